@@ -1,0 +1,1 @@
+"""The demo site: an invented plant, as tables and as a .blend. CC0."""

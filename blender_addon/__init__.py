@@ -1,0 +1,1 @@
+"""Craneway in Blender: it owns space, and draws the picture."""

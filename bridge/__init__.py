@@ -1,0 +1,1 @@
+"""What Blender and the simulation share: the project, the messages, the link and the recording."""

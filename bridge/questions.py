@@ -1,0 +1,183 @@
+"""What the model asks about space, and the answers. Each is answered on the layout that the events so far describe."""
+
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from .events import Event, LoadPose, Pose, Waypoint
+from .project import Box, Point
+
+A = TypeVar("A")
+
+
+class Asks(Generic[A]):
+    """A question whose answer is an `A`."""
+
+
+@dataclass(frozen=True)
+class Whereabouts:
+    """Where a crane is and will be: it follows `track` and then stands. The first waypoint is now."""
+
+    crane: str
+    track: tuple[Waypoint, ...]
+    movable: bool = False
+    """Whether it would give way."""
+    lifting_until_s: int | None = None
+
+
+@dataclass(frozen=True)
+class Trip:
+    crane: str
+    waypoints: tuple[Waypoint, ...]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Trips, in order, that do what was asked and touch nothing; or else the cranes to wait for, if that would help."""
+
+    found: bool
+    trips: tuple[Trip, ...] = ()
+    wait_for: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Route(Asks[Passage]):
+    """How does this crane get to that pad, among the others?"""
+
+    crane: str
+    pad: str
+    fleet: tuple[Whereabouts, ...]
+
+
+@dataclass(frozen=True)
+class MakeRoom(Asks[Passage]):
+    """How do the cranes get off this thing's place? `keep` stays where it is."""
+
+    thing: str
+    fleet: tuple[Whereabouts, ...]
+    keep: str = ""
+
+
+@dataclass(frozen=True)
+class Names:
+    ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Reach(Asks[Names]):
+    """Which of these pads could the crane ever reach with `modules` set as well, other cranes aside?
+
+    Whatever has a leaving date is taken as gone, and so are all facilities unless `facilities` is true.
+    """
+
+    crane: str
+    start: Pose
+    pads: tuple[str, ...]
+    modules: tuple[str, ...] = ()
+    facilities: bool = True
+
+
+@dataclass(frozen=True)
+class Lengths:
+    metres: tuple[float | None, ...]
+
+
+@dataclass(frozen=True)
+class Distance(Asks[Lengths]):
+    """How far is each of these pads today, other cranes aside? None is no route."""
+
+    crane: str
+    start: Pose
+    pads: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Blockage:
+    """A smallest set of things whose removal opens a route, and the planner's reason: "Trailer-3 leaves 8.2 m ..."."""
+
+    blockers: tuple[str, ...]
+    reason: str
+
+
+@dataclass(frozen=True)
+class WhatBlocks(Asks[Blockage]):
+    """Why can the crane not reach that pad, with `modules` set as well?"""
+
+    crane: str
+    start: Pose
+    pad: str
+    modules: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Overlap:
+    cranes: tuple[str, ...] = ()
+    modules: tuple[str, ...] = ()
+    """Those still to be set."""
+
+
+@dataclass(frozen=True)
+class Drop(Asks[Overlap]):
+    """What would this facility land on, in that box?"""
+
+    facility: str
+    box: Box
+    fleet: tuple[Whereabouts, ...]
+
+
+@dataclass(frozen=True)
+class LiftPath:
+    """A clear path for the load; or none, with the `reason` and what is in the way."""
+
+    path: tuple[LoadPose, ...] = ()
+    clearance_m: float | None = None
+    nearest: str = ""
+    reason: str = ""
+    blockers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ClearLift(Asks[LiftPath]):
+    """Is this lift clear of whatever stands between now and `until_s`? A crane with no chart needs only its ground."""
+
+    crane: str
+    pad: str
+    module: str
+    until_s: int
+
+
+@dataclass(frozen=True)
+class Points:
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class ProposePads(Asks[Points]):
+    """Where, at one of these radii, could the crane get to and set the module from?"""
+
+    crane: str
+    start: Pose
+    module: str
+    radii_m: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Level:
+    z_m: float
+
+
+@dataclass(frozen=True)
+class GroundLevel(Asks[Level]):
+    pad: str
+
+
+Question = Route | MakeRoom | Reach | Distance | WhatBlocks | Drop | ClearLift | ProposePads | GroundLevel
+Answer = Passage | Names | Lengths | Blockage | Overlap | LiftPath | Points | Level
+
+
+class Site(Protocol):
+    """The model's one window on space. Live, it crosses UDP; in a study it is the navigation object itself."""
+
+    def observe(self, event: Event) -> None:
+        """Every event is observed, in order, before any later question is asked."""
+
+    def ask(self, question: Asks[A], time_s: int) -> A: ...

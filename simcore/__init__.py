@@ -1,0 +1,1 @@
+"""The simulation: it owns time, and decides who lifts what, and when."""
