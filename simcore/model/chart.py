@@ -1,0 +1,67 @@
+"""What a crane may lift at each radius."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from bridge.errors import InputError
+from bridge.project import Crane, Module, Project, Settings
+
+# A boom of 200 ft is 60.96 m in the chart and 61 m to the planner.
+_SAME_BOOM_M = 0.1
+_SAME_RADIUS_M = 1e-6
+
+
+@dataclass(frozen=True)
+class Chart:
+    """One boom length's column of a load chart. `rows_m` are the whole chart's radii, and a blank is None."""
+
+    boom_m: float
+    rows_m: tuple[float, ...]
+    capacities_t: tuple[float | None, ...]
+
+    @classmethod
+    def of(cls, project: Project, crane: Crane) -> "Chart | None":
+        """None if the crane names no chart. Raises `InputError` if the chart has no column for its boom."""
+        if not crane.chart:
+            return None
+        cells = [cell for cell in project.charts if cell.chart == crane.chart]
+        try:
+            boom_m = boom_column(crane, {cell.boom_m for cell in cells})
+        except ValueError as error:
+            raise InputError(f"Crane {crane.id}: {error}") from None
+        column = {cell.radius_m: cell.capacity_t for cell in cells if cell.boom_m == boom_m and cell.capacity_t > 0}
+        rows_m = tuple(sorted({cell.radius_m for cell in cells}))
+        return cls(boom_m, rows_m, tuple(column.get(radius_m) for radius_m in rows_m))
+
+    @property
+    def radii_m(self) -> tuple[float, ...]:
+        """The radii that have a capacity, in rising order."""
+        return tuple(radius for radius, capacity in zip(self.rows_m, self.capacities_t, strict=True) if capacity)
+
+    def capacity_t(self, radius_m: float) -> float | None:
+        """Between two rows, the smaller. None at or beside a blank, and outside the chart."""
+        row = bisect_left(self.rows_m, radius_m - _SAME_RADIUS_M)
+        if row == len(self.rows_m):
+            return None
+        outer = self.capacities_t[row]
+        if self.rows_m[row] <= radius_m + _SAME_RADIUS_M:
+            return outer
+        inner = self.capacities_t[row - 1] if row else None
+        return min(inner, outer) if inner and outer else None
+
+
+def boom_column(crane: Crane, booms_m: set[float]) -> float:
+    """Which of its chart's boom lengths the crane has. Raises `ValueError` if none."""
+    if not booms_m:
+        raise ValueError(f'there is no load chart "{crane.chart}"')
+    nearest = min(sorted(booms_m), key=lambda boom_m: abs(boom_m - crane.boom_m))
+    if abs(nearest - crane.boom_m) <= _SAME_BOOM_M or (crane.boom_m == 0 and len(booms_m) == 1):
+        return nearest
+    lengths = ", ".join(f"{boom_m:g}" for boom_m in sorted(booms_m))
+    wanted = f"not {crane.boom_m:g} m" if crane.boom_m else "so say which it has"
+    raise ValueError(f'load chart "{crane.chart}" has booms of {lengths} m, {wanted}')
+
+
+def gross_t(settings: Settings, crane: Crane, module: Module) -> float:
+    """What counts against the chart: the module with its contingency, its rigging and the hook block."""
+    return module.weight_t * (1 + settings.contingency_pct / 100) + module.rigging_t + crane.hook_block_t
