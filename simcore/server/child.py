@@ -1,0 +1,96 @@
+"""The server as a child process of Blender, on Blender's own Python."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from bridge.federation import LOOPBACK, Invitation, new_key
+from bridge.link import Address
+
+from .models import DEFAULT_MODEL
+
+# Blender puts an extension's wheels on its own `sys.path` alone, so the child is told where they are.
+_BOOT = "import sys; sys.path[:0] = sys.argv[1:]; from simcore.server.tether import main; main()"
+
+
+class Child:
+    """Starts a server without waiting for it. Poll `address` until it is there, and `failure` throughout.
+
+    The child exits when its standard input closes, which happens however this process ends. It writes to nameless
+    files, not pipes: those cannot fill up, and on every platform they can be read without blocking.
+    """
+
+    def __init__(
+        self, host: str = LOOPBACK, port: int = 0, *, files: Iterable[Path] = (), model: str = DEFAULT_MODEL
+    ) -> None:
+        """The arguments are those of `serve`. Any host but loopback lets other machines join."""
+        self.key = new_key()
+        self._host = LOOPBACK if host in ("", "0.0.0.0") else host
+        self._invitation: Invitation | None = None
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        folders = [str(Path(folder).absolute()) for folder in (*sys.path, str(Path(__file__).parents[2]))]
+        self.process = subprocess.Popen(
+            [sys.executable, "-I", "-X", "utf8", "-c", _BOOT, *folders],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=self._output,
+            stderr=self._errors,
+            start_new_session=True,  # Ctrl+C in the terminal is for the parent to handle.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        assert self.process.stdin
+        self._tether = self.process.stdin
+        # Not as arguments: any user can read those in the process list.
+        orders = {"host": host, "port": port, "key": self.key, "model": model, "files": [str(path) for path in files]}
+        with suppress(OSError):  # It has died already, and `failure` will say why.
+            self._tether.write(json.dumps(orders).encode() + b"\n")
+
+    @property
+    def invitation(self) -> Invitation | None:
+        """For followers. None until the server is listening."""
+        if not self._invitation and not self._output.closed and os.fstat(self._output.fileno()).st_size:
+            self._output.seek(0)
+            host, port = json.load(self._output)
+            self._invitation = Invitation((host, port), self.key)
+        return self._invitation
+
+    @property
+    def address(self) -> Address | None:
+        """For a member on this machine. None until the server is listening."""
+        return (self._host, invitation.address[1]) if (invitation := self.invitation) else None
+
+    @property
+    def failure(self) -> str | None:
+        """Why it has died, in one line. None while it lives, and after `close`."""
+        code = self.process.poll()
+        if code is None or self._errors.closed:
+            return None
+        self._errors.seek(max(0, os.fstat(self._errors.fileno()).st_size - 2000))
+        lines = self._errors.read().decode(errors="replace").strip().splitlines()
+        if code < 0:
+            return f"The simulation process was ended by signal {-code}"
+        return f"The simulation process ended: {lines[-1] if lines else f'exit code {code}'}"
+
+    def close(self) -> None:
+        """Ends the child, giving it a moment to tell its members. It may be called again."""
+        self._tether.close()
+        try:
+            self.process.wait(0.2)
+        except subprocess.TimeoutExpired:
+            self.process.kill()
+            self.process.wait()
+        self._output.close()
+        self._errors.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

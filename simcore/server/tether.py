@@ -1,0 +1,42 @@
+"""The inside of a `Child`: it takes its orders from standard input, and lives only as long as that stays open."""
+
+import json
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import BinaryIO
+
+from bridge.errors import InputError
+from bridge.federation import Invitation
+
+from .serving import serve
+
+
+def main() -> None:
+    # The user's code gets neither stream: a `print` must not pass for the address, nor an `input` eat the tether.
+    tether, output = os.fdopen(os.dup(0), "rb", buffering=0), os.dup(1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
+    orders = json.loads(tether.readline())
+    cut = threading.Event()
+    threading.Thread(target=_exit_when_cut, args=(tether, cut), daemon=True).start()
+
+    def announce(invitation: Invitation) -> None:
+        os.write(output, json.dumps(invitation.address).encode())
+
+    try:
+        files = map(Path, orders.pop("files"))
+        serve(**orders, files=files, ready=announce, stopped=cut.is_set)
+    except InputError as error:
+        sys.exit(str(error))
+
+
+def _exit_when_cut(tether: BinaryIO, cut: threading.Event) -> None:
+    """A thread, because Windows cannot poll a pipe, and because a model may be stuck in a loop."""
+    tether.read()
+    cut.set()
+    time.sleep(0.5)
+    os._exit(0)
