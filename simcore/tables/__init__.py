@@ -1,0 +1,23 @@
+"""A site's tables: read as people save them, and written so that they read back the same."""
+
+from .actions import read_actions, write_actions
+from .merge import Changes, merge
+from .reader import read_tables
+from .reading import Entry, Options, Reading
+from .site import read_site, write_site, write_template
+from .text import write_csv
+
+__all__ = [
+    "Changes",
+    "Entry",
+    "Options",
+    "Reading",
+    "merge",
+    "read_actions",
+    "read_site",
+    "read_tables",
+    "write_actions",
+    "write_csv",
+    "write_site",
+    "write_template",
+]

@@ -1,0 +1,142 @@
+"""The names that people give to tables and columns."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from . import units
+from .columns import TABLES, Column, Table
+
+_TABLE_WORDS = {
+    "site": "site settings",
+    "cranes": "crane cranes fleet",
+    "pads": "pad pads",
+    "modules": "module modules",
+    "obstacles": "obstacle obstacles obstructions",
+    "facilities": "facility facilities",
+    "zones": "zone zones excavations",
+    "lines": "lines powerline powerlines",
+    "scenery": "scenery",
+    "charts": "chart charts loadchart capacities",
+    "shifts": "shift shifts",
+    "holidays": "holiday holidays",
+    "weather": "weather wind climate",
+}
+# Besides a column's own name and its label in the sidebar. Where a file has two of these, the earlier wins.
+_USUAL = {
+    "id": "tag, tag no, tag number, {} id, {} tag, {} no, {} number, {}, {} name, mark, name, ref, item, label",
+    "x_m": "easting, east, e, centre x, center x, x coordinate, x coord, set x",
+    "y_m": "northing, north, n, centre y, center y, y coordinate, y coord, set y",
+    "z_m": "underside, underside elevation, base elevation, bottom of steel, bos, elevation, elev, el, level, base",
+    "length_m": "len, l, overall length, track length",
+    "width_m": "w, breadth, overall width, track width",
+    "height_m": "height, ht, h, overall height, travel height",
+    "rotation_deg": "rot, angle, orientation",
+    "weight_t": "net weight, wt, mass, module weight, dry weight, lift weight",
+    "delivery": "delivery date, due, due date, arrival, arrival date, eta, on site, on site date, ros, ros date",
+    "after": "predecessors, predecessor, preds, depends on, set after",
+    "crane": "crane id, assigned crane",
+    "pad": "pad id, crane pad, lift pad",
+    "lift_h": "lift duration, lift time, duration",
+    "activity": "activity id, task id, task code",
+    "set_on": "actual set, actual set date",
+    "tail_swing_m": "tail swing radius, tail radius",
+    "speed_kmh": "travel speed, travelling speed",
+    "pick_x_m": "pick easting, pick e",
+    "pick_y_m": "pick northing, pick n",
+    "from": "since, start, start date, from date",
+    "until": "to, end, end date, finish, finish date, to date",
+    "wkt": "geometry, outline, geom",
+    "bearing_kpa": "bearing capacity, bearing pressure, allowable bearing pressure",
+    "boom_m": "boom length, main boom, main boom length",
+    "radius_m": "working radius, load radius, operating radius, outreach",
+    "capacity_t": "rated capacity, rated load, swl, load",
+    "chart": "chart name, load chart",
+    "days": "day, weekdays, working days",
+    "start": "start time, start date, from, begin",
+    "end": "end time, finish, to, until",
+    "date": "day, holiday date",
+    "name": "holiday, site name, project name",
+    "time": "date time, datetime, timestamp, date time lst, date time utc, time lst, hour",
+    "wind_ms": "wind speed, wind spd, mean wind, mean wind speed, speed, wspd",
+    "station": "station name",
+}
+_NOUNS = {"facilities": "facility", "scenery": "scenery"}
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A header cell that names a column. `unit` is as it was written, or empty. A lower `rank` is a surer match."""
+
+    index: int
+    text: str
+    column: Column
+    unit: str
+    rank: int
+
+
+def words(text: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKC", text))
+    return re.findall(r"[^\W_]+", spaced.casefold())
+
+
+def tables_named(name: str) -> list[Table]:
+    """The tables that a file's or a sheet's name mentions."""
+    said = {word.rstrip("0123456789") for word in words(name)}
+    return [TABLES[table] for table, usual in _TABLE_WORDS.items() if said & set(usual.split())]
+
+
+def match(table: Table, row: Sequence[object]) -> dict[str, Heading]:
+    """The table's columns that a header row names."""
+    found: dict[str, Heading] = {}
+    for index, text in enumerate(row):
+        if isinstance(text, str) and 0 < len(text) < 80 and (named := column_named(table, text)):
+            heading = Heading(index, text, *named)
+            if heading.column.name not in found or heading.rank < found[heading.column.name].rank:
+                found[heading.column.name] = heading
+    return found
+
+
+@lru_cache(maxsize=4096)
+def column_named(table: Table, text: str) -> tuple[Column, str, int] | None:
+    """The column, the unit as written and the rank of the match."""
+    if text in table.columns:
+        return table.columns[text], table.columns[text].unit, -1
+    for name, unit in _readings(text):
+        column, rank = _names(table).get("".join(words(name)), (None, 0))
+        if column is None:
+            continue
+        if not unit:
+            return column, column.unit if rank == 0 else "", rank
+        # A bracket that is no unit may be a remark, as in "Date (dd/mm/yyyy)", but "Weight (stone)" must not pass.
+        if column.unit in ("", "per_h"):
+            if not units.is_unit(unit):
+                return column, unit, rank + 100
+        else:
+            return column, unit, rank + (0 if units.measures(unit, column.unit) else 100)
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _readings(text: str) -> list[tuple[str, str]]:
+    """The ways to split a header into a name and a unit."""
+    ways = [] if "%" in text or "°" in text else [(text, "")]
+    if bracket := re.fullmatch(r"(.+?)[(\[](.*)[)\]][\s:*]*", text, re.DOTALL):
+        ways.insert(0 if units.is_unit(bracket[2]) else len(ways), (bracket[1], bracket[2].strip()))
+    for gap in re.finditer(r"\s+in\s+|[\s_,/-]+|(?=[%°])", text):
+        if units.is_unit(text[gap.end() :]):
+            ways.append((text[: gap.start()], text[gap.end() :]))
+    return ways
+
+
+@cache
+def _names(table: Table) -> dict[str, tuple[Column, int]]:
+    noun = _NOUNS.get(table.name, table.name.removesuffix("s"))
+    ranked = []
+    for column in table.columns.values():
+        own = [column.name, column.name.removesuffix(f"_{column.unit}"), column.about.label if column.about else ""]
+        usual = _USUAL.get(column.name, "").replace("{}", noun).split(",")
+        ranked += [(rank, "".join(words(name)), column) for rank, name in enumerate([*own, *usual]) if name]
+    return {name: (column, rank) for rank, name, column in sorted(ranked, key=lambda each: -each[0])}

@@ -1,0 +1,254 @@
+"""A reading laid over a project: rows are updated by id, and whatever the reading does not give is kept."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time
+from typing import Any
+
+from bridge.errors import InputError
+from bridge.project import Box, Project, Settings
+from simcore.validate import MAX_ROWS, find_faults
+
+from .cells import NOTHING
+from .columns import BOX, PLAN, ROWS, SITE, Table
+from .outlines import plan_box
+from .reading import UNREADABLE, Entry, Reading
+
+MARGIN_M = 50.0
+MAX_LISTED = 1000
+
+
+@dataclass
+class Changes:
+    """Ids by table. `missing` rows are in the project but not in the revised table; they are kept."""
+
+    added: dict[str, list[str]] = field(default_factory=dict)
+    changed: dict[str, list[str]] = field(default_factory=dict)
+    missing: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def lines(self) -> list[str]:
+        """For the planner to read."""
+        lines = []
+        for verb, tables in (("Added", self.added), ("Changed", self.changed), ("Not listed, but kept", self.missing)):
+            for table, ids in tables.items():
+                more = f" and {len(ids) - 8:,} more" if len(ids) > 8 else ""
+                lines.append(f"{verb} in {table}: {', '.join(ids[:8])}{more}")
+        return lines + self.notes
+
+
+def merge(project: Project | None, reading: Reading) -> tuple[Project, Changes]:
+    """Raises `InputError` with every fault of the reading, and every one that it would bring into the project."""
+    work = _Merge(list(reading.faults))
+    tables: dict[str, Any] = {}
+    for name, table in ROWS.items():
+        old, entries = getattr(project, name, ()), reading.tables.get(name)
+        if entries and len(entries) > MAX_ROWS:
+            raise InputError(f"{entries[MAX_ROWS].where}: past the limit of {MAX_ROWS:,} rows of {name}")
+        update = work.by_id if "id" in table.columns else work.whole
+        tables[name] = update(table, old, entries) if entries else old
+    merged = Project(settings=_STAND_IN, **tables, wind=reading.wind or (project.wind if project else None))
+    merged = work.with_references_spelled_right(replace(merged, settings=work.settings(project, merged, reading)))
+    if reading.wind and reading.wind != (project and project.wind):
+        (work.changes.changed if project and project.wind else work.changes.added)["weather"] = ["the wind record"]
+    work.check(project, merged, reading)
+    if project:
+        work.compare(project, merged)
+    return merged, work.changes
+
+
+_STAND_IN = Settings(start=datetime(2000, 1, 1), bounds_m=(0, 0, 1, 1))
+"""Lets the tables be checked while the settings are at fault."""
+
+
+@dataclass
+class _Merge:
+    faults: list[str]
+    changes: Changes = field(default_factory=Changes)
+    sources: dict[int, Entry] = field(default_factory=dict)
+    """The entry behind each row that was made, by the row's identity."""
+    dropped: set[str] = field(default_factory=set)
+    """Ids of rows too faulty to make. Naming one is no further fault."""
+
+    def by_id(self, table: Table, old: tuple[Any, ...], entries: list[Entry]) -> tuple[Any, ...]:
+        """A table that lists every old row gives the order too. Otherwise new rows go last."""
+        before = {row.id: row for row in old}
+        made = [row for entry in entries if (row := self.row(table, entry, before.get(entry.values.get("id"))))]
+        listed = {row.id: row for row in reversed(made)}
+        _record(self.changes.added, table, [row.id for row in made if row.id not in before])
+        _record(self.changes.missing, table, [row.id for row in old if row.id not in listed])
+        if before.keys() <= listed.keys():
+            return tuple(made)
+        rest = [row for row in made if row.id not in before or listed[row.id] is not row]
+        return (*(listed.get(row.id, row) for row in old), *rest)
+
+    def whole(self, table: Table, old: tuple[Any, ...], entries: list[Entry]) -> tuple[Any, ...]:
+        """Shifts and holidays are replaced whole, and so is each load chart that is given."""
+        made = tuple(row for entry in entries if (row := self.row(table, entry, None)))
+        before, after = _grouped(table, old), _grouped(table, made)
+        _record(self.changes.added, table, [name for name in after if name not in before])
+        _record(self.changes.changed, table, [name for name in after if before.get(name, after[name]) != after[name]])
+        return (*(row for name, rows in before.items() if name not in after for row in rows), *made)
+
+    def row(self, table: Table, entry: Entry, old: Any) -> Any:
+        """None if it cannot be made."""
+        values = {**(table.values(old) if old else {}), **entry.values}
+        if table.shaped:
+            self._outline(entry, values, old)
+        whole, made = True, {}
+        for name, column in table.columns.items():
+            value = values.get(name)
+            if value is None and column.required:
+                self._absent(entry, name)
+            if value is None or value is UNREADABLE:
+                whole &= not column.required
+                value = column.default
+            made[column.field] = value
+        if not whole:
+            self.dropped.update(str(values.get(name)) for name in ("id", "chart"))
+            return None
+        if table.shaped:
+            made["box"] = Box(**{name: made.pop(name) for name in BOX})
+        if table.keeps_extra:
+            made["extra"] = {key: text for key, text in {**(old.extra if old else {}), **entry.extra}.items() if text}
+        row = table.row(**made)
+        self.sources[id(row)] = entry
+        return row
+
+    def _absent(self, entry: Entry, name: str) -> None:
+        if name in entry.values:
+            self.faults.append(f"{entry.place(name)}: needs a value")
+        else:
+            self.faults.append(f'{entry.where.split(", row ")[0]}: "{name}" is needed, and is not given')
+
+    def _outline(self, entry: Entry, values: dict[str, Any], old: Any) -> None:
+        """An outline gives the box its place and size in plan. A whole new box replaces an old outline."""
+        if not values.get("wkt"):
+            return
+        if "wkt" not in entry.values:
+            given = {name: entry.values[name] for name in PLAN if entry.values.get(name) is not None}
+            if given.keys() >= set(PLAN[:4]):
+                values["wkt"] = None
+                return
+            if any(value != getattr(old.box, name) for name, value in given.items()):
+                self.faults.append(f"{entry.where}: {old.id} has an outline, so give a new wkt or a whole box")
+        try:
+            values.update(plan_box(values["wkt"]))
+        except ValueError as error:
+            self.faults.append(f"{entry.place('wkt')}: {error}")
+            values.update(dict.fromkeys(PLAN, UNREADABLE))
+
+    def settings(self, project: Project | None, merged: Project, reading: Reading) -> Settings:
+        """A new site that is given no start or bounds takes them from its rows. Those of an old one stay."""
+        settings = project.settings if project else None
+        for entry in reading.tables.get("site") or ([] if project else [Entry({}, "The site")]):
+            values = dict(entry.values)
+            for name, assume in (("start", _first_date), ("bounds_m", _bounds_around)):
+                if values.get(name) is None:
+                    values[name] = getattr(settings, name) if settings else assume(merged)
+                    if not settings:
+                        self.changes.notes.append(f"No {name} is given, so assumed {values[name]}")
+            settings = self.row(SITE, replace(entry, values=values), settings) or settings
+        return settings or _STAND_IN
+
+    def with_references_spelled_right(self, project: Project) -> Project:
+        """An id in another letter case, a list with commas and a dash for none are taken for what they mean."""
+        spellings: dict[str, dict[str, str]] = {}
+        for name, table in ROWS.items():
+            ids = {getattr(row, "chart" if name == "charts" else "id", "") for row in getattr(project, name)}
+            alike = defaultdict(list)
+            for each in ids:
+                alike[each.casefold()].append(each)
+            spellings[table.name] = {key: found[0] for key, found in alike.items() if len(found) == 1}
+            spellings[table.name].update({each: each for each in ids})
+        tables: dict[str, Any] = {
+            name: tuple(self._respelled(table, row, spellings) for row in getattr(project, name))
+            for name, table in ROWS.items()
+        }
+        return replace(project, **tables)
+
+    def _respelled(self, table: Table, row: Any, spellings: dict[str, dict[str, str]]) -> Any:
+        right: dict[str, Any] = {}
+        for column in table.columns.values() if id(row) in self.sources else ():
+            if column.about and column.about.refers and (value := getattr(row, column.field)):
+                known = spellings[column.about.refers]
+                if isinstance(value, tuple):
+                    parts = [part for text in value for part in ([text] if text in known else text.split(","))]
+                    right[column.field] = tuple(filter(None, (_spelled(part, known) for part in parts)))
+                else:
+                    right[column.field] = _spelled(value, known)
+        if all(value == getattr(row, name) for name, value in right.items()):
+            return row
+        respelled = replace(row, **right)
+        self.sources[id(respelled)] = self.sources.pop(id(row))
+        return respelled
+
+    def check(self, project: Project | None, merged: Project, reading: Reading) -> None:
+        known = set(map(str, find_faults(project))) if project else set()
+        for fault in find_faults(merged):
+            entry = self.sources.get(id(fault.row))
+            column = "from" if fault.field == "since" else fault.field
+            follows = fault.unknown and (fault.unknown in self.dropped or _is_unread(fault, merged, reading))
+            if str(fault) in known or follows or (merged.settings is _STAND_IN and column == "set_on"):
+                continue
+            self.faults.append(f"{entry.place(column)}: {fault.reason}" if entry else str(fault))
+        if faults := list(dict.fromkeys(self.faults)):
+            more = [f"... and {len(faults) - MAX_LISTED:,} more"] if len(faults) > MAX_LISTED else []
+            raise InputError(*faults[:MAX_LISTED], *more)
+
+    def compare(self, project: Project, merged: Project) -> None:
+        for table in (table for table in ROWS.values() if "id" in table.columns):
+            before = {row.id: row for row in getattr(project, table.name)}
+            changed = [row.id for row in getattr(merged, table.name) if before.get(row.id, row) != row]
+            _record(self.changes.changed, table, changed)
+        old = SITE.values(project.settings)
+        _record(
+            self.changes.changed, SITE, [key for key, new in SITE.values(merged.settings).items() if new != old[key]]
+        )
+
+
+def _is_unread(fault: Any, merged: Project, reading: Reading) -> bool:
+    """Whether the table that the unknown id belongs in may be one that could not be read."""
+    about = ROWS[fault.table].columns[fault.field].about
+    return bool(reading.faults and about and not getattr(merged, about.refers))
+
+
+def _spelled(text: str, known: dict[str, str]) -> str:
+    plain = text.strip().casefold()
+    return known.get(text) or known.get(text.strip()) or known.get(plain, "" if plain in NOTHING else text.strip())
+
+
+def _record(changes: dict[str, list[str]], table: Table, ids: list[str]) -> None:
+    if ids:
+        changes[table.name] = ids
+
+
+def _grouped(table: Table, rows: tuple[Any, ...]) -> dict[str, list[Any]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[getattr(row, "chart", f"the {table.name}")].append(row)
+    return groups
+
+
+def _first_date(project: Project) -> datetime:
+    moments = [module.delivery for module in project.modules] + [crane.on_hire for crane in project.cranes]
+    return min(filter(None, moments), default=datetime.combine(date.today(), time(7)))
+
+
+def _bounds_around(project: Project) -> tuple[float, ...]:
+    points = [point for point in _points(project) if all(map(math.isfinite, point))] or [(0.0, 0.0)]
+    xs, ys = [x for x, _ in points], [y for _, y in points]
+    least = (math.floor(min(each) - MARGIN_M) for each in (xs, ys))
+    return tuple(map(float, (*least, *(math.ceil(max(each) + MARGIN_M) for each in (xs, ys)))))
+
+
+def _points(project: Project) -> Iterator[tuple[float, float]]:
+    for pad in project.pads:
+        yield from filter(None, (pad.point, pad.pick_point))
+    for row in (*project.modules, *project.obstacles, *project.facilities, *project.zones):
+        box, angle = row.box, math.radians(row.box.rotation_deg)
+        cos, sin = abs(math.cos(angle)), abs(math.sin(angle))
+        dx, dy = (box.length_m * cos + box.width_m * sin) / 2, (box.length_m * sin + box.width_m * cos) / 2
+        yield from ((box.x_m - dx, box.y_m - dy), (box.x_m + dx, box.y_m + dy))

@@ -1,0 +1,63 @@
+"""Numbers as people write them: with a decimal point or comma, groups of thousands, and a unit."""
+
+import math
+import re
+from collections.abc import Iterable
+
+_QUANTITY = re.compile(r"[$€£]?\s*([-+]?(?:\d(?:[\d.,]|['\s](?=\d{3}))*|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(\D.*)?")
+_PLAIN = re.compile(r"-?\d+(\.\d+)?")
+_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_FEET_AND_INCHES = re.compile(r"(-?)(\d+)\s*(?:'|ft)[\s-]*(\d+(?:\.\d+)?)(?:\s+(\d+)/([1-9]\d*))?\s*(?:\"|''|in)")
+_TYPOGRAPHY = str.maketrans(
+    {"\u2212": "-", "\u2013": "-", "\u2019": "'", "\u2032": "'", "\u201d": '"', "\u2033": '"'},
+)
+_GROUPED = {
+    ".": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([,'\s]\d{2,3})*[,'\s]\d{3})(\.\d*)?([eE][-+]?\d+)?"),
+    ",": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([.'\s]\d{3})+)(,\d*)?([eE][-+]?\d+)?"),
+}
+
+
+def split(cell: object) -> tuple[str | float, str]:
+    """A cell's number, as digits if it was text, and its unit. Raises `ValueError`."""
+    if isinstance(cell, int | float) and not isinstance(cell, bool) and abs(cell) < 1e300:
+        return float(cell), ""
+    text = str(cell)
+    if _PLAIN.fullmatch(text):
+        return text, ""
+    text = text.translate(_TYPOGRAPHY).strip()[:100]
+    if imperial := _FEET_AND_INCHES.fullmatch(text):
+        sign, feet, inches, over, under = imperial.groups()
+        return float(f"{sign}1") * (12 * int(feet) + float(inches) + int(over or 0) / int(under or 1)), "in"
+    if quantity := _QUANTITY.fullmatch(text):
+        return quantity[1], (quantity[2] or "").strip("$€£ ")
+    raise ValueError(f'"{text}" is not a number')
+
+
+def decimal_mark(cells: Iterable[object]) -> str:
+    """The mark that the cells show to be the decimal one, or "" if they show neither or both."""
+    marks = set()
+    for cell in cells:
+        if isinstance(cell, str) and ("." in cell or "," in cell):
+            try:
+                digits, _ = split(cell)
+            except ValueError:
+                continue
+            fits = [mark for mark in ".," if isinstance(digits, str) and _GROUPED[mark].fullmatch(digits)]
+            marks.update(fits if len(fits) == 1 else ())
+    return marks.pop() if len(marks) == 1 else ""
+
+
+def number(digits: str | float, mark: str) -> float:
+    """`mark` settles only what could be read either way, such as 1,234. Raises `ValueError`."""
+    if isinstance(digits, float):
+        return digits
+    if not _EITHER.fullmatch(digits):
+        mark = next((mark for mark in ".," if _GROUPED[mark].fullmatch(digits)), "")
+        if not mark:
+            raise ValueError(f'"{digits}" is not a number')
+    elif not mark:
+        raise ValueError(f'"{digits}" may have a decimal mark or a thousands mark: set the decimal mark')
+    value = float(re.sub(r"[,'\s]" if mark == "." else r"[.'\s]", "", digits).replace(",", "."))
+    if not math.isfinite(value):
+        raise ValueError(f'"{digits[:20]}" is too large a number')
+    return value

@@ -1,0 +1,159 @@
+"""From files to a `Reading`: which table each sheet holds, and its rows."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from bridge.errors import InputError
+
+from . import printed_chart, wind
+from .cells import Assumptions
+from .columns import FORMAT_VERSION, SITE, TABLES, WEATHER, Table
+from .entries import Header, find_header, read_entries
+from .headers import column_named, match, tables_named, words
+from .reading import Entry, Options, Reading
+from .sheets import Sheet, read_sheets
+from .text import as_text
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".epw")
+"""What is read from a folder, besides its site.toml."""
+GUIDE = "Guide"
+"""The sheet of the template that explains the others."""
+_SURE_RANK = 10  # "Tag" and "Module No" are surely ids; "Name" and "Item" may be anything
+
+
+class _NoTable(InputError):
+    """The sheet looks like no table at all, so beside others it is only skipped."""
+
+
+def read_tables(paths: Iterable[Path], options: Options | None = None) -> Reading:
+    """Reads CSV files, workbooks, wind records and folders of them. What cannot be read is listed in its `faults`."""
+    reading, assumptions = Reading(), Assumptions(options or Options())
+    if assumptions.options.table not in ("", *TABLES):
+        raise InputError(f'There is no table "{assumptions.options.table}": choose from {", ".join(TABLES)}')
+    for path in paths:
+        if path.is_dir():
+            _read_folder(path, reading, assumptions)
+        else:
+            _read_file(path, reading, assumptions, asked_for=True)
+    reading.wind = wind.wind_record(reading.tables.pop("weather", []), reading)
+    reading.notes += assumptions.notes
+    reading.faults += assumptions.doubts()
+    return reading
+
+
+def _read_folder(folder: Path, reading: Reading, assumptions: Assumptions) -> None:
+    try:
+        # Excel and other programs leave lock files and hidden ones beside the user's.
+        files = sorted(file for file in folder.iterdir() if file.is_file() and not file.name.startswith((".", "~$")))
+    except OSError as error:
+        reading.faults.append(f"{folder} cannot be read: {error.strerror}")
+        return
+    for file in files:
+        if file.suffix.lower() in SUFFIXES or file.name.lower() == "site.toml":
+            _read_file(file, reading, assumptions, asked_for=False)
+
+
+def _read_file(path: Path, reading: Reading, assumptions: Assumptions, asked_for: bool) -> None:
+    try:
+        sheets = read_sheets(path, assumptions.options.encoding)
+    except InputError as error:
+        reading.faults += error.faults
+        return
+    reading.notes += [sheet.note for sheet in sheets if sheet.note]
+    filled = [sheet for sheet in sheets if sheet.lines and sheet.name != GUIDE]
+    skipped = [] if filled else [f"{path.name}: it is empty"]
+    for sheet in filled:
+        if len(filled) == 1 and words(sheet.name)[:1] in (["sheet1"], ["sheet"], ["tabelle1"], ["feuil1"]):
+            sheet = replace(sheet, name=path.stem)
+        named = tables_named(sheet.name) or (tables_named(path.stem) if len(filled) == 1 else [])
+        try:
+            table, entries = _read_sheet(sheet, named, reading, assumptions)
+        except _NoTable as error:
+            skipped += error.faults
+        except InputError as error:
+            reading.faults += error.faults
+        else:
+            reading.tables.setdefault(table.name, []).extend(entries)
+            count = "the settings" if table is SITE else f"{len(entries):,} of {table.name}"
+            reading.notes.append(f"{sheet.where}: read {count}")
+    if asked_for and len(skipped) >= len(filled):
+        reading.faults += skipped
+    else:
+        reading.notes += [f"Skipped {reason}" for reason in skipped]
+
+
+def _read_sheet(sheet: Sheet, named: list[Table], reading: Reading, known: Assumptions) -> tuple[Table, list[Entry]]:
+    if wind.is_epw(sheet):
+        return WEATHER, wind.epw_hours(sheet, reading)
+    chosen = [TABLES[known.options.table]] if known.options.table else []
+    if SITE in (chosen or named) and _is_settings(sheet):
+        return SITE, _settings(sheet, reading, known)
+    header = _best_header(sheet, chosen or named)
+    if not chosen and (header is None or not any(sheet.name.lower() == table.name for table in named)):
+        other = _best_header(sheet, [])
+        header = other if other and (header is None or other.fit[0] > header.fit[0] + 1) else header
+    charts = TABLES["charts"]
+    is_listed = header and (header.table is not charts or len(header.headings) >= 3)
+    if chosen in ([], [charts]) and not is_listed and (at := printed_chart.find_booms(sheet, charts in chosen + named)):
+        return charts, printed_chart.read_chart(sheet, at, reading, known)
+    if header is None:
+        raise _no_header(sheet, chosen or [table for table in named if sheet.name.lower() == table.name])
+    if header.table is WEATHER:
+        return WEATHER, wind.table_hours(sheet, header, reading, known)
+    entries = read_entries(sheet, header, reading, known)
+    for entry in entries if header.table is charts else ():
+        entry.values.setdefault("chart", known.options.chart or sheet.name)
+    return header.table, entries
+
+
+def _best_header(sheet: Sheet, named: list[Table]) -> Header | None:
+    """Among the named tables, or else among all. Raises `InputError` if the columns suit several alike."""
+    found = (find_header(sheet, table) for table in named or TABLES.values() if table is not SITE)
+    headers = [header for header in found if header and _is_convincing(sheet, header, bool(named))]
+    headers.sort(key=lambda header: header.fit, reverse=True)
+    alike = [header.table.name for header in headers if header.fit == headers[0].fit]
+    if len(alike) > 1 and (named or not tables_named(sheet.name)):
+        raise InputError(f"{sheet.where} may hold {' or '.join(alike)}: put one of these in its name, or set the table")
+    return headers[0] if len(alike) == 1 else None
+
+
+def _is_convincing(sheet: Sheet, header: Header, named: bool) -> bool:
+    """A sheet whose name does not tell needs more evidence: a list of contacts has a "Name" and a "Start" too."""
+    table, headings = header.table, header.headings
+    is_whole = header.fit[1] == 0 or "wkt" in headings
+    if "id" in table.columns:
+        return "id" in headings and len(headings) > 1 and (named or is_whole or headings["id"].rank < _SURE_RANK)
+    if table is WEATHER:
+        return len(headings) > 1 and (named or "wind_ms" in headings)
+    if named:
+        return is_whole or len(headings) > 1
+    is_all = len(headings) == sum(cell != "" for cell in sheet.lines[header.line][1])
+    return len(headings) > 2 and is_all
+
+
+def _no_header(sheet: Sheet, expected: list[Table]) -> InputError:
+    if not expected:
+        return _NoTable(f"{sheet.where}: no row names the columns of a site table, such as id, x_m and y_m")
+    needed = ", ".join(name for name, column in expected[0].columns.items() if column.required)
+    return InputError(f"{sheet.where}: no header row was found; {expected[0].name} have the columns {needed}")
+
+
+def _is_settings(sheet: Sheet) -> bool:
+    keys = [cells[0] for _, cells in sheet.lines]
+    return sheet.lines[0][0] == 0 or len(match(SITE, keys)) > 1
+
+
+def _settings(sheet: Sheet, reading: Reading, assumptions: Assumptions) -> list[Entry]:
+    """Settings go down the sheet, a name and its value in each row."""
+    pairs = {}
+    for _, (key, *rest) in sheet.lines:
+        named = column_named(SITE, as_text(key))
+        is_spread = named and named[0].name == "bounds_m" and len(rest) >= 4 and rest[3] != ""
+        if rest and words(as_text(rest[0])) != ["value"]:
+            pairs[as_text(key)] = rest[:4] if is_spread else rest[0]
+    version = as_text(pairs.pop("format_version", FORMAT_VERSION))
+    if version not in map(str, range(1, FORMAT_VERSION + 1)):
+        raise InputError(f"{sheet.where} has format {version}; this Craneway reads up to {FORMAT_VERSION}: update it")
+    row = replace(sheet, lines=[(0, list(pairs)), (0, list(pairs.values()))])
+    return read_entries(row, Header(SITE, 0, match(SITE, list(pairs))), reading, assumptions)

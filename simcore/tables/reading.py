@@ -1,0 +1,56 @@
+"""What any importer hands to `merge`, and what the user may tell an importer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Final, Literal
+
+from bridge.project import WindRecord
+
+UNREADABLE: Final = object()
+"""Stands for a cell whose fault is already in `Reading.faults`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Answers to what a file leaves open. What a file does say is never overridden."""
+
+    table: str = ""
+    """The table that the files hold, where neither their names nor their columns tell."""
+    date_order: Literal["", "dmy", "mdy"] = ""
+    decimal: Literal["", ".", ","] = ""
+    length_unit: str = ""
+    weight_unit: str = ""
+    wind_unit: str = ""
+    encoding: str = ""
+    chart: str = ""
+    """The name for a printed load chart, instead of its file's or sheet's."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One row, with only the columns that were given.
+
+    `values` goes by the columns' own names, in the project's units and types; None is an empty cell. `where` is the
+    file and row for messages, and `headers` holds the columns' names as the user typed them.
+    """
+
+    values: dict[str, Any]
+    where: str
+    extra: dict[str, str] = field(default_factory=dict)
+    headers: Mapping[str, str] = field(default_factory=dict)
+
+    def place(self, column: str) -> str:
+        return f'{self.where}, column "{self.headers.get(column, column)}"' if column else self.where
+
+
+@dataclass
+class Reading:
+    """Rows by table (a field of `Project`, or "site" for the settings), and what was read, skipped and assumed.
+
+    `merge` refuses a reading with `faults`, and lists them together with those that it finds itself.
+    """
+
+    tables: dict[str, list[Entry]] = field(default_factory=dict)
+    wind: WindRecord | None = None
+    notes: list[str] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)

@@ -1,0 +1,146 @@
+"""Files as grids of cells, whatever they hold."""
+
+import csv
+import io
+import re
+import tomllib
+import warnings
+import zipfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from bridge.errors import InputError
+
+from .columns import TABLES
+from .headers import match
+from .text import unescape
+
+MAX_BYTES = 100_000_000
+MAX_LINES = 600_000
+MAX_COLUMNS = 500
+MAX_CELLS = 20_000_000
+HEADER_WITHIN = 40
+"""A header is looked for in this many rows that are not empty."""
+
+Line = tuple[int, list[Any]]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`lines` are the rows that hold anything, each with its number as a spreadsheet shows it. An empty cell is "".
+
+    `separator` is empty where the cells have types of their own.
+    """
+
+    where: str
+    name: str
+    lines: list[Line]
+    separator: str = ""
+    note: str = ""
+
+
+def read_sheets(path: Path, encoding: str = "") -> list[Sheet]:
+    """One sheet for a text file, and one for each visible sheet of a workbook. Raises `InputError`."""
+    content = read_bytes(path)
+    if content.startswith(b"PK\x03\x04"):
+        return _workbook(path, content)
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{path.name} is an old or password-protected workbook: save it as plain .xlsx or .csv")
+    text, note = decode(path, content, encoding)
+    if path.suffix.lower() == ".toml":
+        try:
+            settings = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{path.name}: {error}") from None
+        return [Sheet(path.name, "site", [(0, list(pair)) for pair in settings.items()], ",", note)]
+    csv.field_size_limit(MAX_BYTES)  # an outline may be longer than the module's usual limit
+    separator = _separator(text)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = _lines(path.name, reader)
+    if any("\n" in cell for cell in lines[-1][1]) if lines and text.count('"') % 2 else False:
+        raise InputError(f'{path.name}, row {lines[-1][0]}: a quotation mark (") is opened and never closed')
+    return [Sheet(path.name, path.stem, lines, separator, note)]
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(min(path.stat().st_size, MAX_BYTES) + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path.name} is larger than the limit of {MAX_BYTES // 10**6} MB")
+    return content
+
+
+def decode(path: Path, content: bytes, encoding: str = "") -> tuple[str, str]:
+    """The text, and a note if its encoding had to be assumed."""
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(content, cp_isolation=[encoding] if encoding else None, threshold=1.0).best()
+    if found is None:
+        raise InputError(f"{path.name} is not {encoding or 'a workbook, and not'} text")
+    sure = encoding or found.encoding.startswith(("ascii", "utf"))
+    return str(found), "" if sure else f"{path.name}: assumed the encoding {found.encoding}; check accented names"
+
+
+def _separator(text: str) -> str:
+    """The one that shows the most column names in a row, and then the most numbers."""
+
+    def score(separator: str) -> tuple[int, int]:
+        rows = csv.reader(io.StringIO(text[:20_000], newline=""), delimiter=separator, skipinitialspace=True)
+        head = [[cell.strip() for cell in row] for row in islice(filter(any, rows), HEADER_WITHIN)]
+        wordy = [row for row in head if len(row) > 1 and sum(cell[:1].isalpha() for cell in row) > 1]
+        named = max((len(match(table, row)) for row in wordy[:10] for table in TABLES.values()), default=0)
+        numbers = sum(bool(re.fullmatch(r"[-\d.,]+", cell)) for row in head if len(row) > 1 for cell in row)
+        even = sum(len(row) > 1 for row in head)
+        return (named if named > 1 else 0), even * 1000 + numbers
+
+    return max(",;\t|", key=score)
+
+
+def _lines(where: str, rows: Iterable[Iterable[Any]]) -> list[Line]:
+    lines, count = [], 0
+    for number, row in enumerate(rows, 1):
+        cells = [unescape(cell) if isinstance(cell, str) else "" if cell is None else cell for cell in row]
+        if any(cell != "" for cell in cells):
+            lines.append((number, cells))
+            count += len(cells)
+            if len(lines) > MAX_LINES or count > MAX_CELLS or any(cell != "" for cell in cells[MAX_COLUMNS:]):
+                limits = f"{MAX_LINES:,} rows, {MAX_COLUMNS} columns or {MAX_CELLS:,} cells"
+                raise InputError(f"{where} is past the limit of {limits}")
+    return lines
+
+
+def _workbook(path: Path, content: bytes) -> list[Sheet]:
+    import openpyxl
+
+    sheets = []
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings(action="ignore"):
+            if sum(part.file_size for part in archive.infolist()) > 5 * MAX_BYTES:
+                raise InputError(f"{path.name} unpacks to more than the limit of {5 * MAX_BYTES // 10**6} MB")
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            for sheet in book.worksheets:
+                where = f'{path.name}, sheet "{sheet.title}"'
+                if sheet.sheet_state != "visible":
+                    sheets.append(Sheet(where, sheet.title, [], note=f"{where}: skipped, as it is hidden"))
+                    continue
+                sheet.reset_dimensions()  # other programs often state the wrong size
+                rows = ([_value(cell) for cell in row] for row in sheet.iter_rows())
+                sheets.append(Sheet(where, sheet.title, _lines(where, rows)))
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl has no error of its own for a damaged part
+        raise InputError(f"{path.name} is damaged, or is not an .xlsx workbook ({error})") from error
+    return sheets
+
+
+def _value(cell: Any) -> Any:
+    """What the cell shows: 85% is stored as 0.85."""
+    if isinstance(cell.value, int | float) and cell.number_format.endswith("%"):
+        return f"{cell.value * 100:.10g}%"
+    return cell.value

@@ -1,0 +1,74 @@
+"""Units as people write them, and their sizes in the units that end the columns' names."""
+
+import re
+import unicodedata
+
+_FOOT_M = 0.3048
+_POUND_T = 0.00045359237
+
+_SPELLINGS: dict[str, dict[str, float]] = {
+    "m": {
+        "m metre metres meter meters": 1,
+        "mm millimetre millimetres millimeter millimeters": 0.001,
+        "cm": 0.01,
+        "km": 1000,
+        "ft foot feet '": _FOOT_M,
+        "usft ftus ussurveyfeet ussurveyfoot ussurveyft": 1200 / 3937,
+        'in inch inches "': 0.0254,
+        "yd yard yards": 0.9144,
+    },
+    "t": {
+        "t te mt tonne tonnes metricton metrictons metrictonnes": 1,
+        "kg kgs kilogram kilograms": 0.001,
+        "lb lbs pound pounds": _POUND_T,
+        "kip kips klb klbs 1000lb 1000lbs x1000lb x1000lbs lbx1000 lbsx1000": 1000 * _POUND_T,
+        "ust uston ustons st shortton shorttons": 2000 * _POUND_T,
+        "longton longtons": 2240 * _POUND_T,
+    },
+    "m2": {"m2 sqm": 1, "ft2 sqft sf": _FOOT_M**2},
+    "h": {"h hr hrs hour hours": 1, "min mins minute minutes": 1 / 60},
+    "kmh": {"km/h kmh kph kmph km/hr": 1, "m/s": 3.6, "m/min": 0.06, "mph": 1.609344, "ft/min fpm": 0.06 * _FOOT_M},
+    "ms": {"m/s ms mps": 1, "km/h kmh kph kmph km/hr": 1 / 3.6, "mph": 0.44704, "kn kt kts knot knots": 1852 / 3600},
+    "deg": {"deg degree degrees °": 1, "rad radians": 57.29577951308232},
+    "deg_min": {"deg/min degmin °/min": 1, "deg/s °/s": 60, "rpm": 360},
+    "pct": {"% pct percent": 1},
+    "kpa": {"kpa kn/m2": 1, "mpa": 1000, "bar": 100, "t/m2": 9.80665, "psi": 6.894757, "psf": 0.04788026},
+    "kv": {"kv": 1, "v volts": 0.001},
+}
+_SIZES = {
+    unit: {spelling: size for spellings, size in sizes.items() for spelling in spellings.split()}
+    for unit, sizes in _SPELLINGS.items()
+}
+_TONS = ("ton", "tons")
+_KNOWN = {*_TONS, "d", "day", "days", *(spelling for sizes in _SIZES.values() for spelling in sizes)}
+
+
+def _plain(spelling: str) -> str:
+    return re.sub(r"[\s.,^_()\[\]]", "", unicodedata.normalize("NFKC", spelling).lower())
+
+
+def is_unit(spelling: str) -> bool:
+    return _plain(spelling) in _KNOWN
+
+
+def measures(spelling: str, unit: str) -> bool:
+    """Whether `spelling` is a unit of the same quantity as `unit`."""
+    return _plain(spelling) in _SIZES.get(unit, ()) or (unit == "t" and _plain(spelling) in _TONS)
+
+
+def size(spelling: str, unit: str, ton: str = "") -> float:
+    """How many of `unit` make one `spelling`. `ton` says which ton a bare "ton" is. Raises `ValueError`."""
+    plain = _plain(spelling)
+    if unit == "t" and plain in _TONS:
+        if not 0.9 < _SIZES["t"].get(_plain(ton), 0) < 1.1:
+            raise ValueError(f'"{spelling}" may be metric or US tons: write t or US tons, or set the weight unit')
+        plain = _plain(ton)
+    if plain not in _SIZES.get(unit, ()):
+        usual = ", ".join(spellings.split()[0] for spellings in _SPELLINGS.get(unit, ()))
+        raise ValueError(f'"{spelling}" is not a unit for this column' + (f": use {usual}" if usual else ""))
+    return _SIZES[unit][plain]
+
+
+def convert(number: float, size: float) -> float:
+    """Rounded so that 80,000 kg is 80 t exactly, and a list gives the same site in any unit."""
+    return number if size == 1 else float(f"{number * size:.14g}")

@@ -1,0 +1,21 @@
+"""How much wind a lift may stand."""
+
+import math
+
+from bridge.project import Crane, Module
+
+_CHART_AREA_M2_PER_T = 1.2
+"""A load chart allows for this much sail area times drag for each tonne."""
+
+
+def permitted_gust_ms(crane: Crane, module: Module, gross_t: float) -> float:
+    """The gust at the boom tip that the lift may stand: the chart's, or less for a load that is large and light."""
+    box = module.box
+    area_m2 = (module.sail_area_m2 or max(box.length_m, box.width_m) * box.height_m) * module.drag
+    allowed_m2 = _CHART_AREA_M2_PER_T * gross_t
+    return crane.wind_limit_ms * (math.sqrt(allowed_m2 / area_m2) if area_m2 > allowed_m2 else 1)
+
+
+def gust_ms(mean_ms: float, height_m: float) -> float:
+    """The gust at a height, from a station's mean at 10 m. Below 10 m it is taken to be no less than there."""
+    return mean_ms * ((max(height_m, 10) / 10) ** 0.14 + 0.4)
