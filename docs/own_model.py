@@ -34,7 +34,7 @@ class OneCrane:
                 return self.end("blocked")
             pad = module.pad
             end_s = self.env.now + self.chance.randint(2 * 3600, 6 * 3600)
-            path = self.site.ask(ClearLift(crane, pad, module.id, end_s), self.env.now).path
+            path = self.site.ask(ClearLift(crane, None, pad, module.id, end_s), self.env.now).path
             lift = Lift(crane, pad, self.env.now, end_s, path, path[-1].radius_m if path else 0, module.weight_t)
             self.publish(CraneState(crane, "lifting", self.poses[crane], module.id))
             self.publish(ModuleState(module.id, "lifting", lift=lift))

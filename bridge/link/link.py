@@ -30,7 +30,7 @@ class Link:
         self._highest = 0
         self._seen = 1
         self._owed = 0
-        self._spoke_s = -math.inf
+        self._beat_s = -math.inf
 
     @property
     def queued(self) -> int:
@@ -39,11 +39,10 @@ class Link:
 
     @property
     def due_s(self) -> float:
-        """When `outgoing` will have something to send, even if nothing is sent or received before."""
+        """When `outgoing` must next be called."""
         if self.closed is not None:
             return math.inf
-        beat_s = self._spoke_s + (HEARTBEAT_S if self.peer else FIRST_RESEND_S)
-        return min(beat_s, self._outflow.resend_s or beat_s)
+        return min(self._beat_s, self._outflow.due_s) if self.peer else self._beat_s
 
     def send(self, message: bytes) -> None:
         """Raises `InputError` past the limit on a message or on the queue. A closed link discards it."""
@@ -58,7 +57,7 @@ class Link:
     def receive(self, datagram: Datagram, now_s: float) -> list[bytes]:
         """The messages that an authentic datagram completes."""
         if datagram.kind == WELCOME and not self.peer:
-            self.peer, self.heard_s, self._spoke_s = datagram.sender, now_s, -math.inf
+            self.peer, self.heard_s, self._beat_s = datagram.sender, now_s, -math.inf
         if datagram.kind not in (DATA, CLOSE) or datagram.sender != self.peer or not self._is_new(datagram.number):
             return []
         self.heard_s = now_s
@@ -81,15 +80,13 @@ class Link:
         if self.closed is not None:
             copies, self._owed = self._owed, 0
             return [self._next(CLOSE, 0, self.closed.encode()[:MAX_PAYLOAD]) for _ in range(copies)]
-        if self.peer:
-            segments = self._outflow.take(self._number + 1, now_s)
+        if self.peer and now_s >= self._outflow.due_s and (segments := self._outflow.take(self._number + 1, now_s)):
             datagrams = [self._next(DATA, segment.index, segment.payload) for segment in segments]
-            if not datagrams and (self._owed > (WINDOW // 4 if replying else 0) or now_s >= self.due_s):
-                datagrams = [self._next(DATA, 0, b"")]
+        elif now_s >= self._beat_s or self._owed > (WINDOW // 4 if replying else 0):
+            datagrams = [self._next(DATA, 0, b"") if self.peer else Datagram(HELLO, self.own, 0)]
         else:
-            datagrams = [Datagram(HELLO, self.own, 0)] if now_s >= self.due_s else []
-        if datagrams:
-            self._owed, self._spoke_s = 0, now_s
+            return []
+        self._owed, self._beat_s = 0, now_s + (HEARTBEAT_S if self.peer else FIRST_RESEND_S)
         return datagrams
 
     def _next(self, kind: int, segment: int, payload: bytes) -> Datagram:

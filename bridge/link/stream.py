@@ -1,5 +1,6 @@
 """The two directions of a link. Messages, each led by its length, form a stream that travels in numbered segments."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ MIN_RESEND_S = 0.002
 MAX_RESEND_S = 0.25
 _LENGTH = 4
 _TIMED = 256
+"""Datagrams whose time of sending is kept."""
 
 
 @dataclass(slots=True)
@@ -34,6 +36,8 @@ class Outflow:
     """
 
     def __init__(self) -> None:
+        self.due_s = math.inf
+        """Before this time `take` has nothing to give."""
         self._unsent = bytearray()
         self._flying: dict[int, Segment] = {}
         self._next = 0
@@ -47,11 +51,6 @@ class Outflow:
     def queued(self) -> int:
         return len(self._unsent)
 
-    @property
-    def resend_s(self) -> float | None:
-        """When silence will next count as a loss."""
-        return self._waiting_since_s + self._patience_s if self._flying else None
-
     def add(self, message: bytes) -> None:
         if len(message) > MAX_MESSAGE:
             raise InputError(f"A message of {len(message) / 1e6:.1f} MB is over the limit of {MAX_MESSAGE / 1e6:g} MB")
@@ -59,15 +58,17 @@ class Outflow:
             raise InputError(f"The other side is not keeping up: over {MAX_QUEUE / 1e6:g} MB are waiting to be sent")
         self._unsent += len(message).to_bytes(_LENGTH)
         self._unsent += message
+        self.due_s = -math.inf
 
     def acknowledge(self, datagram: Datagram, now_s: float) -> None:
         ack, ahead = datagram.ack, datagram.ahead
         self._echo = max(self._echo, datagram.echo)
         arrived = [index for index in self._flying if index < ack or ahead >> (index - ack) & 1]
-        if not arrived:
-            return
         for index in arrived:
             del self._flying[index]
+        self.due_s = -math.inf if self._flying or self._unsent else math.inf
+        if not arrived:
+            return
         if datagram.echo in self._sent_s:
             self._round_trips_s.append(now_s - self._sent_s[datagram.echo])
         # The least, not the mean: the others include the time that the peer spent on its own work.
@@ -91,6 +92,7 @@ class Outflow:
             self._sent_s[segment.number] = self._waiting_since_s = now_s
         while len(self._sent_s) > _TIMED:
             del self._sent_s[next(iter(self._sent_s))]
+        self.due_s = self._waiting_since_s + self._patience_s if self._flying else math.inf
         return due
 
 
