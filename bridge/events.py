@@ -111,7 +111,7 @@ class Lift:
     utilisation_pct: float | None = None
     critical: bool = False
     clearance_m: float | None = None
-    """Least clearance of boom and load on the way, and `nearest` is what they pass there."""
+    """Least clearance of the boom on the way, and `nearest` is what it passes there."""
     nearest: str = ""
     wind_limit_ms: float | None = None
     """Permitted gust at the boom tip."""

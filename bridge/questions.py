@@ -21,6 +21,8 @@ class Whereabouts:
     track: tuple[Waypoint, ...]
     movable: bool = False
     """Whether it would give way."""
+    set_up_s: int = 0
+    """What giving way would cost it, besides the driving."""
     lifting_until_s: int | None = None
 
 
@@ -60,6 +62,13 @@ class MakeRoom(Asks[Passage]):
 @dataclass(frozen=True)
 class Names:
     ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class WhoMustStop(Asks[Names]):
+    """The layout has changed: which cranes under way need a new route, or could have a shorter one? First first."""
+
+    fleet: tuple[Whereabouts, ...]
 
 
 @dataclass(frozen=True)
@@ -137,9 +146,10 @@ class LiftPath:
 
 @dataclass(frozen=True)
 class ClearLift(Asks[LiftPath]):
-    """Is this lift clear of whatever stands between now and `until_s`? A crane with no chart needs only its ground."""
+    """Is this lift clear of whatever stands between now and `until_s`? With no `boom_m`, only its ground need be."""
 
     crane: str
+    boom_m: float | None
     pad: str
     module: str
     until_s: int
@@ -155,6 +165,7 @@ class ProposePads(Asks[Points]):
     """Where, at one of these radii, could the crane get to and set the module from?"""
 
     crane: str
+    boom_m: float
     start: Pose
     module: str
     radii_m: tuple[float, ...]
@@ -170,7 +181,7 @@ class GroundLevel(Asks[Level]):
     pad: str
 
 
-Question = Route | MakeRoom | Reach | Distance | WhatBlocks | Drop | ClearLift | ProposePads | GroundLevel
+Question = Route | MakeRoom | WhoMustStop | Reach | Distance | WhatBlocks | Drop | ClearLift | ProposePads | GroundLevel
 Answer = Passage | Names | Lengths | Blockage | Overlap | LiftPath | Points | Level
 
 

@@ -1,0 +1,71 @@
+"""Lifts on the layout of the day, and where a pad would have to be."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from bridge.events import Pose
+from bridge.project import Crane, Module, Pad, Point
+from bridge.questions import LiftPath
+
+from ..geometry import Geometry, Thing
+from ..layout import Layout
+from ..routing.blockers import listed
+from ..routing.driving import route_from
+from ..survey.power import Conductor
+from .clearance import MEASURED_M, LiftStudy
+
+_PROPOSALS = 3
+_BEARINGS = 24
+
+
+def clear_lift(layout: Layout, crane: Crane, boom_m: float | None, pad: Pad, module: Module, until_s: int) -> LiftPath:
+    """With no `boom_m` the crane has no chart, and the lift is not checked in three dimensions."""
+    mesh, centre = layout.mesh(crane, until_s), shapely.Point(pad.point)
+    if not mesh.can_turn(pad.point):
+        ids = tuple(dict.fromkeys(footprint.id for footprint in mesh.near(centre, mesh.gauge.turn_m)))
+        return LiftPath(reason=f"the tail swings into {listed(ids or ('the site boundary',))}", blockers=ids)
+    box, things = module.box, layout.things(until_s)
+    radius_m = max(math.dist(pad.point, point) for point in filter(None, ((box.x_m, box.y_m), pad.pick_point)))
+    reach_m = radius_m + max(math.hypot(box.length_m, box.width_m) / 2 + 2, MEASURED_M + crane.boom_width_m)
+    margins = [
+        t.working_m if isinstance(t, Conductor) else layout.geometry.project.settings.lift_clearance_m for t in things
+    ]
+    within = shapely.dwithin([thing.outline for thing in things], centre, reach_m + np.array(margins))
+    near = frozenset(things[index] for index in np.flatnonzero(within))
+    return _study(layout.geometry, crane, boom_m, pad, module, near, frozenset(layout.facilities))
+
+
+@lru_cache(maxsize=20_000)
+def _study(
+    geometry: Geometry,
+    crane: Crane,
+    boom_m: float | None,
+    pad: Pad,
+    module: Module,
+    near: frozenset[Thing],
+    facilities: frozenset[str],
+) -> LiftPath:
+    study = LiftStudy(geometry, crane, pad, module, near)
+    return study.unchecked(facilities) if boom_m is None else study.checked(boom_m)
+
+
+def propose_pads(
+    layout: Layout, crane: Crane, boom_m: float, start: Pose, module: Module, radii_m: tuple[float, ...], time_s: int
+) -> list[Point]:
+    """A few places, well apart, that the crane can reach and set the module from. The shortest radii come first."""
+    mesh, found = layout.mesh(crane, time_s), list[Point]()
+    for radius_m in sorted(radii_m):
+        for angle in np.linspace(0, math.tau, _BEARINGS, endpoint=False) + math.radians(module.box.rotation_deg):
+            x, y = module.box.x_m + radius_m * math.cos(angle), module.box.y_m + radius_m * math.sin(angle)
+            pad = Pad(id="", x_m=round(x, 1), y_m=round(y, 1))
+            if (
+                len(found) < _PROPOSALS
+                and all(math.dist(pad.point, other) > 2 * mesh.gauge.turn_m for other in found)
+                and clear_lift(layout, crane, boom_m, pad, module, time_s).path
+                and route_from(mesh, crane, start, pad.point)
+            ):
+                found.append(pad.point)
+    return found

@@ -1,0 +1,1 @@
+"""One crane's way among fixed outlines: the mesh, A* over its corners, and what blocks it."""

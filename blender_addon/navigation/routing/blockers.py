@@ -1,0 +1,116 @@
+"""When there is no route: the least that must go to open one, and why it is in the way."""
+
+from collections.abc import Callable
+from heapq import heappop, heappush
+
+import numpy as np
+import shapely
+
+from bridge.project import Point
+from bridge.questions import Blockage
+
+from .islands import Footprint, in_order
+from .mesh import Mesh
+
+BOUNDARY = "the site boundary"
+Ids = frozenset[str]
+
+_SETS_PER_FACE = 4
+
+
+def listed(names: tuple[str, ...]) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def what_blocks(
+    mesh: Mesh, ends: tuple[Point, Point], opens: Callable[[Mesh], bool], weight: Callable[[str], int]
+) -> Blockage:
+    """The set of least total `weight` without which `opens` holds.
+
+    The crane needs more room than its width and less than its swing circle, so the best set for each is a candidate.
+    """
+
+    def cost(ids: Ids) -> tuple[int, list[str]]:
+        return sum(map(weight, ids)), sorted(ids)
+
+    crowding = frozenset(footprint.id for footprint in mesh.near(shapely.Point(ends[1]), mesh.gauge.turn_m))
+    candidates = []
+    for radius_m in (mesh.gauge.drive_m, mesh.gauge.corner_m):
+        crossed = _least_crossed(in_order(mesh.footprints), radius_m, ends, cost)
+        if crossed is None or BOUNDARY in crowding or not opens(mesh.without(ids := crossed | crowding)):
+            continue
+        for id in sorted(ids, key=lambda id: (-weight(id), id)):
+            if opens(mesh.without(ids - {id})):
+                ids -= {id}
+        candidates.append(ids)
+        if radius_m == mesh.gauge.drive_m and ids == crossed:
+            break  # nothing less would let even its width through
+    if not candidates:
+        return Blockage((BOUNDARY,), f"{BOUNDARY} leaves it no room")
+    blockers = tuple(sorted(min(candidates, key=cost)))
+    return Blockage(blockers, _reason(mesh, ends, blockers) if blockers else "")
+
+
+def _least_crossed(
+    footprints: list[Footprint],
+    radius_m: float,
+    ends: tuple[Point, Point],
+    cost: Callable[[Ids], tuple[int, list[str]]],
+) -> Ids | None:
+    """Dijkstra over the faces that the grown footprints cut the site into, paying once for each thing entered."""
+    grown = np.array([footprint.grown(radius_m) for footprint in footprints])
+    faces = shapely.get_parts(shapely.polygonize([shapely.union_all(shapely.boundary(grown))]))
+    covered: list[Ids] = [frozenset()] * len(faces)
+    for face, index in shapely.STRtree(grown).query(shapely.point_on_surface(faces), "within").T.tolist():
+        covered[face] |= {footprints[index].id}
+    tree = shapely.STRtree(faces)
+    beside: list[list[int]] = [[] for _ in faces]
+    for face, other in tree.query(faces, "intersects").T.tolist():
+        if BOUNDARY not in covered[other]:
+            beside[face].append(other)
+    first, last = (int(tree.nearest(shapely.Point(end))) for end in ends)
+    settled: list[list[Ids]] = [[] for _ in faces]
+    frontier = [(cost(covered[first] - {BOUNDARY}), first)]
+    while frontier:
+        (_, names), face = heappop(frontier)
+        ids = frozenset(names)
+        if face == last:
+            return ids
+        if len(settled[face]) < _SETS_PER_FACE and not any(earlier <= ids for earlier in settled[face]):
+            settled[face].append(ids)
+            for other in beside[face]:
+                heappush(frontier, (cost(ids | covered[other]), other))
+    return None
+
+
+def _reason(mesh: Mesh, ends: tuple[Point, Point], blockers: tuple[str, ...]) -> str:
+    names, s = listed(blockers), "s" * (len(blockers) == 1)
+    for end, place in ((ends[1], "the pad"), (ends[0], "its slew centre")):
+        point = shapely.Point(end)
+        gaps = [near.polygon.distance(point) for near in mesh.near(point, mesh.gauge.turn_m) if near.id in blockers]
+        if gaps and min(gaps) == 0:
+            return f"{names} cover{s} {place}"
+        if gaps:
+            return f"{names} stand{s} {min(gaps):.1f} m from {place} and it needs {mesh.gauge.turn_m:.1f} m"
+    islands = [island for island in mesh.islands if any(member.id in blockers for member in island.members)]
+    gap_m = _widest_gap([f.polygon for island in islands for f in in_order(island.members)], ends, mesh.gauge.drive_m)
+    if gap_m < 0.1:
+        return f"{names} close{s} the way"
+    if gap_m < 2 * mesh.gauge.drive_m - 0.05:
+        return f"{names} leave{s} {gap_m:.1f} m and it needs {2 * mesh.gauge.drive_m:.1f} m"
+    return f"{names} leave{s} no room to turn; it needs a circle of {2 * mesh.gauge.turn_m:.1f} m"
+
+
+def _widest_gap(polygons: list[shapely.Polygon], ends: tuple[Point, Point], up_to_m: float) -> float:
+    """The diameter of the largest disc that gets from one end to the other, by bisection."""
+    solid, (xs, ys) = shapely.union_all(polygons), np.transpose(ends)
+    passes, fails = 0.0, up_to_m
+    while fails - passes > 0.005:
+        radius_m = (passes + fails) / 2
+        parts = shapely.get_parts(solid.buffer(radius_m))
+        yards = [shapely.Polygon(hole) for part in parts for hole in part.interiors]
+        if any(shapely.contains_xy(yard, xs, ys).sum() == 1 for yard in yards):
+            fails = radius_m
+        else:
+            passes = radius_m
+    return 2 * passes

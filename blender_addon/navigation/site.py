@@ -1,0 +1,116 @@
+"""The `Site` that the model questions: each question goes to the part of navigation that can answer it."""
+
+from collections.abc import Iterable
+from functools import singledispatchmethod
+from typing import Any
+
+import shapely
+
+from bridge import questions as q
+from bridge.events import Event, Pose
+from bridge.project import Crane, Point
+
+from .geometry import Geometry
+from .layout import Layout
+from .lifting.clearance import stands_in_place
+from .lifting.planning import clear_lift, propose_pads
+from .routing.blockers import what_blocks
+from .routing.driving import route_from, tracks
+from .routing.mesh import Mesh
+from .routing.search import length_m, shortest_route
+from .traffic.rules import Traffic
+
+_FACILITY, _MODULE, _FIXTURE = 1, 10**4, 10**8
+"""What it takes to remove a blocker: any number of facilities is easier than one module, and so on."""
+
+
+class SurveyedSite:
+    def __init__(self, geometry: Geometry) -> None:
+        self.geometry = geometry
+        self.layout = Layout(geometry)
+        self._cranes, self._pads = geometry.cranes, geometry.pads
+
+    def observe(self, event: Event) -> None:
+        self.layout.observe(event)
+
+    def ask(self, question: q.Asks[q.A], time_s: int) -> q.A:
+        return self._answer(question, time_s)
+
+    def blockage(self, mesh: Mesh, crane: Crane, start: Pose | Point, goal: Point) -> q.Blockage:
+        """From a bare point, the crane must be able to turn there."""
+
+        def opens(mesh: Mesh) -> bool:
+            return bool(
+                route_from(mesh, crane, start, goal) if isinstance(start, Pose) else shortest_route(mesh, start, goal)
+            )
+
+        def weight(id: str) -> int:
+            return _FACILITY if id in self.layout.facilities else _MODULE if id in self.geometry.modules else _FIXTURE
+
+        return what_blocks(mesh, (start.point if isinstance(start, Pose) else start, goal), opens, weight)
+
+    @singledispatchmethod
+    def _answer(self, question: object, time_s: int) -> Any:
+        raise TypeError(f"{question!r} is not a question about the site")
+
+    @_answer.register
+    def _route(self, question: q.Route, time_s: int) -> q.Passage:
+        return Traffic(self.layout, question.fleet).route(question.crane, self._pads[question.pad].point)
+
+    @_answer.register
+    def _make_room(self, question: q.MakeRoom, time_s: int) -> q.Passage:
+        return Traffic(self.layout, question.fleet).make_room(question.thing, question.keep)
+
+    @_answer.register
+    def _who_must_stop(self, question: q.WhoMustStop, time_s: int) -> q.Names:
+        return q.Names(tuple(Traffic(self.layout, question.fleet).who_must_stop()))
+
+    @_answer.register
+    def _reach(self, question: q.Reach, time_s: int) -> q.Names:
+        crane = self._cranes[question.crane]
+        mesh = self.layout.lasting_mesh(crane, question.modules, question.facilities)
+        lengths = self._lengths(mesh, crane, question.start, question.pads)
+        return q.Names(tuple(pad for pad, metres in zip(question.pads, lengths, strict=True) if metres is not None))
+
+    @_answer.register
+    def _distance(self, question: q.Distance, time_s: int) -> q.Lengths:
+        crane = self._cranes[question.crane]
+        return q.Lengths(self._lengths(self.layout.mesh(crane, time_s), crane, question.start, question.pads))
+
+    @_answer.register
+    def _what_blocks(self, question: q.WhatBlocks, time_s: int) -> q.Blockage:
+        crane = self._cranes[question.crane]
+        mesh = self.layout.mesh_of(crane, [*self.layout.things(time_s), *map(self.geometry.solid, question.modules)])
+        return self.blockage(mesh, crane, question.start, self._pads[question.pad].point)
+
+    @_answer.register
+    def _drop(self, question: q.Drop, time_s: int) -> q.Overlap:
+        solid = self.geometry.solid(question.facility, question.box)
+        under = []
+        for where in question.fleet:
+            crane, pose = self._cranes[where.crane], where.track[0].pose
+            lifting = where.lifting_until_s is not None
+            body = shapely.Point(pose.point).buffer(crane.swing_radius_m) if lifting else tracks(crane, pose)
+            if any(body.intersects(part.polygon) for part in self.geometry.access(crane).footprints(solid)):
+                under.append(crane.id)
+        to_come = [id for id in self.geometry.modules if id not in self.layout.standing]
+        return q.Overlap(tuple(under), tuple(id for id in to_come if stands_in_place(self.geometry, id, [solid])))
+
+    @_answer.register
+    def _clear_lift(self, question: q.ClearLift, time_s: int) -> q.LiftPath:
+        crane, module = self._cranes[question.crane], self.geometry.modules[question.module]
+        return clear_lift(self.layout, crane, question.boom_m, self._pads[question.pad], module, question.until_s)
+
+    @_answer.register
+    def _propose_pads(self, question: q.ProposePads, time_s: int) -> q.Points:
+        crane, module = self._cranes[question.crane], self.geometry.modules[question.module]
+        found = propose_pads(self.layout, crane, question.boom_m, question.start, module, question.radii_m, time_s)
+        return q.Points(tuple(found))
+
+    @_answer.register
+    def _ground_level(self, question: q.GroundLevel, time_s: int) -> q.Level:
+        return q.Level(self.geometry.ground.level(*self._pads[question.pad].point))
+
+    def _lengths(self, mesh: Mesh, crane: Crane, start: Pose, pads: Iterable[str]) -> tuple[float | None, ...]:
+        routes = (route_from(mesh, crane, start, self._pads[pad].point) for pad in pads)
+        return tuple(round(length_m(route), 3) if route else None for route in routes)

@@ -1,0 +1,62 @@
+"""The terrain: its level at a point, and where it is too steep or missing."""
+
+import numpy as np
+import shapely
+
+from .heights import Floats, HeightGrid, bvh
+from .outline import outline
+
+_COARSEST_GRID = 1500
+"""Cells a side. Terrain can be far larger than the site, and its edge needs no fine survey."""
+
+
+class Ground:
+    """Without triangles it is level at zero and has no edge."""
+
+    def __init__(self, grounds: dict[str, Floats], cell_m: float) -> None:
+        self.name = ", ".join(grounds)
+        self.is_level = not grounds
+        self.lowest_m = self.highest_m = 0.0
+        self._cell_m = cell_m
+        if grounds:
+            triangles = np.concatenate(list(grounds.values()))
+            self._origin = np.append(triangles[0, 0, :2].round(), 0)  # a BVHTree is single precision
+            self._triangles = triangles - self._origin
+            self._tree = bvh(self._triangles)
+            self.lowest_m, self.highest_m = float(triangles[..., 2].min()), float(triangles[..., 2].max())
+
+    def levels(self, points: Floats) -> Floats:
+        """Off its edge, the ground is as high as the nearest part of it."""
+        if self.is_level:
+            return np.zeros(len(points))
+        return np.array([self._level(x, y) for x, y in (points - self._origin[:2]).tolist()]).round(3)
+
+    def level(self, x_m: float, y_m: float) -> float:
+        return float(self.levels(np.array([[x_m, y_m]]))[0])
+
+    def steeper_than(self, slope_pct: float) -> shapely.Geometry:
+        """Only faces that a ray from the sky meets count, not the underside of a slab."""
+        if self.is_level:
+            return shapely.MultiPolygon()
+        corners = self._triangles
+        normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        rise, run = np.hypot(normals[:, 0], normals[:, 1]), np.abs(normals[:, 2])
+        steep = corners[rise > run * (slope_pct + 0.01) / 100]
+        exposed = steep[..., 2].max(axis=1) + 0.01 >= self.levels(steep.mean(axis=1)[:, :2] + self._origin[:2])
+        return self._covered_by(steep[exposed], self._cell_m) if exposed.any() else shapely.MultiPolygon()
+
+    def missing_from(self, area: shapely.Geometry) -> shapely.Geometry:
+        if self.is_level:
+            return shapely.MultiPolygon()
+        cell_m = max(self._cell_m, np.ptp(self._triangles[..., :2], axis=(0, 1)).max() / _COARSEST_GRID)
+        return area.difference(self._covered_by(self._triangles, cell_m).buffer(0.01, join_style="mitre"))
+
+    def _level(self, x: float, y: float) -> float:
+        start = (x, y, self.highest_m + 1)
+        hit = self._tree.ray_cast(start, (0, 0, -1))[0]
+        return (self._tree.find_nearest(start)[0] if hit is None else hit).z
+
+    def _covered_by(self, triangles: Floats, cell_m: float) -> shapely.Geometry:
+        grid = HeightGrid(triangles, cell_m)
+        sum(grid.survey())
+        return shapely.transform(outline(grid, grid.occupied), lambda xy: xy + self._origin[:2])

@@ -1,0 +1,111 @@
+"""The survey of one mesh: for each grid cell, the lowest and the highest point of the mesh over it."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+from mathutils.bvhtree import BVHTree
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+EMPTY = 1e9
+"""The underside of a cell with nothing in it. Its top is the negative."""
+PITCH_PER_CELL = 0.7
+"""An outline errs by up to two diagonals of the grid, so this keeps it within two of the user's cells."""
+MAX_CELLS = 60_000_000
+TRIANGLES_PER_TREE = 20_000
+"""A large mesh is surveyed in slabs, so that the caller can show progress and stay responsive."""
+_HAIR = 1e-3
+
+
+def bvh(triangles: Floats) -> BVHTree:
+    corners = triangles.reshape(-1, 3)
+    return BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist(), all_triangles=True)
+
+
+class HeightGrid:
+    """A grid fitted to a mesh's own bounding box, indexed [x, y]. It is empty until `survey` has run."""
+
+    def __init__(self, triangles: Floats, cell_m: float) -> None:
+        self.triangles = triangles
+        self.low = triangles.min(axis=(0, 1)) - _HAIR
+        self.high = triangles.max(axis=(0, 1)) + _HAIR
+        size = (self.high - self.low)[:2]
+        shape = [math.ceil(side / (cell_m * PITCH_PER_CELL)) for side in size]
+        if math.prod(shape) > MAX_CELLS:
+            raise ValueError(
+                f"it covers {size[0]:.0f} x {size[1]:.0f} m, more than {MAX_CELLS:,} survey cells; "
+                "split it, or choose a larger cell size"
+            )
+        self.pitch = size / shape
+        self.underside = np.full(shape, EMPTY, np.float32)
+        self.top = np.full(shape, -EMPTY, np.float32)
+        self.trees: list[BVHTree] = []
+
+    def survey(self) -> Iterator[int]:
+        """Fills the grid, yielding the number of triangles done in each step."""
+        along = np.argsort(self.triangles[:, 0, 0], kind="stable")
+        for slab in np.array_split(along, math.ceil(len(along) / TRIANGLES_PER_TREE)):
+            triangles = self.triangles[slab]
+            self.trees.append(bvh(triangles))
+            self._cast_rays(self.trees[-1], self._trace_edges(triangles))
+            yield len(slab)
+
+    @cached_property
+    def occupied(self) -> NDArray[np.bool_]:
+        return self.underside <= self.high[2]
+
+    def centres(self, cells: NDArray[np.intp]) -> Floats:
+        return self.low[:2] + (cells + 0.5) * self.pitch
+
+    def _trace_edges(self, triangles: Floats) -> NDArray[np.bool_]:
+        """Marks each cell that an edge passes through: rays alone would slip past a post or a cable."""
+        starts = (triangles - (*self.low[:2], 0)) / (*self.pitch, 1)
+        starts, spans = starts.reshape(-1, 3), (np.roll(starts, 1, axis=1) - starts).reshape(-1, 3)
+        points = np.concatenate([starts, _crossings(starts, spans, 0), _crossings(starts, spans, 1)])
+        heights = points[:, 2].astype(np.float32)
+        crossed = np.zeros(self.underside.shape, bool)
+        columns, rows = crossed.shape
+        for nudge_x, nudge_y in ((-_HAIR, -_HAIR), (_HAIR, -_HAIR), (-_HAIR, _HAIR), (_HAIR, _HAIR)):
+            x = (points[:, 0] + nudge_x).astype(np.intp).clip(0, columns - 1)
+            cells = x * rows + (points[:, 1] + nudge_y).astype(np.intp).clip(0, rows - 1)
+            crossed.reshape(-1)[cells] = True
+            np.minimum.at(self.underside.reshape(-1), cells, heights)
+            np.maximum.at(self.top.reshape(-1), cells, heights)
+        return crossed
+
+    def _cast_rays(self, tree: BVHTree, crossed: NDArray[np.bool_]) -> None:
+        """Finds the faces with a ray up and a ray down at each corner of a crossed cell.
+
+        No face begins or ends between two such corners, so the heights in between are interpolated.
+        """
+        padded = np.pad(crossed, 1)
+        wanted = padded[1:, 1:] | padded[1:, :-1] | padded[:-1, 1:] | padded[:-1, :-1]
+        below, above, cast = self.low[2] - 1, self.high[2] + 1, tree.ray_cast
+        for column in np.flatnonzero(wanted.any(axis=1)):
+            rows = np.flatnonzero(wanted[column])
+            x = self.low[0] + column * self.pitch[0]
+            lows, highs = [], []
+            for y in (self.low[1] + rows * self.pitch[1]).tolist():
+                up = cast((x, y, below), (0, 0, 1))[3]
+                down = None if up is None else cast((x, y, above), (0, 0, -1))[3]
+                lows.append(EMPTY if up is None else below + up)
+                highs.append(-EMPTY if down is None else above - down)
+            between = np.arange(rows[0], rows[-1] + 1)
+            for grid, heights, extreme in ((self.underside, lows, np.minimum), (self.top, highs, np.maximum)):
+                corners = np.interp(between, rows, heights)
+                cells = grid[max(column - 1, 0) : column + 1, rows[0] : rows[-1]]
+                cells[:] = extreme(cells, extreme(corners[1:], corners[:-1]))
+
+
+def _crossings(starts: Floats, spans: Floats, axis: int) -> Floats:
+    """The points at which edges cross the grid lines of one axis."""
+    ends = starts[:, axis] + spans[:, axis]
+    first = np.floor(np.minimum(starts[:, axis], ends)) + 1
+    counts = (np.ceil(np.maximum(starts[:, axis], ends)) - first).clip(0).astype(np.intp)
+    edges = np.repeat(np.arange(len(starts)), counts)
+    lines = first[edges] + np.arange(len(edges)) - np.repeat(counts.cumsum() - counts, counts)
+    shares = (lines - starts[edges, axis]) / spans[edges, axis]
+    return starts[edges] + shares[:, None] * spans[edges]

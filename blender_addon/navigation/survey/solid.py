@@ -1,0 +1,97 @@
+"""A surveyed mesh standing somewhere. Moving or turning it needs no new survey."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from bridge.project import Box
+
+from .ground import Ground
+from .heights import Floats, HeightGrid
+from .outline import outline
+
+
+def _rotation(degrees: float) -> Floats:
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
+
+
+def to_local(points: Floats, box: Box) -> Floats:
+    """From site coordinates to the box's own, in two dimensions or three."""
+    size = points.shape[-1]
+    return (points - (box.x_m, box.y_m, box.z_m)[:size]) @ _rotation(-box.rotation_deg)[:size, :size]
+
+
+def to_site(points: Floats, box: Box) -> Floats:
+    size = points.shape[-1]
+    return points @ _rotation(box.rotation_deg)[:size, :size] + (box.x_m, box.y_m, box.z_m)[:size]
+
+
+def box_triangles(box: Box) -> Floats:
+    """A plain block, in the box's own coordinates."""
+    corners = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (0, 1)])
+    quads = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
+    return corners[quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)] * (box.length_m, box.width_m, box.height_m)
+
+
+class Shape:
+    """A mesh in its own coordinates. Things that look alike share one."""
+
+    def __init__(self, triangles: Floats, cell_m: float) -> None:
+        self.grid = HeightGrid(triangles, cell_m)
+
+    @cached_property
+    def outline(self) -> shapely.Geometry:
+        return outline(self.grid, self.grid.occupied)
+
+
+class Solid:
+    def __init__(self, id: str, shape: Shape, box: Box) -> None:
+        self.id, self.box = id, box
+        self.shape, self._grid = shape, shape.grid
+        self.top_m = box.z_m + float(shape.grid.high[2])
+
+    @cached_property
+    def outline(self) -> shapely.Geometry:
+        """All of it, seen from above."""
+        return self._placed(self.shape.outline)
+
+    def outline_below(self, headroom_m: float, ground: Ground) -> shapely.Geometry:
+        """The part that comes nearer to the ground than `headroom_m`."""
+        limit = headroom_m - self.box.z_m - 1e-3
+        if self.top_m - ground.lowest_m < headroom_m:
+            return self.outline
+        low = self._grid.underside < limit + ground.lowest_m
+        doubtful = np.argwhere(~low & (self._grid.underside < limit + ground.highest_m))
+        levels = ground.levels(to_site(self._grid.centres(doubtful), self.box))
+        low[tuple(doubtful.T)] = self._grid.underside[tuple(doubtful.T)] < limit + levels
+        return self._placed(outline(self._grid, low)) if low.any() else shapely.MultiPolygon()
+
+    def top_within(self, area: shapely.Geometry) -> float:
+        """The highest point of the cells whose centres lie in `area`, or minus infinity."""
+        local = shapely.transform(area, lambda points: to_local(points, self.box))
+        window = (np.reshape(local.bounds, (2, 2)) - self._grid.low[:2]) / self._grid.pitch
+        (x0, y0), (x1, y1) = np.maximum(window + np.array([[0], [1]]), 0).astype(int)
+        cells = np.argwhere(self._grid.occupied[x0:x1, y0:y1]) + np.array([x0, y0])
+        shapely.prepare(local)
+        inside = cells[shapely.contains_xy(local, *self._grid.centres(cells).T)]
+        return self.box.z_m + float(self._grid.top[tuple(inside.T)].max(initial=-math.inf))
+
+    def distance_to(self, points: Floats, limit_m: float) -> float:
+        """From the nearest of these points to the mesh itself, or `limit_m` if that is less."""
+        local = to_local(points, self.box)
+        at_least = np.linalg.norm(local - local.clip(self._grid.low, self._grid.high), axis=1)
+        near = np.flatnonzero(at_least < limit_m)
+        near = near[at_least[near].argsort(kind="stable")]
+        for point, bound in zip(local[near].tolist(), at_least[near].tolist(), strict=True):
+            if bound >= limit_m:
+                break
+            for tree in self._grid.trees:
+                distance = tree.find_nearest(point, limit_m)[3]
+                limit_m = limit_m if distance is None else min(limit_m, distance)
+        return limit_m
+
+    def _placed(self, local: shapely.Geometry) -> shapely.Geometry:
+        return shapely.transform(local, lambda points: to_site(points, self.box))

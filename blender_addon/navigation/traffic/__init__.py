@@ -1,0 +1,1 @@
+"""Several cranes at once: who waits, who goes round and who gives way."""

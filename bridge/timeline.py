@@ -1,0 +1,161 @@
+"""A run's events, sorted by entity, so that a viewer can ask how things stood at any time."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple
+from itertools import accumulate, pairwise
+from typing import Generic, TypeVar
+
+from .events import (
+    Action,
+    CraneState,
+    Event,
+    Lift,
+    LoadPose,
+    ModuleState,
+    Move,
+    PlaceState,
+    Pose,
+    Problem,
+    RunState,
+    Status,
+    Waypoint,
+)
+from .project import Project
+
+S = TypeVar("S")
+
+HOOK_ON_SHARE, RELEASE_SHARE = 0.3, 0.3
+"""The shares of a lift in which the load rests: while it is hooked on, and while it is aligned and released."""
+
+
+class History(Generic[S]):
+    """The states of one entity, in order. The first also stands for all earlier time."""
+
+    def __init__(self) -> None:
+        self.times_s: list[int] = []
+        self.states: list[S] = []
+
+    def add(self, time_s: int, state: S) -> None:
+        self.times_s.append(time_s)
+        self.states.append(state)
+
+    def at(self, time_s: float) -> S:
+        return self.states[max(bisect_right(self.times_s, time_s) - 1, 0)]
+
+
+class Timeline:
+    """It grows as events are observed. A move or lift under way is there whole, as it is planned."""
+
+    def __init__(self, project: Project, events: Iterable[Event] = ()) -> None:
+        self.project = project
+        self.cranes: dict[str, History[CraneState]] = {}
+        self.modules: dict[str, History[ModuleState]] = {}
+        self.places: dict[str, History[PlaceState]] = {}
+        self.problems: dict[str, History[Problem]] = {}
+        self.moves: dict[str, Move] = {}
+        """The last version of each. One that was called off before it began is dropped."""
+        self.lifts: dict[str, Lift] = {}
+        """By module, in the order of hook-on."""
+        self.actions: list[Action] = []
+        self.status: Status = "running"
+        self.end_s = project.begin_s
+        """The time of the last event."""
+        self._tracks: dict[str, list[Waypoint]] = {}
+        for event in events:
+            self.observe(event)
+
+    def observe(self, event: Event) -> None:
+        self.end_s = time_s = event.time_s
+        match state := event.state:
+            case CraneState():
+                self.cranes.setdefault(state.id, History()).add(time_s, state)
+                if state.activity == "torn down" or self._was_torn_down(state.id):
+                    self._tracks.pop(state.id, None)
+            case ModuleState():
+                self.modules.setdefault(state.id, History()).add(time_s, state)
+                if state.lift:
+                    self.lifts[state.id] = state.lift
+            case PlaceState():
+                self.places.setdefault(state.id, History()).add(time_s, state)
+            case Problem():
+                self.problems.setdefault(state.id, History()).add(time_s, state)
+            case Move():
+                self.moves[state.id] = state
+                if len(state.waypoints) < 2:
+                    del self.moves[state.id]
+                self._tracks.pop(state.crane, None)
+            case Action():
+                self.actions.append(state)
+            case RunState():
+                self.status = state.status
+
+    def track(self, crane: str) -> Sequence[Waypoint]:
+        """All its way, from the run's beginning. While it is torn down it goes straight to where it is rebuilt."""
+        if crane not in self._tracks:
+            history = self.cranes[crane]
+            stands = [Waypoint(t, state.pose) for t, state in zip(history.times_s, history.states, strict=True)]
+            pieces = [move.waypoints for move in self.moves.values() if move.crane == crane]
+            pieces += [pair for pair, old in zip(pairwise(stands), history.states, strict=False) if _is_down(old)]
+            track = stands[:1]
+            for piece in sorted(pieces, key=lambda piece: piece[0].time_s):
+                track += piece[1:] if piece[0] == track[-1] else piece
+            self._tracks[crane] = track
+        return self._tracks[crane]
+
+    def pose(self, crane: str, time_s: float) -> Pose:
+        return pose_on(self.track(crane), time_s)
+
+    def modules_set(self, time_s: float) -> int:
+        return sum(history.at(time_s).stage == "set" for history in self.modules.values())
+
+    def open_problems(self, time_s: float) -> list[Problem]:
+        raised = (history.at(time_s) for history in self.problems.values() if history.times_s[0] <= time_s)
+        return [problem for problem in raised if problem.open]
+
+    def _was_torn_down(self, crane: str) -> bool:
+        return any(map(_is_down, self.cranes[crane].states[-2:]))
+
+
+def _is_down(state: CraneState) -> bool:
+    return state.activity == "torn down"
+
+
+def pose_on(track: Sequence[Waypoint], time_s: float) -> Pose:
+    """Before its first waypoint and after its last, a crane stands."""
+    index = bisect_right(track, time_s, key=lambda waypoint: waypoint.time_s)
+    if not 0 < index < len(track):
+        return track[max(index - 1, 0)].pose
+    before, after = track[index - 1], track[index]
+    share = (time_s - before.time_s) / (after.time_s - before.time_s)
+    return Pose(*_between(astuple(before.pose), astuple(after.pose), share))
+
+
+def load_keys(lift: Lift) -> list[tuple[float, LoadPose]]:
+    """When the load passes each pose of its path. It moves at one pace, between hook-on and release."""
+    start_s = lift.start_s + HOOK_ON_SHARE * (lift.end_s - lift.start_s)
+    moving_s = (1 - HOOK_ON_SHARE - RELEASE_SHARE) * (lift.end_s - lift.start_s)
+    efforts = list(accumulate((_effort(a, b) for a, b in pairwise(lift.path)), initial=0.0))
+    return [
+        (start_s + moving_s * effort / (efforts[-1] or 1), pose)
+        for effort, pose in zip(efforts, lift.path, strict=True)
+    ]
+
+
+def load_at(lift: Lift, time_s: float) -> LoadPose:
+    keys = load_keys(lift)
+    index = bisect_right(keys, time_s, key=lambda key: key[0])
+    if not 0 < index < len(keys):
+        return keys[max(index - 1, 0)][1]
+    (before_s, before), (after_s, after) = keys[index - 1], keys[index]
+    return LoadPose(*_between(astuple(before), astuple(after), (time_s - before_s) / (after_s - before_s)))
+
+
+def _effort(a: LoadPose, b: LoadPose) -> float:
+    """In metres, counting four degrees of turning as one."""
+    turned_deg = max(abs(b.slew_deg - a.slew_deg), abs(b.rotation_deg - a.rotation_deg))
+    return max(abs(b.radius_m - a.radius_m), abs(b.z_m - a.z_m), turned_deg / 4)
+
+
+def _between(before: tuple[float, ...], after: tuple[float, ...], share: float) -> list[float]:
+    return [a + (b - a) * share for a, b in zip(before, after, strict=True)]
