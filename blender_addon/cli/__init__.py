@@ -1,0 +1,5 @@
+"""The `craneway` command line."""
+
+from .frame import main
+
+__all__ = ["main"]

@@ -1,0 +1,66 @@
+"""What a command shows: results on standard output; progress, warnings and faults on standard error.
+
+Text is shown as it is, never read as markup, since it holds the user's own names.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+
+console = Console(markup=False, emoji=False, highlight=False)
+aside = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+
+def divert_chatter(show: bool) -> None:
+    """Keeps standard output for `console` alone. Blender writes there both from C and from Python."""
+    sys.stdout.flush()
+    console.file = os.fdopen(os.dup(1), "w", encoding=sys.stdout.encoding, errors="replace")
+    os.dup2(2 if show else os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def say(text: str = "") -> None:
+    """One line, unwrapped so that a path can be copied. Tables go to `console.print`."""
+    console.print(text, soft_wrap=True)
+
+
+def say_json(value: object) -> None:
+    console.file.write(json.dumps(value, indent=2, allow_nan=False) + "\n")
+    console.file.flush()
+
+
+def warn(*lines: str) -> None:
+    for line in lines:
+        aside.print(line, style="yellow", soft_wrap=True)
+
+
+def complain(*lines: str) -> None:
+    for line in lines:
+        aside.print(line, style="red", soft_wrap=True)
+
+
+@contextmanager
+def progress(title: str, total: float | None = None) -> Iterator[Callable[..., None]]:
+    """A bar, where standard error is a terminal. Yields `show(done, note="", total=None)`."""
+    bar = Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.fields[note]}", markup=False),
+        console=aside,
+        transient=True,
+        redirect_stdout=False,
+        disable=not aside.is_terminal,
+    )
+    task = bar.add_task(title, total=total, note="")
+
+    def show(done: float, note: str = "", total: float | None = None) -> None:
+        bar.update(task, completed=done, total=total, note=note)
+
+    with bar:
+        yield show

@@ -1,0 +1,36 @@
+"""What the add-on registers: the scene's data, then every module of `ui` in the order of their names.
+
+Each module lists its `CLASSES`, and may have a `register` and an `unregister` for whatever else it adds to Blender.
+"""
+
+import pkgutil
+from importlib import import_module
+from types import ModuleType
+
+import bpy
+
+from . import ui
+
+_registered: list[ModuleType] = []
+
+
+def register() -> None:
+    """Does nothing if the add-on is registered already."""
+    if _registered:
+        return
+    names = ["scene.properties", "scene.upkeep", *(f"ui.{found.name}" for found in pkgutil.iter_modules(ui.__path__))]
+    for module in [import_module(f".{name}", __package__) for name in names]:
+        for cls in getattr(module, "CLASSES", ()):
+            bpy.utils.register_class(cls)
+        if hasattr(module, "register"):
+            module.register()
+        _registered.append(module)
+
+
+def unregister() -> None:
+    while _registered:
+        module = _registered.pop()
+        if hasattr(module, "unregister"):
+            module.unregister()
+        for cls in reversed(getattr(module, "CLASSES", ())):
+            bpy.utils.unregister_class(cls)

@@ -1,0 +1,1 @@
+"""The sidebar, menus and operators. Every module here is registered by discovery."""
