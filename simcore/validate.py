@@ -101,12 +101,12 @@ def _sizes(project: Project) -> Iterator[Fault]:
 
 
 @cache
-def _fields(kind: type) -> tuple[Field[Any], ...]:
+def _fields(kind: Any) -> tuple[Field[Any], ...]:
     return fields(kind)
 
 
 def _values(row: Any) -> Iterator[tuple[str, str]]:
-    for field in _fields(type(row)):
+    for field in _fields(row.__class__):
         value = getattr(row, field.name)
         if isinstance(value, Box):
             yield from _values(value)

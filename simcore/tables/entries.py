@@ -58,7 +58,8 @@ def read_entries(sheet: Sheet, header: Header, reading: Reading, assumptions: As
     readers = _readers(sheet, headings.values(), lines, assumptions)
     others = _other_columns(sheet, header, lines, reading)
     typed = {name: heading.text for name, heading in headings.items()}
-    entries, faults = [], {}
+    entries = []
+    faults: dict[str, None] = {}
     for number, cells in lines:
         where = f"{sheet.where}, row {number}" if number else sheet.where
         entry = Entry({}, where, {title: as_text(cells[index]) for index, title in others.items()}, typed)

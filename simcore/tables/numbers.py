@@ -35,7 +35,7 @@ def split(cell: object) -> tuple[str | float, str]:
 
 def decimal_mark(cells: Iterable[object]) -> str:
     """The mark that the cells show to be the decimal one, or "" if they show neither or both."""
-    marks = set()
+    marks: set[str] = set()
     for cell in cells:
         if isinstance(cell, str) and ("." in cell or "," in cell):
             try:
