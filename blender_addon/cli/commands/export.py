@@ -1,0 +1,22 @@
+"""`craneway export`: writes a site's tables."""
+
+import argparse
+from pathlib import Path
+
+from .. import output
+from ..frame import Commands
+
+
+def add_to(commands: Commands) -> None:
+    parser = commands.add_parser("export", help="write a site's tables, which import to the same site")
+    parser.add_argument("site", type=Path, metavar="SITE.blend")
+    parser.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER", help="its tables are replaced")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from ...importing import export_tables
+    from ...scene.files import open_site
+
+    export_tables(open_site(arguments.site), arguments.output)
+    output.say(f"Wrote the tables to {arguments.output}")

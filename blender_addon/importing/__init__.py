@@ -1,0 +1,5 @@
+"""The planner's files into the scene, and the scene's tables out of it."""
+
+from .files import export_tables, import_files
+
+__all__ = ["export_tables", "import_files"]
