@@ -1,0 +1,61 @@
+"""Pages from templates. Every value is escaped, so that a user's text stays text."""
+
+from datetime import datetime
+from importlib.resources import files
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from bridge.project import MONTHS
+
+from ..tables.text import write_bytes
+
+_NOT_IN_XML = dict.fromkeys({*range(32), 0xFFFE, 0xFFFF} - set(b"\t\n\r"), "\N{REPLACEMENT CHARACTER}")
+
+
+def write_page(path: Path, template: str, **values: object) -> None:
+    write_bytes(path, _templates.get_template(template).render(values).encode(errors="replace"))
+
+
+def printable(text: str) -> str:
+    """XML, and so a picture or a workbook, cannot hold control characters."""
+    return text.translate(_NOT_IN_XML)
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {MONTHS[moment.month - 1][:3]} {moment.year}"
+
+
+def minute(moment: datetime) -> str:
+    return f"{day(moment)} {moment:%H:%M}"
+
+
+def number(value: float | None, decimals: int = 0) -> str:
+    return "\N{EN DASH}" if value is None else f"{round(value, decimals) + 0.0:,.{decimals}f}"
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def _static(name: str) -> Markup:
+    return Markup((files(__package__) / "static" / name).read_text(encoding="utf-8"))
+
+
+def _plotly_js() -> Markup:
+    from plotly.offline import get_plotlyjs  # here, as only pages with charts need it
+
+    return Markup(get_plotlyjs())
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=lambda value: printable(value) if type(value) is str else value,
+)
+_templates.filters.update(day=day, minute=minute, number=number, count=count)
+_templates.globals.update(static=_static, plotly_js=_plotly_js)

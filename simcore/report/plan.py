@@ -1,0 +1,95 @@
+"""The site as an SVG drawing: metres from its north-west corner, as browsers draw in single precision."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import shapely
+
+from bridge.events import Waypoint
+from bridge.project import Point
+from bridge.timeline import Timeline
+
+from ..results.outlines import outline, stays
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Something drawn, which stands from `since_s` until `until_s`. None is never."""
+
+    id: str
+    kind: str
+    path: str
+    centre: Point
+    since_s: int | None
+    until_s: int | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    """The part of the drawing that is shown."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def __str__(self) -> str:
+        return f"{self.x:.1f} {self.y:.1f} {self.width:.1f} {self.height:.1f}"
+
+    @property
+    def em(self) -> float:
+        """A size of text that can be read when the view fills a page."""
+        return round(max(self.width, self.height * 1.5) / 90, 2)
+
+    @property
+    def scale_m(self) -> float:
+        """A round length for the scale bar."""
+        power = 10 ** math.floor(math.log10(self.width / 5))
+        return max(step * power for step in (1, 2, 5) if step * power <= self.width / 5)
+
+
+class Plan:
+    def __init__(self, timeline: Timeline) -> None:
+        self._project = project = timeline.project
+        self._west, south, east, self._north = project.settings.bounds_m
+        self.width, self.height = east - self._west, self._north - south
+        margin = max(self.width, self.height) / 40
+        self.view = View(-margin, -margin, self.width + 2 * margin, self.height + 3 * margin)
+        self.colours = {crane.id: project.colour(crane) for crane in project.cranes}
+        self.pads = {pad.id: self.point(pad.point) for pad in project.pads}
+        self.scenery = [self._shape(row.id, "scenery", outline(row), project.begin_s) for row in project.scenery]
+        largest_first = sorted(stays(timeline), key=lambda stay: -stay.outline.area)
+        self.places = [self._shape(s.id, s.kind, s.outline, s.since_s, s.until_s) for s in largest_first]
+        self.modules = {
+            module.id: self._shape(module.id, "module", outline(module), _set_s(timeline, module.id))
+            for module in sorted(project.modules, key=lambda module: module.box.z_m)
+        }
+
+    def point(self, point: Iterable[float]) -> Point:
+        x_m, y_m = point
+        return round(x_m - self._west, 2), round(self._north - y_m, 2)
+
+    def path(self, shape: shapely.Geometry) -> str:
+        if isinstance(shape, shapely.Polygon):
+            return "".join(self.line(ring.coords[:-1]) + "Z" for ring in shapely.get_rings(shape))
+        if isinstance(shape, shapely.LineString | shapely.Point):
+            return self.line(shape.coords)
+        return "".join(map(self.path, shapely.get_parts(shape)))
+
+    def line(self, points: Iterable[Iterable[float]]) -> str:
+        return "M" + " ".join(f"{x:.10g},{y:.10g}" for x, y in map(self.point, points))
+
+    def route(self, waypoints: Iterable[Waypoint]) -> str:
+        return self.line(waypoint.pose.point for waypoint in waypoints)
+
+    def _shape(
+        self, id: str, kind: str, shape: shapely.Geometry, since_s: int | None, until_s: int | None = None
+    ) -> Shape:
+        return Shape(id, kind, self.path(shape), self.point(shape.centroid.coords[0]), since_s, until_s)
+
+
+def _set_s(timeline: Timeline, module: str) -> int | None:
+    history = timeline.modules.get(module)
+    changes = zip(history.times_s, history.states, strict=True) if history else ()
+    return next((time_s for time_s, state in changes if state.stage == "set"), None)

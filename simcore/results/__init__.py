@@ -1,0 +1,25 @@
+"""What came of a run: its figures, as plain functions of a `Timeline`, and the files of its folder."""
+
+from .folder import write_results
+from .hours import Cost, Spell, crane_cost, crane_hours, spells, total_cost
+from .summary import Finding, findings, summarise
+from .work import lifts_made, moves_made, status, track_driven, travel_m, unchecked
+
+__all__ = [
+    "Cost",
+    "Finding",
+    "Spell",
+    "crane_cost",
+    "crane_hours",
+    "findings",
+    "lifts_made",
+    "moves_made",
+    "spells",
+    "status",
+    "summarise",
+    "total_cost",
+    "track_driven",
+    "travel_m",
+    "unchecked",
+    "write_results",
+]

@@ -1,0 +1,93 @@
+"""Where each crane's hours went, and what they cost."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from typing import get_args
+
+from bridge.events import Activity
+from bridge.project import Crane
+from bridge.timeline import Timeline
+
+from ..model.calendar import Calendar
+
+CAUSES: tuple[Activity, ...] = tuple(activity for activity in get_args(Activity) if activity != "off hire")
+_RUNS_INTO_OVERTIME = ("lifting", "travelling")
+
+
+@dataclass(frozen=True)
+class Spell:
+    start_s: int
+    end_s: int
+    cause: Activity
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Cost:
+    hire: float
+    mobilisation: float
+    teardown: float
+
+    @property
+    def total(self) -> float:
+        return self.hire + self.mobilisation + self.teardown
+
+
+def spells(timeline: Timeline, crane: str) -> Iterator[Spell]:
+    """Its time on hire, in order, without gap or overlap. Shift ends are not published, so they are cut in here."""
+    calendar = Calendar(timeline.project)
+    for spell in _as_published(timeline, crane):
+        if spell.cause in _RUNS_INTO_OVERTIME:
+            yield spell
+        elif spell.cause != "off hire":
+            yield from _cut_at_shift_ends(spell, calendar)
+
+
+def crane_hours(timeline: Timeline) -> dict[str, dict[Activity, float]]:
+    """By crane and cause. Each crane's add up to its time on hire."""
+    hours = {}
+    for crane in timeline.project.cranes:
+        seconds = dict.fromkeys(CAUSES, 0)
+        for spell in spells(timeline, crane.id):
+            seconds[spell.cause] += spell.end_s - spell.start_s
+        hours[crane.id] = {cause: total / 3600 for cause, total in seconds.items()}
+    return hours
+
+
+def crane_cost(timeline: Timeline, crane: Crane, hours: Mapping[Activity, float]) -> Cost:
+    """`hours` are this crane's, from `crane_hours`. A crane that never came on hire costs nothing."""
+    paid_h = sum(spent for cause, spent in hours.items() if cause != "off shift")
+    mobilisation = crane.mobilisation_cost if any(hours.values()) else 0.0
+    return Cost(paid_h * crane.cost_per_h, mobilisation, teardowns(timeline, crane.id) * crane.teardown_cost)
+
+
+def total_cost(timeline: Timeline) -> float:
+    hours = crane_hours(timeline)
+    return sum(crane_cost(timeline, crane, hours[crane.id]).total for crane in timeline.project.cranes)
+
+
+def teardowns(timeline: Timeline, crane: str) -> int:
+    states = timeline.cranes[crane].states if crane in timeline.cranes else []
+    return sum(activity == "torn down" for activity, _ in groupby(state.activity for state in states))
+
+
+def _as_published(timeline: Timeline, crane: str) -> Iterator[Spell]:
+    if history := timeline.cranes.get(crane):
+        ends_s = [*history.times_s[1:], timeline.end_s]
+        for start_s, end_s, state in zip(history.times_s, ends_s, history.states, strict=True):
+            if end_s > start_s:
+                yield Spell(start_s, end_s, state.activity, state.why)
+
+
+def _cut_at_shift_ends(spell: Spell, calendar: Calendar) -> Iterator[Spell]:
+    reached_s = spell.start_s
+    for start_s, end_s in calendar.spans(spell.start_s):
+        if start_s >= spell.end_s:
+            break
+        if start_s > reached_s:
+            yield Spell(reached_s, start_s, "off shift")
+        reached_s = int(min(end_s, spell.end_s))
+        yield Spell(start_s, reached_s, spell.cause, spell.why)
+    if reached_s < spell.end_s:
+        yield Spell(reached_s, spell.end_s, "off shift")

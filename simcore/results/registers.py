@@ -1,0 +1,69 @@
+"""A run as tables. The CSV files and the workbook hold these same rows."""
+
+from dataclasses import dataclass
+
+from bridge.timeline import Timeline
+
+from .work import lifts_made, moves_made, track_driven, unchecked
+
+
+@dataclass(frozen=True)
+class Register:
+    columns: tuple[str, ...]
+    rows: list[tuple[object, ...]]
+
+
+def track_register(timeline: Timeline) -> Register:
+    project = timeline.project
+    return Register(
+        ("crane", "time", "x_m", "y_m", "heading_deg", "z_m"),
+        [
+            (
+                crane.id,
+                project.moment(waypoint.time_s),
+                *map(_rounded, (*waypoint.pose.point, waypoint.pose.heading_deg, waypoint.pose.z_m)),
+            )
+            for crane in project.cranes
+            for waypoint in track_driven(timeline, crane)
+        ],
+    )
+
+
+def move_register(timeline: Timeline) -> Register:
+    moment = timeline.project.moment
+    return Register(
+        ("crane", "from", "to", "start", "end", "distance_m", "purpose"),
+        [
+            (
+                *(move.crane, move.origin, move.destination),
+                *(moment(move.start_s), moment(move.end_s)),
+                *(_rounded(move.distance_m), move.purpose),
+            )
+            for move in moves_made(timeline)
+        ],
+    )
+
+
+def lift_register(timeline: Timeline) -> Register:
+    moment = timeline.project.moment
+    activities = {module.id: module.activity for module in timeline.project.modules}
+    return Register(
+        (
+            *("module", "crane", "pad", "start", "end", "activity"),
+            *("radius_m", "gross_t", "utilisation_pct", "clearance_m", "wind_limit_ms"),
+            *("nearest", "critical", "unchecked"),
+        ),
+        [
+            (
+                *(id, lift.crane, lift.pad, moment(lift.start_s), moment(lift.end_s), activities[id]),
+                *map(_rounded, (lift.radius_m, lift.gross_t, lift.utilisation_pct)),
+                *map(_rounded, (lift.clearance_m, lift.wind_limit_ms)),
+                *(lift.nearest, lift.critical, ";".join(unchecked(lift))),
+            )
+            for id, lift in lifts_made(timeline).items()
+        ],
+    )
+
+
+def _rounded(number: float | None) -> float | None:
+    return None if number is None else round(number, 3) + 0.0  # adding zero turns -0.0 into 0.0

@@ -1,0 +1,54 @@
+"""The moves and lifts that were really made. A timeline also holds what was only planned at its last event."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bridge.events import Lift, Move, Pose, Status, Waypoint
+from bridge.project import Crane
+from bridge.timeline import Timeline, pose_on
+
+
+def status(timeline: Timeline) -> Status:
+    """A recording that ends while the run is still going was cut short."""
+    return "stopped" if timeline.status == "running" else timeline.status
+
+
+def moves_made(timeline: Timeline) -> list[Move]:
+    """In order of departure. One that was under way at the end stops there, on open ground."""
+    made = []
+    for move in sorted(timeline.moves.values(), key=lambda move: move.start_s):
+        if move.end_s <= timeline.end_s:
+            made.append(move)
+        elif move.start_s < timeline.end_s:
+            made.append(replace(move, destination="", waypoints=_until(move.waypoints, timeline.end_s)))
+    return made
+
+
+def lifts_made(timeline: Timeline) -> dict[str, Lift]:
+    """By module, in the order of hook-on. A load that was still on the hook at the end does not count."""
+    return {id: lift for id, lift in timeline.lifts.items() if timeline.modules[id].states[-1].stage == "set"}
+
+
+def track_driven(timeline: Timeline, crane: Crane) -> tuple[Waypoint, ...]:
+    """From the run's beginning to its last event."""
+    if crane.id in timeline.cranes:
+        return _until(timeline.track(crane.id), timeline.end_s)
+    pad = next(pad for pad in timeline.project.pads if pad.id == (crane.status_pad or crane.start))
+    return (Waypoint(timeline.project.begin_s, Pose(*pad.point, crane.heading_deg)),)
+
+
+def travel_m(timeline: Timeline) -> float:
+    return sum(move.distance_m for move in moves_made(timeline))
+
+
+def unchecked(lift: Lift) -> tuple[str, ...]:
+    """The checks that the site gave too little to make."""
+    figures = {"capacity": lift.utilisation_pct, "clearance": lift.clearance_m, "wind": lift.wind_limit_ms}
+    return tuple(check for check, figure in figures.items() if figure is None)
+
+
+def _until(track: Sequence[Waypoint], end_s: int) -> tuple[Waypoint, ...]:
+    past = tuple(waypoint for waypoint in track if waypoint.time_s <= end_s)
+    if len(past) == len(track) or past[-1].time_s == end_s:
+        return past
+    return (*past, Waypoint(end_s, pose_on(track, end_s)))
