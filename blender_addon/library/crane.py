@@ -1,0 +1,148 @@
+"""A lattice crawler crane and a telescopic crane on outriggers, sized from a row. Both face +X."""
+
+from itertools import pairwise, product
+
+from bridge.project import Crane
+
+from .parts import COMPONENT, Object, parts_of, put_part, remove, swap_data
+from .rig import HOOK_M, Rig, Stance
+from .solid import Solid, middles, spaced
+
+_SIDES = (-1, 1)
+
+
+def draw_crane(root: Object, crane: Crane, colour: str) -> dict[str, Object]:
+    """Makes or reshapes its parts, stowed for travel. A carrier that the user modelled is kept."""
+    rig, old = Rig(crane), parts_of(root.children_recursive)
+    deck_m = 0.8 * min(max(crane.boom_foot_height_m, 1), crane.height_m / 2, crane.width_m)
+    solids = {"upper": _upper(rig, deck_m, colour), "rope": _rope(), "hook": _hook(), "slings": _slings()}
+    if crane.kind == "crawler":
+        carrier = _tracks(crane, deck_m, colour)
+        solids |= {"boom": _lattice(rig, colour), "pendants": _pendants(crane)}
+    else:
+        carrier = _truck(crane, deck_m, colour)
+        solids |= {"boom": _telescope(rig, colour), "outriggers": _outriggers(crane, deck_m)}
+    if root.type == "MESH" and (COMPONENT in root.data or not root.data.vertices):
+        swap_data(root, carrier.mesh("carrier"))
+    remove(part for name, part in old.items() if name not in solids)
+    parts: dict[str, Object] = {}
+    stances = rig.stances(rig.stowed)
+    for name, solid in solids.items():
+        parent = root if name in ("upper", "outriggers") else parts["upper"]
+        part = parts[name] = put_part(parent, name, solid.mesh(name), old.get(name))
+        part.lock_location = part.lock_rotation = part.lock_scale = (True, True, True)
+        stand(part, stances[name])
+    return parts
+
+
+def stand(obj: Object, stance: Stance) -> None:
+    obj.location, obj.rotation_euler, obj.scale = stance[:3]
+    if obj.hide_viewport == stance.shown:  # each change makes Blender rebuild its dependency graph
+        obj.hide_viewport = obj.hide_render = not stance.shown
+
+
+def _tracks(crane: Crane, deck_m: float, colour: str) -> Solid:
+    solid, half, shoe = Solid(), crane.length_m / 2, crane.width_m * 0.19
+    nose, top = min(deck_m * 0.4, half / 2), deck_m * 0.95
+    side = [(half - nose, 0), (half, top * 0.3), (half, top * 0.7), (half - nose, top)]
+    profile = [*side, *((-x, z) for x, z in reversed(side))]
+    for y in (sign * (crane.width_m - shoe) / 2 for sign in _SIDES):
+        solid.loft([[(x, y + sign * shoe * 0.48, z) for x, z in profile] for sign in (1, -1)], "dark")
+        solid.box((0, y, top * 0.3), (2 * (half - nose), shoe, top * 0.4), colour)
+    solid.box((0, 0, deck_m * 0.3), (crane.length_m * 0.45, crane.width_m - 2 * shoe, deck_m * 0.7), "grating")
+    return solid
+
+
+def _truck(crane: Crane, deck_m: float, colour: str) -> Solid:
+    solid, length, width, wheel = Solid(), crane.length_m, crane.width_m, deck_m * 0.7
+    solid.box((0, 0, deck_m * 0.5), (length, width * 0.94, deck_m * 0.5), colour)
+    solid.box((length * 0.43, 0, deck_m), (length * 0.14, width * 0.94, deck_m * 0.45), "glass")
+    for x, sign in product(middles(length * 0.9, wheel * 1.7, 9), _SIDES):
+        solid.bar((x, sign * width * 0.3, wheel / 2), (x, sign * width / 2, wheel / 2), wheel, "dark", 10, capped=True)
+    return solid
+
+
+def _outriggers(crane: Crane, deck_m: float) -> Solid:
+    solid, width = Solid(), crane.width_m
+    for x in (sign * 0.3 * crane.length_m for sign in _SIDES):
+        solid.box((x, 0, deck_m * 0.55), (0.6, width, deck_m * 0.3), "yellow")
+        for sign in _SIDES:
+            solid.box((x, sign * width * 0.47, 0), (0.5, width * 0.06, deck_m * 0.55), "grating")
+    return solid
+
+
+def _upper(rig: Rig, deck_m: float, colour: str) -> Solid:
+    """The corners of the counterweight lie on the tail's circle."""
+    solid, crane = Solid(), rig.crane
+    half = min(crane.width_m * 0.45, rig.tail_m * 0.5)
+    back, front = (rig.tail_m**2 - half**2) ** 0.5, max(crane.boom_foot_m, 0) + 0.6
+    house = min(max(crane.width_m * 0.28, 1.5), (crane.height_m - deck_m) * 0.7)
+    solid.box(((front - back) / 2, 0, deck_m), (front + back, half * 1.1, house * 0.4), colour)
+    solid.box((-back * 0.35, 0, deck_m + house * 0.4), (back * 0.6, half, house * 0.6), colour)
+    solid.box((front, half * 0.8, deck_m), (house * 1.1, half * 0.4, house * 0.45), "white")
+    solid.box((front, half * 0.8, deck_m + house * 0.45), (house * 1.1, half * 0.4, house * 0.45), "glass")
+    for slab, sign in product(range(5), _SIDES):
+        underside = (-back * 0.83, sign * half * 0.62, deck_m + slab * house * 0.28)
+        solid.box(underside, (back * 0.34, half * 0.76, house * 0.25), "dark" if slab % 2 else "grating")
+    if crane.kind == "crawler":
+        x, _, z = rig.mast
+        for y in (sign * crane.boom_width_m * 0.4 for sign in _SIDES):
+            solid.bar((0, y, deck_m + house * 0.4), (x, y, z), 0.5, colour)
+            solid.bar((x, y, z), (-back * 0.9, y, deck_m + house * 0.4), 0.2, "dark")
+        solid.bar((x, -crane.boom_width_m / 2, z), (x, crane.boom_width_m / 2, z), 0.7, colour, capped=True)
+    return solid
+
+
+def _lattice(rig: Rig, colour: str) -> Solid:
+    solid, width = Solid(), max(rig.crane.boom_width_m, 0.5)
+    chord, stations = width * 0.16, [x + rig.boom_m / 2 for x in spaced(rig.boom_m, width * 1.15, 40)]
+    half, taper_m = (width - chord) / 2, min(rig.boom_m / 3, 4 * width)
+    frames = []
+    for x in stations:
+        depth = half * min(1, 0.15 + x / taper_m, 0.3 + (rig.boom_m - x) / taper_m)
+        frames.append([(x, -half, -depth), (x, half, -depth), (x, half, depth), (x, -half, depth)])
+    for bay, (near, far) in enumerate(pairwise(frames)):
+        for corner in range(4):
+            solid.bar(near[corner], far[corner], chord, colour)
+            start, end = (corner, (corner + 1) % 4)[:: 1 if bay % 2 else -1]
+            solid.bar(near[start], far[end], chord * 0.55, colour, 3)
+    solid.bar((rig.boom_m, -half, 0), (rig.boom_m, half, 0), width * 0.55, "white", 8, capped=True)
+    return solid
+
+
+def _telescope(rig: Rig, colour: str) -> Solid:
+    solid, width = Solid(), min(max(rig.crane.boom_width_m, 0.3), rig.crane.width_m * 0.45)
+    for section in range(4):
+        ends = [(rig.boom_m * share / 4, 0, 0) for share in (section, section + 1)]
+        solid.bar(ends[0], ends[1], width * (1 - 0.16 * section), "white" if section % 2 else colour, capped=True)
+    return solid
+
+
+def _pendants(crane: Crane) -> Solid:
+    """One metre long, like the rope and the slings: the rig stretches them."""
+    solid = Solid()
+    for y in (sign * crane.boom_width_m * 0.4 for sign in _SIDES):
+        solid.bar((0, y, 0), (1, y, 0), 0.16, "dark")
+    return solid
+
+
+def _rope() -> Solid:
+    solid = Solid()
+    for sign in _SIDES:
+        solid.bar((0, sign * 0.3, -1), (0, sign * 0.3, 0), 0.14, "dark")
+    return solid
+
+
+def _hook() -> Solid:
+    solid = Solid()
+    solid.box((0, 0, 0), (0.4, 0.4, HOOK_M * 0.3), "dark")
+    solid.box((0, 0, HOOK_M * 0.3), (1.1, 1.3, HOOK_M * 0.7), "yellow")
+    return solid
+
+
+def _slings() -> Solid:
+    solid = Solid()
+    for x, y in product((-0.5, 0.5), repeat=2):
+        section = [(-0.006, -0.015), (0.006, -0.015), (0.006, 0.015), (-0.006, 0.015)]
+        solid.loft([[(x + dx, y + dy, -1) for dx, dy in section], [(dx, dy, 0) for dx, dy in section]], "dark")
+    return solid

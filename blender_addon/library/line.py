@@ -1,0 +1,35 @@
+"""A power line: its conductor as a curve, on poles."""
+
+import math
+
+import numpy as np
+
+from bridge.project import PowerLine
+
+from .materials import material
+from .parts import Object, put_part
+from .solid import Solid
+
+
+def draw_line(obj: Object, line: PowerLine, parts: dict[str, Object]) -> None:
+    """The object stands at level zero under the first point. Each point has a pole, unless the line sags there."""
+    points = np.array(line.points, float) - (*line.points[0][:2], 0)
+    curve = obj.data
+    curve.dimensions, curve.bevel_depth, curve.bevel_resolution = "3D", 0.14, 0
+    curve.splines.clear()
+    spline = curve.splines.new("POLY")
+    spline.points.add(len(points) - 1)
+    spline.points.foreach_set("co", np.column_stack([points, np.ones(len(points))]).ravel())
+    if not curve.materials:
+        curve.materials.append(material("dark"))
+    poles = Solid()
+    for index, (x, y, z) in enumerate(points.tolist()):
+        before, after = points[max(index - 1, 0)], points[min(index + 1, len(points) - 1)]
+        if 0 < index < len(points) - 1 and z < (before[2] + after[2]) / 2 - 1e-6:
+            continue
+        angle = math.atan2(after[1] - before[1], after[0] - before[0])
+        dx, dy = -2.2 * math.sin(angle), 2.2 * math.cos(angle)
+        poles.bar((x, y, 0), (x, y, z + 0.8), 0.6, "deep cut", 6, capped=True)
+        for drop in (0.3, 1.8):
+            poles.bar((x - dx, y - dy, z - drop), (x + dx, y + dy, z - drop), 0.35, "deep cut")
+    put_part(obj, "poles", poles.mesh("poles"), parts.get("poles")).hide_select = True

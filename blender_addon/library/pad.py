@@ -1,0 +1,69 @@
+"""A pad: a ring round timber mats, its id on the ground, and a marker where its modules are hooked on."""
+
+import math
+
+import bpy
+import shapely
+
+from bridge.project import Pad
+
+from .materials import material
+from .parts import Object, put_part, remove
+from .solid import Solid, middles
+
+RING_M = 8.0
+_TOP_M = 0.12
+
+
+def pad_mesh() -> bpy.types.Mesh:
+    if found := bpy.data.meshes.get("Craneway pad"):
+        return found
+    solid, centre = Solid(), shapely.Point(0, 0)
+    solid.sheet(centre.buffer(RING_M, 8).difference(centre.buffer(RING_M - 0.8, 8)), _TOP_M, "yellow")
+    for y in middles(9.6, 1.6):
+        solid.box((0, y, 0), (9.6, 1.35, _TOP_M), "timber")
+    return solid.mesh("Craneway pad")
+
+
+def draw_pad(obj: Object, pad: Pad, parts: dict[str, Object]) -> None:
+    draw_label(obj, pad.id, parts.get("label"))
+    marker = parts.get("pick")
+    if pad.pick_point is None:
+        remove([marker] if marker else [])
+        return
+    marker = marker or put_part(obj, "pick", _marker_mesh())
+    marker.matrix_parent_inverse.identity()
+    marker.location = pad.pick_point[0] - pad.x_m, pad.pick_point[1] - pad.y_m, 0
+    turn_pick_marker(marker, pad.pick_rotation_deg)
+
+
+def draw_label(pad: Object, id: str, label: Object | None) -> None:
+    if label is None:
+        text = bpy.data.curves.new(id, "FONT")
+        text.size, text.align_x, text.align_y, text.resolution_u, text.offset = 6, "CENTER", "TOP", 3, 0.06
+        text.materials.append(material("dark"))
+        label = put_part(pad, "label", text)
+        label.location, label.hide_select = (0, -RING_M - 0.5, _TOP_M), True
+    if label.data.body != id:
+        if label.data.users > 1:
+            label.data = label.data.copy()
+        label.data.body = id
+
+
+def turn_pick_marker(marker: Object, rotation_deg: float | None) -> None:
+    """It lies as the modules will: with no rotation given, square to the boom."""
+    if rotation_deg is None:
+        angle = math.atan2(marker.location.y, marker.location.x) + math.pi / 2
+    else:
+        angle = math.radians(rotation_deg) - marker.parent.rotation_euler.z
+    if abs(marker.rotation_euler.z - angle) > 1e-4:
+        marker.rotation_euler.z = angle
+
+
+def _marker_mesh() -> bpy.types.Mesh:
+    if found := bpy.data.meshes.get("Craneway pick point"):
+        return found
+    solid, bay = Solid(), shapely.box(-8, -3, 8, 3)
+    corners = bay.difference(bay.buffer(-0.45)).difference(shapely.box(-5, -4, 5, 4))
+    solid.sheet(corners.union(shapely.Point(0, 0).buffer(0.9, 3)), _TOP_M, "white")
+    return solid.mesh("Craneway pick point")

@@ -1,0 +1,43 @@
+"""The child objects that the library makes for a crane, a pad or a power line."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+import bpy
+
+PART = "craneway_part"
+"""The custom property that says which part of its parent an object is."""
+COMPONENT = "craneway_component"
+"""The custom property of a mesh that the library drew, and so may draw again."""
+
+Object: TypeAlias = bpy.types.Object
+
+
+def parts_of(objects: Iterable[Object]) -> dict[str, Object]:
+    return {obj[PART]: obj for obj in objects if PART in obj}
+
+
+def put_part(parent: Object, name: str, data: bpy.types.ID, existing: Object | None = None) -> Object:
+    """Gives the existing part this data, or else makes the part."""
+    if existing:
+        swap_data(existing, data)
+        return existing
+    part = bpy.data.objects.new(f"{parent.name.partition(':')[0]}: {name}", data)
+    part[PART], part.parent = name, parent
+    for collection in parent.users_collection:
+        collection.objects.link(part)
+    return part
+
+
+def swap_data(obj: Object, data: bpy.types.ID) -> None:
+    old, obj.data = obj.data, data
+    if not old.users:
+        bpy.data.batch_remove([old])
+
+
+def remove(objects: Iterable[Object]) -> None:
+    """With whatever data and actions only they used."""
+    if doomed := set(objects):
+        used = {obj.data for obj in doomed} | {obj.animation_data.action for obj in doomed if obj.animation_data}
+        bpy.data.batch_remove(doomed)
+        bpy.data.batch_remove([data for data in used if data and not data.users])

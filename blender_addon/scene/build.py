@@ -1,0 +1,179 @@
+"""From a `Project` to objects in the scene."""
+
+import json
+from dataclasses import astuple, replace
+from typing import Any
+
+import bpy
+from mathutils import Matrix
+
+from bridge.codec import encode
+from bridge.project import CRANE_COLOURS, Box, Crane, Pad, PowerLine, Project, Row, Shaped
+
+from ..library.components import Catalogue
+from ..library.crane import draw_crane
+from ..library.line import draw_line
+from ..library.pad import draw_pad, pad_mesh
+from ..library.parts import COMPONENT, PART, parts_of, remove, swap_data
+from .fields import SPELLINGS, write_fields
+from .frame import Frame, choose_origin
+from .geometry import evaluated
+from .read import SIDES, pads_by_id, read_crane, read_outlines
+from .stage import set_stage
+from .tags import FORMAT_VERSION, ROLES, Object, children, key, key_of, tagged, with_role
+
+ROLE = "craneway_role"
+"""The custom property that marks the collection for new objects of a role."""
+
+
+def build_site(project: Project, scene: bpy.types.Scene) -> None:
+    """Creates an object for each row, or updates the one with its id. Objects that have no row are left alone.
+
+    A shape that the user modelled is kept, and is moved and stretched if its box has changed.
+    """
+    existing = tagged(scene)
+    if not existing:
+        choose_origin(scene, project.settings.bounds_m)
+    _write_site(project, scene)
+    builder = Builder(scene, existing)
+    pads = {pad.id: pad for pad in project.pads}
+    for role, about in ROLES.items():
+        for order, row in enumerate(getattr(project, about.table, ()), 1):
+            obj = builder.draw(role, row)
+            obj.craneway.order = order
+            if isinstance(row, Crane):
+                x, y = pads[row.start].point if row.start in pads else project.settings.bounds_m[:2]
+                obj.matrix_world = builder.frame.placement((x, y, builder.level_m(obj)), row.heading_deg)
+    for crane in with_role(scene, "crane"):
+        redraw_crane(crane, scene)
+    set_stage(scene, builder.frame, project.settings.bounds_m)
+    with evaluated(scene, ()):
+        pass  # brings each `matrix_world` up to date
+
+
+def add_row(scene: bpy.types.Scene, role: str, row: Row) -> Object:
+    """A new object for this row, last in its table, and under the next free id if the row's is taken."""
+    builder = Builder(scene, [])
+    obj = builder.draw(role, row)
+    tagged(scene)
+    if isinstance(row, Crane):
+        pad = pads_by_id(scene).get(row.start)
+        with evaluated(scene, [pad] if pad else []):
+            x, y, z = builder.frame.to_site(pad.matrix_world.translation if pad else (0, 0, 0))
+        obj.matrix_world = builder.frame.placement((x, y, z), row.heading_deg)
+        redraw_crane(obj, scene)
+    return obj
+
+
+def redraw_crane(root: Object, scene: bpy.types.Scene) -> None:
+    """Shapes the crane to its data, stowed for travel."""
+    crane, cranes = read_crane(root), with_role(scene, "crane")
+    booms = {cell.boom_m for cell in scene.craneway.charts if cell.chart == crane.chart}
+    crane = replace(crane, boom_m=crane.boom_m or max(booms, default=0.0))
+    automatic = CRANE_COLOURS[cranes.index(root) % len(CRANE_COLOURS) if root in cranes else 0]
+    draw_crane(root, crane, crane.colour or automatic)
+
+
+def write_bounds(scene: bpy.types.Scene, bounds_m: tuple[float, ...]) -> None:
+    for name, side in zip(SIDES, bounds_m, strict=True):
+        setattr(scene.craneway, name, SPELLINGS[float | None].show(side))
+
+
+class Builder:
+    """Draws rows into one scene, sharing meshes between them."""
+
+    def __init__(self, scene: bpy.types.Scene, existing: list[Object]) -> None:
+        self.frame = Frame.of(scene)
+        self._scene = scene
+        self._catalogue = Catalogue()
+        self._collections = {found[ROLE]: found for found in scene.collection.children_recursive if ROLE in found}
+        self._unclaimed = {key_of(obj): obj for obj in existing}
+        self._parts = children(scene)
+        self._outlines = read_outlines(scene, [obj for obj in existing if _family(obj.craneway.role) == "shaped"])
+        with evaluated(scene, existing):
+            self._matrices = {obj: obj.matrix_world.copy() for obj in existing}
+
+    def draw(self, role: str, row: Row) -> Object:
+        """A crane gets its data here, and its place and shape once the pads and the other cranes are known."""
+        obj = self._unclaimed.pop(key(role, row.id), None)
+        if obj and (_family(obj.craneway.role) != _family(role) or (role == "line" and obj.type != "CURVE")):
+            remove([*(part for part in self._parts.get(obj, ()) if PART in part), obj])
+            obj = None
+        parts = parts_of(self._parts.get(obj, ()))
+        imported: dict[str, Any]
+        if isinstance(row, Shaped):
+            obj, imported = self._shaped(obj, role, row), {"box": astuple(row.box), "wkt": row.wkt}
+        elif isinstance(row, Pad):
+            obj = obj or self._new(role, row, pad_mesh())
+            obj.matrix_world = self.frame.placement((*row.point, self.level_m(obj)))
+            draw_pad(obj, row, parts)
+            imported = {"point": row.point, "pick_point": row.pick_point}
+        elif isinstance(row, PowerLine):
+            obj = obj or self._new(role, row, bpy.data.curves.new(row.id, "CURVE"))
+            obj.matrix_world = self.frame.placement((*row.points[0][:2], 0))
+            draw_line(obj, row, parts)
+            imported = {"points": row.points}
+        else:
+            assert isinstance(row, Crane)
+            obj, imported = obj or self._new(role, row, bpy.data.meshes.new(row.id)), {"heading_deg": row.heading_deg}
+        data = obj.craneway
+        data.role = "none"  # so that the fields' callbacks, which are for the user's edits, do nothing
+        if role != "scenery":
+            write_fields(getattr(data, role), row)
+        data.role, data.id, data.extra, data.imported = role, row.id, json.dumps(row.extra), json.dumps(imported)
+        return obj
+
+    def level_m(self, obj: Object) -> float:
+        """Tables give pads and cranes no level, so they keep the one that the user gave them."""
+        return float(self.frame.to_site(self._matrices[obj].translation)[2]) if obj in self._matrices else 0.0
+
+    def _shaped(self, obj: Object | None, role: str, row: Shaped) -> Object:
+        box = row.box
+        old_box, old_wkt = self._outlines.get(obj, (None, ""))
+        if obj is None:
+            obj = self._new(role, row, self._catalogue.mesh(role, row))
+        elif (old_box, old_wkt, obj.craneway.component) == (box, row.wkt, row.component):
+            return obj
+        elif obj.type == "MESH" and (old_box is None or COMPONENT in obj.data or row.wkt != old_wkt):
+            swap_data(obj, self._catalogue.mesh(role, row))
+        elif old_box:
+            obj.craneway.component = row.component
+            obj.matrix_world = self._refit(old_box, box) @ self._matrices[obj]
+            return obj
+        obj.craneway.component = row.component
+        obj.matrix_world = self.frame.placement((box.x_m, box.y_m, box.z_m), box.rotation_deg)
+        return obj
+
+    def _refit(self, old: Box, new: Box) -> Matrix:
+        before, after = (self.frame.placement((box.x_m, box.y_m, box.z_m), box.rotation_deg) for box in (old, new))
+        stretch = [b / a if a else 1 for a, b in zip(astuple(old)[3:6], astuple(new)[3:6], strict=True)]
+        return after @ Matrix.Diagonal((*stretch, 1)) @ before.inverted()
+
+    def _new(self, role: str, row: Row, data: bpy.types.ID) -> Object:
+        if role not in self._collections:
+            collection = self._collections[role] = bpy.data.collections.new(ROLES[role].table.title())
+            collection[ROLE] = role
+            self._scene.collection.children.link(collection)
+        obj = bpy.data.objects.new(row.id, data)
+        self._collections[role].objects.link(obj)
+        return obj
+
+
+def _family(role: str) -> str:
+    """An object can take another role of its family and keep its shape."""
+    return role if role in ("crane", "pad", "line") else "shaped"
+
+
+def _write_site(project: Project, scene: bpy.types.Scene) -> None:
+    site = scene.craneway
+    site.format_version = FORMAT_VERSION
+    write_fields(site.settings, project.settings)
+    write_bounds(scene, project.settings.bounds_m)
+    site.extra = json.dumps(project.settings.extra)
+    site.wind = encode(project.wind) if project.wind else ""
+    for table in ("charts", "shifts", "holidays"):
+        getattr(site, table).clear()
+        for row in getattr(project, table):
+            write_fields(item := getattr(site, table).add(), row)
+            if table == "shifts":
+                item.days = [day in row.days for day in range(7)]

@@ -1,0 +1,41 @@
+"""Site files. Each function replaces or saves the whole of Blender's current file."""
+
+from pathlib import Path
+
+import bpy
+
+from bridge.errors import InputError
+
+from .. import registration
+from .tags import begin_site, tagged
+
+
+def new_site() -> bpy.types.Scene:
+    registration.register()
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    begin_site(bpy.context.scene)
+    return bpy.context.scene
+
+
+def open_site(path: Path) -> bpy.types.Scene:
+    """Scripts in the file are not run."""
+    registration.register()
+    if not path.is_file():
+        raise InputError(f"{path} is a folder, not a .blend file" if path.is_dir() else f"{path} does not exist")
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), use_scripts=False)
+    except RuntimeError as error:
+        raise InputError(f"{path} is not a .blend file that Blender {bpy.app.version_string} can open") from error
+    tagged(bpy.context.scene)  # refuses a newer format
+    return bpy.context.scene
+
+
+def save_site(path: Path) -> None:
+    """An earlier file survives a failed save: Blender writes beside it and then renames."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_dir():
+            raise InputError(f"{path} is a folder, not a .blend file")
+        bpy.ops.wm.save_as_mainfile(filepath=str(path.resolve()), compress=True, check_existing=False)
+    except (OSError, RuntimeError) as error:
+        raise InputError(f"{path} cannot be saved: {str(error).strip().removeprefix('Error: ')}") from error

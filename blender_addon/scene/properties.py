@@ -1,0 +1,140 @@
+"""`Object.craneway` and `Scene.craneway`, generated from the project's dataclasses.
+
+An object's own fields are in the group named after its role: `obj.craneway.module.weight_t`.
+"""
+
+from collections.abc import Callable
+from typing import Any, Literal, get_args, get_origin
+
+import bpy
+from bpy import props
+
+from bridge.project import ChartCell, Duration, Holiday, Settings, Shift
+
+from .fields import SPELLINGS, Field, fields_of
+from .read import SIDES
+from .tags import ROLES, with_role
+from .upkeep import crane_edited, pad_edited, start_pad_chosen
+
+UNITS = {
+    "m": "m",
+    "m2": "m²",
+    "t": "t",
+    "h": "h",
+    "kmh": "km/h",
+    "ms": "m/s",
+    "deg": "°",
+    "min": "°/min",
+    "pct": "%",
+    "kpa": "kPa",
+    "kv": "kV",
+}
+DURATION_HELP = ". A number, or a distribution such as triangular(2, 4, 7)"
+UPDATES = {("crane", "start"): start_pad_chosen, ("crane", ""): crane_edited, ("pad", ""): pad_edited}
+
+
+def unit(field: Field) -> str:
+    return "" if "cost" in field.name else UNITS.get(field.name.rpartition("_")[2], "")
+
+
+def _property(field: Field, update: Callable[..., None] | None) -> Any:
+    about, kind = field.about, field.kind
+    options: dict[str, Any] = {"name": about.label, "description": about.help, "options": set()}
+    options["description"] += f" ({unit(field)})" if unit(field) else ""
+    if update:
+        options["update"] = update
+    if kind in (float, int):
+        options |= {name: limit for name, limit in (("min", about.low), ("max", about.high)) if limit is not None}
+        options["default"] = (about.low or 0) if field.default is None else field.default
+        return props.IntProperty(**options) if kind is int else props.FloatProperty(**options, step=10)
+    if kind is bool:
+        return props.BoolProperty(**options, default=field.default)
+    if get_origin(kind) is Literal:
+        items = [(choice, choice.title(), about.help) for choice in get_args(kind)]
+        return props.EnumProperty(**options, items=items, default=field.default)
+    if about.refers:
+        options["search"] = _search(about.refers, several=kind is not str)
+    if kind in SPELLINGS:
+        options["description"] += f". Written like {SPELLINGS[kind].example}"
+        return props.StringProperty(**options, default=SPELLINGS[kind].show(field.default) if field.default else "")
+    options["description"] += DURATION_HELP if kind is Duration else ""
+    return props.StringProperty(**options, default=field.default or "")
+
+
+def _search(table: str, several: bool) -> Callable[..., list[str]]:
+    def search(_group: bpy.types.PropertyGroup, context: bpy.types.Context, text: str) -> list[str]:
+        if table == "charts":
+            return sorted({cell.chart for cell in context.scene.craneway.charts})
+        roles = [name for name, role in ROLES.items() if role.table == table]
+        before = text.rpartition(";")[0] + "; " if several and ";" in text else ""
+        return [before + obj.craneway.id for obj in with_role(context.scene, *roles)]
+
+    return search
+
+
+def _group(name: str, /, **properties: Any) -> Any:
+    return type(f"Craneway{name}", (bpy.types.PropertyGroup,), {"__annotations__": properties})
+
+
+def _row_group(row: type, role: str = "", **more: Any) -> Any:
+    properties = {
+        field.name: _property(field, UPDATES.get((role, field.name)) or UPDATES.get((role, "")))
+        for field in fields_of(row)
+    }
+    return _group(row.__name__, **properties, **more, exact=_hidden(""))
+
+
+def _hidden(default: str) -> Any:
+    return props.StringProperty(default=default, options={"HIDDEN"})
+
+
+_ROLE_GROUPS = {name: _row_group(role.row, name) for name, role in ROLES.items() if fields_of(role.row)}
+_DAYS = props.BoolVectorProperty(name="Days", description="Days on which the shift starts", size=7, options=set())
+_LISTS = {"charts": _row_group(ChartCell), "shifts": _row_group(Shift, days=_DAYS), "holidays": _row_group(Holiday)}
+_SETTINGS = _row_group(Settings)
+
+_OBJECT = _group(
+    "Object",
+    role=props.EnumProperty(
+        name="Role",
+        description="What this object is on the site",
+        items=[
+            ("none", "None", "Not part of the site", "X", 0),
+            *((name, role.label, role.help, role.icon, n) for n, (name, role) in enumerate(ROLES.items(), 1)),
+        ],
+        options=set(),
+    ),
+    id=props.StringProperty(name="Id", description="Its name in tables and results, whatever the object is called"),
+    order=props.IntProperty(
+        name="Row", description="Its place in its table; earlier rows are preferred", options=set()
+    ),
+    component=_hidden(""),
+    extra=_hidden("{}"),  # JSON: the columns that Craneway does not know
+    imported=_hidden("{}"),  # JSON: its place as the table gave it, with more digits than a transform holds
+    **{name: props.PointerProperty(type=group) for name, group in _ROLE_GROUPS.items()},
+)
+_SCENE = _group(
+    "Scene",
+    format_version=props.IntProperty(options={"HIDDEN"}),  # 0 until the scene is a site
+    origin_m=_hidden("[0.0, 0.0, 0.0]"),
+    extra=_hidden("{}"),
+    wind=_hidden(""),  # JSON: a WindRecord
+    settings=props.PointerProperty(type=_SETTINGS),
+    **{
+        name: props.StringProperty(name=side, description=f"{side} edge of the ground that cranes may use (m)")
+        for name, side in SIDES.items()
+    },
+    **{name: props.CollectionProperty(type=group) for name, group in _LISTS.items()},
+    **{f"{name}_index": props.IntProperty(name="Row", description="The chosen row", min=0) for name in _LISTS},
+)
+
+CLASSES = (*_ROLE_GROUPS.values(), *_LISTS.values(), _SETTINGS, _OBJECT, _SCENE)
+
+
+def register() -> None:
+    bpy.types.Object.craneway = props.PointerProperty(type=_OBJECT)
+    bpy.types.Scene.craneway = props.PointerProperty(type=_SCENE)
+
+
+def unregister() -> None:
+    del bpy.types.Object.craneway, bpy.types.Scene.craneway

@@ -1,0 +1,74 @@
+"""What a site needs to be seen: a plane to stand on, a camera, the sun and the sky. None of it is surveyed."""
+
+import math
+
+import bpy
+from mathutils import Euler, Vector
+
+from ..library.materials import linear
+from ..library.solid import Solid
+from ..versions import shader_nodes
+from .frame import Frame
+from .tags import with_role
+
+STAGE = "craneway_stage"
+SKY = "#c9dcee"
+
+
+def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float, float, float]) -> None:
+    """Only once: after that the stage is the user's."""
+    if any(STAGE in collection for collection in scene.collection.children_recursive):
+        return
+    stage = bpy.data.collections.new("Stage")
+    stage[STAGE] = True
+    scene.collection.children.link(stage)
+    west, south, east, north = bounds_m
+    length, width = east - west, north - south
+    middle = frame.placement(((west + east) / 2, (south + north) / 2, 0))
+    size = math.hypot(length, width)
+
+    def add(name: str, data: bpy.types.ID) -> bpy.types.Object:
+        stage.objects.link(obj := bpy.data.objects.new(name, data))
+        return obj
+
+    if not with_role(scene, "ground"):
+        ground = Solid()
+        ground.box((0, 0, -1.05), (length, width, 1), "earth")
+        ground.box((0, 0, -2), (size * 8, size * 8, 1), "grass")
+        plane = add("Ground Plane", ground.mesh("Ground Plane"))
+        plane.matrix_world, plane.hide_select = middle, True
+    if not any(obj.type == "LIGHT" for obj in scene.objects):
+        sun = add("Sun", bpy.data.lights.new("Sun", "SUN"))
+        sun.data.energy, sun.data.color = 3.2, (1, 0.96, 0.9)
+        sun.location = middle @ Vector((0, 0, size))
+        sun.rotation_euler = math.radians(48), 0, math.radians(40)
+    if not scene.camera:
+        camera = scene.camera = add("Overview", bpy.data.cameras.new("Overview"))
+        camera.rotation_euler = turn = Euler((math.radians(56), 0, math.radians(-22)))
+        camera.location = middle @ (turn.to_matrix() @ Vector((0, -0.04 * size, 1.2 * size)))
+        camera.data.lens = 40
+        camera.data.clip_start, camera.data.clip_end = (size * share / frame.metres_per_unit for share in (0.01, 10))
+    if not scene.world:
+        scene.world = bpy.data.worlds.new("Sky")
+        scene.world.color = linear(SKY)[:3]
+        background = next(node for node in shader_nodes(scene.world) if node.type == "BACKGROUND")
+        background.inputs["Color"].default_value, background.inputs["Strength"].default_value = linear(SKY), 0.6
+        scene.view_settings.view_transform = "Standard"
+    frame_views(scene)
+
+
+def frame_views(scene: bpy.types.Scene) -> None:
+    """Points each 3D view the way the camera looks. Blender's default view is 18 m wide and ends at 1 km."""
+    camera = scene.camera
+    if camera.type != "CAMERA":
+        return
+    rotation = camera.rotation_euler.to_quaternion()
+    forward = rotation @ Vector((0, 0, -1))
+    distance = abs(camera.location.z) / max(-forward.z, 0.1)
+    for area in (area for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D"):
+        space = area.spaces[0]
+        space.clip_start, space.clip_end = camera.data.clip_start / 3, camera.data.clip_end
+        space.overlay.show_relationship_lines = False
+        view = space.region_3d
+        view.view_rotation, view.view_distance = rotation, distance * 0.75
+        view.view_location = camera.location + forward * distance

@@ -1,0 +1,166 @@
+"""Which objects make up the site, in which role, and under which id."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from typing import TypeAlias
+
+import bpy
+
+from bridge.errors import InputError
+from bridge.project import Crane, Facility, Module, Obstacle, Pad, PowerLine, Row, Shaped, Zone
+
+from .fields import fields_of
+
+FORMAT_VERSION = 1
+GENERATED = "craneway_generated"
+"""A collection with this custom property holds a run's or a bake's stand-ins, which are no part of the site."""
+
+Object: TypeAlias = bpy.types.Object
+
+
+@dataclass(frozen=True)
+class Role:
+    """`table` is the attribute of `Project` that holds its rows."""
+
+    label: str
+    help: str
+    icon: str
+    row: type = Row
+    table: str = ""
+
+
+# Files store a role by its position here, so new ones go at the end.
+ROLES = {
+    "obstacle": Role("Obstacle", "Cannot be moved out of a crane's way", "MESH_CUBE", Obstacle, "obstacles"),
+    "facility": Role("Facility", "Temporary: you may move it during a run", "HOME", Facility, "facilities"),
+    "module": Role("Module", "Lifted into this place, where it then blocks", "MOD_LATTICE", Module, "modules"),
+    "zone": Role("Zone", "Weak ground or an excavation", "MOD_OCEAN", Zone, "zones"),
+    "ground": Role("Ground", "Terrain that cranes follow, if it is not too steep", "RNDCURVE"),
+    "line": Role("Power Line", "A curve that cranes and loads keep away from", "IPO_EASE_IN_OUT", PowerLine, "lines"),
+    "crane": Role("Crane", "Travels between pads and lifts modules", "CON_TRACKTO", Crane, "cranes"),
+    "pad": Role("Pad", "Where a crane stands", "MESH_CIRCLE", Pad, "pads"),
+    "scenery": Role("Scenery", "Drawn, but in nobody's way", "IMAGE_DATA", Shaped, "scenery"),
+}
+SURVEYED = ("module", "obstacle", "facility", "zone")
+
+
+def key(role: str, id: str) -> tuple[str, str]:
+    """Pads have ids of their own, and so has scenery; everything else shares one set."""
+    return role if role in ("pad", "scenery") else "", id
+
+
+def key_of(obj: Object) -> tuple[str, str]:
+    return key(obj.craneway.role, obj.craneway.id)
+
+
+def generated(scene: bpy.types.Scene) -> set[Object]:
+    collections = scene.collection.children_recursive
+    return {obj for collection in collections if GENERATED in collection for obj in collection.all_objects}
+
+
+def with_role(scene: bpy.types.Scene, *roles: str) -> list[Object]:
+    """The site's objects in row order. It changes nothing, so a panel may call it, but ids may not be settled."""
+    ignored = generated(scene)
+    objects = [obj for obj in scene.objects if obj.craneway.role in roles and obj not in ignored]
+    return sorted(objects, key=lambda obj: (obj.craneway.order or 2**31, obj.session_uid))
+
+
+def tagged(scene: bpy.types.Scene) -> list[Object]:
+    """The site's objects in row order, after giving an id to each that has none or is a duplicate.
+
+    A duplicate has its original's id and row number, which two ids that were typed alike never have.
+    """
+    if scene.craneway.format_version > FORMAT_VERSION:
+        found = f"{bpy.path.basename(bpy.data.filepath) or scene.name} has format {scene.craneway.format_version}"
+        raise InputError(f"{found}, from a newer Craneway; this one reads up to {FORMAT_VERSION}")
+    rows: dict[tuple[tuple[str, str], int], Object] = {}
+    new = []
+    for obj in with_role(scene, *ROLES):
+        if (
+            not (obj.craneway.id and obj.craneway.order)
+            or rows.setdefault((key_of(obj), obj.craneway.order), obj) != obj
+        ):
+            new.append(obj)
+    if new:
+        _enrol(new, {taken for taken, _ in rows}, max((order for _, order in rows), default=0))
+        begin_site(scene)
+    return [*rows.values(), *new]
+
+
+def _enrol(objects: list[Object], taken: set[tuple[str, str]], last_row: int) -> None:
+    for order, obj in enumerate(objects, last_row + 1):
+        data = obj.craneway
+        id = data.id or obj.name
+        while key(data.role, id) in taken:
+            id = _following(id)
+        if data.id and re.fullmatch(re.escape(data.id) + r"\.\d+", obj.name):
+            obj.name = id
+        data.id, data.order = id, order
+        taken.add(key_of(obj))
+
+
+def _following(id: str) -> str:
+    """R3-08 for R3-07, and Trailer-2 for Trailer."""
+    stem = id.rstrip("0123456789")
+    number = id[len(stem) :]
+    return f"{stem}{int(number) + 1:0{len(number)}}" if number else f"{id}-2"
+
+
+def begin_site(scene: bpy.types.Scene) -> None:
+    """Marks the scene as a site, which starts today unless it says otherwise."""
+    if not scene.craneway.format_version:
+        scene.craneway.format_version = FORMAT_VERSION
+        scene.craneway.settings.start = scene.craneway.settings.start or f"{date.today()} 07:00"
+
+
+def tag(scene: bpy.types.Scene, objects: Iterable[Object], role: str) -> None:
+    """The role "none" takes objects out of the site. They keep their data, in case they come back."""
+    for obj in objects:
+        if key(role, "") != key(obj.craneway.role, "") or obj.craneway.role == "none":
+            obj.craneway.order = 0  # its id may have been given away meanwhile
+        obj.craneway.role = role
+    tagged(scene)
+
+
+def rename(scene: bpy.types.Scene, obj: Object, id: str) -> None:
+    """Changes the object's id, and whatever refers to it."""
+    objects, old = tagged(scene), obj.craneway.id
+    if not id or ";" in id:
+        raise InputError("An id must not be empty or contain a semicolon")
+    if any(other != obj and key_of(other) == key(obj.craneway.role, id) for other in objects):
+        raise InputError(f"The id {id} is taken")
+    obj.craneway.id = id
+    if obj.name == old:
+        obj.name = id
+    for other in objects:
+        for field in fields_of(ROLES[other.craneway.role].row):
+            if field.about.refers and field.about.refers == ROLES[obj.craneway.role].table:
+                group = getattr(other.craneway, other.craneway.role)
+                names = [name.strip() for name in getattr(group, field.name).split(";")]
+                if old in names:
+                    setattr(group, field.name, "; ".join(id if name == old else name for name in names))
+
+
+def owner(obj: Object | None) -> Object | None:
+    """The tagged object that this one is, or is a part of."""
+    while obj and obj.craneway.role == "none":
+        obj = obj.parent
+    return obj
+
+
+def children(scene: bpy.types.Scene) -> dict[Object, list[Object]]:
+    """Untagged objects under their tagged owners. `Object.children` would search the whole file for each."""
+    ignored = generated(scene)
+    found: dict[Object, list[Object]] = defaultdict(list)
+    for obj in scene.objects:
+        if obj.parent and obj not in ignored and (root := owner(obj)) and root != obj:
+            found[root].append(obj)
+    return found
+
+
+def family(obj: Object) -> list[Object]:
+    """One object and its untagged descendants."""
+    return [obj, *(part for child in obj.children if child.craneway.role == "none" for part in family(child))]
