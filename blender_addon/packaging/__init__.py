@@ -1,0 +1,1 @@
+"""Builds the Blender extension from the installed packages, and installs it in the user's Blender."""

@@ -1,0 +1,117 @@
+"""The user's own Blender: finding it, installing the extension in it, and opening a site."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from bridge.errors import InputError
+
+from . import extension, probe, wheels
+
+OLDEST = (4, 2)
+_GET_IT = (
+    "Install Blender 4.2 or later from https://www.blender.org/download/, or name its program with --blender."
+    " `craneway demo` needs none."
+)
+
+
+@dataclass(frozen=True)
+class Blender:
+    program: Path
+    version: str
+    python: str
+    platform: str
+    carried: tuple[str, ...]
+    """The wheels of its Craneway, if that is installed, enabled and working."""
+
+    @property
+    def is_up_to_date(self) -> bool:
+        release = extension.core_release()
+        return any(wheel.startswith(f"{release}-") for wheel in self.carried)
+
+
+def find_program(named: str | None = None) -> Path:
+    """The one that is named, here or in CRANEWAY_BLENDER; else the one on the PATH; else one in a usual place."""
+    if named := named or os.environ.get("CRANEWAY_BLENDER"):
+        inside = (Path(named).expanduser() / name for name in ("", "blender", "blender.exe", "Contents/MacOS/Blender"))
+        if found := shutil.which(named) or next(filter(None, (shutil.which(str(path)) for path in inside)), None):
+            return Path(found).absolute()
+        raise InputError(f"There is no Blender at {named}", _GET_IT)
+    if found := shutil.which("blender"):
+        return Path(found)
+    places = (
+        (Path(os.environ.get("PROGRAMFILES", "C:/Program Files")), "Blender Foundation/Blender */blender.exe"),
+        (Path("/Applications"), "Blender*.app/Contents/MacOS/Blender"),
+        (Path.home(), "Applications/Blender*.app/Contents/MacOS/Blender"),
+        (Path("/opt"), "blender*/blender"),
+        (Path.home(), "blender*/blender"),
+    )
+    for folder, pattern in places:
+        if programs := sorted(folder.glob(pattern)):
+            return programs[-1]
+    raise InputError("Cannot find Blender on this machine", _GET_IT)
+
+
+def describe(program: Path) -> Blender:
+    """Asks it. Raises `InputError` if it is no Blender that the extension can run in."""
+    said = _in_background(program, "--python", probe.__file__)
+    line = next((line for line in said if line.startswith(probe.MARK)), None)
+    if not line:
+        raise InputError(f"{program} does not start as Blender does", *said[-3:], _GET_IT)
+    numbers, python, platform, carried = json.loads(line.removeprefix(probe.MARK))
+    version = ".".join(map(str, numbers))
+    if tuple(numbers) < OLDEST:
+        raise InputError(f"{program} is Blender {version}, which is too old for Craneway", _GET_IT)
+    if platform not in wheels.PLATFORMS:
+        raise InputError(f"Craneway's libraries are not built for {platform}")
+    return Blender(program, version, python, platform, tuple(carried))
+
+
+def install(blender: Blender) -> None:
+    """Builds the extension for this Blender alone, installs it in place of any earlier one, and enables it."""
+    with tempfile.TemporaryDirectory() as scratch:
+        archive = Path(scratch, "craneway.zip")
+        extension.build(archive, [blender.platform], [blender.python])
+        install_zip(blender.program, archive)
+
+
+def install_zip(program: Path, archive: Path) -> None:
+    words = "--command", "extension", "install-file", "--repo", "user_default", "--enable", str(archive)
+    said = _in_background(program, *words)
+    if not describe(program).carried:  # Blender's exit code is 0 whatever became of it.
+        raise InputError(f"{program} could not install Craneway. It says:", *said[-8:])
+
+
+def open_site(program: Path, site: Path | None) -> None:
+    """Opens the window on `site`, or on the demo, with the Craneway tab in front, and waits until it is closed."""
+    step = "show_sidebar" if site else "open_demo"
+    words = [str(site.absolute())] if site else []
+    code = f"import bpy; bpy.ops.craneway.{step}()"
+    done = _run(program, *words, "--python-expr", code)
+    if done.returncode:
+        raise InputError(f"Blender ended with exit code {done.returncode}. It says:", *done.stdout.splitlines()[-5:])
+
+
+def environment() -> dict[str, str]:
+    """This process's, less what would lead Blender's Python to this one's packages."""
+    return {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
+
+
+def _in_background(program: Path, *words: str) -> list[str]:
+    return _run(program, "--background", *words).stdout.strip().splitlines()
+
+
+def _run(program: Path, *words: str) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        [program, *words],
+        env=environment(),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    )

@@ -1,0 +1,60 @@
+"""The libraries that the extension carries, at the versions installed here, so that both give the same run."""
+
+import subprocess
+import sys
+from collections.abc import Iterable
+from importlib import metadata
+from itertools import product
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from bridge.errors import InputError
+
+PYTHONS = ("3.11", "3.13")
+PLATFORMS = {
+    "linux-x64": ("manylinux2014_x86_64", "manylinux_2_28_x86_64"),
+    "linux-arm64": ("manylinux2014_aarch64", "manylinux_2_28_aarch64"),
+    "windows-x64": ("win_amd64",),
+    "windows-arm64": ("win_arm64",),
+    "macos-x64": ("macosx_11_0_x86_64",),
+    "macos-arm64": ("macosx_11_0_arm64",),
+}
+"""Blender's name for each, and the tags of the wheels that run there."""
+USUAL_PLATFORMS = ("linux-x64", "windows-x64", "macos-x64", "macos-arm64")
+
+_NOT_CARRIED = {"bpy", "numpy", "charset-normalizer", "pip"}  # Blender has the first three, and never runs pip.
+_COMPILED = ("markupsafe", "shapely")
+
+
+def libraries() -> dict[str, str]:
+    """The version of everything that Craneway needs, directly or not, and that Blender lacks."""
+    found: dict[str, str] = {}
+    waiting = ["craneway"]
+    while waiting:
+        for requirement in map(Requirement, metadata.requires(waiting.pop()) or ()):
+            name = canonicalize_name(requirement.name)
+            applies = not requirement.marker or requirement.marker.evaluate({"extra": ""})
+            if applies and name not in _NOT_CARRIED and name not in found:
+                found[name] = metadata.version(name)
+                waiting.append(name)
+    return dict(sorted(found.items()))
+
+
+def download(folder: Path, platforms: Iterable[str], pythons: Iterable[str]) -> None:
+    pins = {name: f"{name}=={version}" for name, version in libraries().items()}
+    _pip(folder, [pin for name, pin in pins.items() if name not in _COMPILED], ["any"], PYTHONS[0])
+    for platform, python in product(platforms, pythons):
+        _pip(folder, [pins[name] for name in _COMPILED], PLATFORMS[platform], python)
+
+
+def _pip(folder: Path, pins: list[str], tags: Iterable[str], python: str) -> None:
+    options = ["--no-deps", "--only-binary=:all:", f"--python-version={python}", f"--dest={folder}"]
+    command = [sys.executable, "-m", "pip", "download", *options, *(f"--platform={tag}" for tag in tags), *pins]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", stdin=subprocess.DEVNULL)
+    if done.returncode:
+        raise InputError(
+            "Cannot download the libraries that the extension carries. Is this machine online? pip says:",
+            *done.stderr.strip().splitlines()[-2:],
+        )
