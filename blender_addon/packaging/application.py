@@ -90,7 +90,8 @@ def open_site(program: Path, site: Path | None) -> None:
     """Opens the window on `site`, or on the demo, with the Craneway tab in front, and waits until it is closed."""
     step = "show_sidebar" if site else "open_demo"
     words = [str(site.absolute())] if site else []
-    code = f"import bpy; bpy.ops.craneway.{step}()"
+    # From a timer: the window must be up, and opening the demo then also puts the splash screen away.
+    code = f"import bpy; bpy.app.timers.register(lambda: bpy.ops.craneway.{step}() and None)"
     done = _run(program, *words, "--python-expr", code)
     if done.returncode:
         raise InputError(f"Blender ended with exit code {done.returncode}. It says:", *done.stdout.splitlines()[-5:])

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from blender_addon.packaging.application import environment
 
-WIDTH, HEIGHT = 1600, 1000
+WIDTH, HEIGHT = 1360, 880
 PATIENCE_S = 120
 BUTTONS = {"left": 1, "middle": 2, "right": 3}
 

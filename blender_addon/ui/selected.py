@@ -1,0 +1,210 @@
+"""The Selected Object panel: what an object is on the site, and every field of its row."""
+
+import bpy
+
+from bridge.errors import InputError
+from bridge.project import Pad
+
+from ..library.pad import draw_label, draw_pad
+from ..library.parts import parts_of
+from ..scene import tags
+from ..scene.fields import fields_of
+from ..scene.tags import ROLES, Object
+from .sidebar import SidebarPanel, draw_fields, draw_section, labelled, paragraph
+
+TAGS = ("obstacle", "facility", "module", "zone", "ground", "scenery", "line")
+"""The roles that the user's own objects can take. Cranes and pads come from the Add menu."""
+SECTIONS = {
+    "crane": {
+        "": ("kind", "start", "exit", "chart", "boom_m", "speed_kmh"),
+        "Size": ("length_m", "width_m", "tail_swing_m", "height_m"),
+        "Travel": ("turn_deg_min", "max_slope_pct", "ground_pressure_kpa"),
+        "Boom and Hook": ("boom_width_m", "boom_foot_m", "boom_foot_height_m", "hook_block_t", "wind_limit_ms"),
+        "Dates and Durations": ("on_hire", "assembly_h", "set_up_h", "teardown_h", "status_pad"),
+        "Breakdowns": ("failure_h", "repair_h"),
+        "Costs": ("cost_per_h", "mobilisation_cost", "teardown_cost"),
+    },
+    "module": {
+        "": ("weight_t", "delivery", "after", "crane", "pad"),
+        "Dates and Durations": ("lift_h", "delivery_delay_h", "set_on", "activity"),
+        "Rigging": ("rigging", "rigging_t", "rigging_height_m"),
+        "Wind": ("sail_area_m2", "drag"),
+    },
+}
+"""The usual fields come first, under no title."""
+PICK_DISTANCE_M = 22
+
+
+def sections(role: str) -> dict[str, tuple[str, ...]]:
+    """Every field of the role, once: those that `SECTIONS` does not place come last."""
+    placed = SECTIONS.get(role, {})
+    rest = tuple(
+        field.name for field in fields_of(ROLES[role].row) if not any(field.name in names for names in placed.values())
+    )
+    return placed | {"Other" if placed else "": rest} if rest else placed
+
+
+def _subject(obj: Object) -> Object:
+    return tags.owner(obj) or obj
+
+
+def _selection(context: bpy.types.Context) -> list[Object]:
+    """The selected things: a part stands for its owner, and a run's stand-ins are none."""
+    ignored = tags.generated(context.scene)
+    return sorted({_subject(obj) for obj in context.selected_objects if obj not in ignored}, key=lambda obj: obj.name)
+
+
+def _can_be(obj: Object, role: str) -> bool:
+    if obj.craneway.role in ("crane", "pad"):
+        return False
+    if role == "line":
+        return obj.type == "CURVE" and len(obj.data.splines) == 1
+    if obj.type == "EMPTY":  # one that only groups the selection is no thing of its own
+        return obj.instance_type != "NONE" or (bool(obj.children) and not any(c.select_get() for c in obj.children))
+    return obj.type in ("MESH", "CURVE", "SURFACE", "META", "FONT")
+
+
+class CRANEWAY_OT_tag(bpy.types.Operator):
+    """Say what the selected objects are on the site. An object's children count as parts of it"""
+
+    bl_idname = "craneway.tag"
+    bl_label = "Tag"
+    bl_options = {"REGISTER", "UNDO"}
+
+    role: bpy.props.EnumProperty(  # type: ignore[valid-type]
+        name="Role",
+        description="What the objects are",
+        items=[
+            *((name, ROLES[name].label, ROLES[name].help, ROLES[name].icon, n) for n, name in enumerate(TAGS)),
+            ("none", "Not on the Site", "Left out of the simulation; it keeps its data", "X", len(TAGS)),
+        ],
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select the objects to tag, in Object Mode")
+        return context.mode == "OBJECT" and bool(context.selected_objects)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        selection = _selection(context)
+        fit = [
+            obj for obj in selection if _can_be(obj, self.role) or (self.role == "none" and obj.craneway.role in TAGS)
+        ]
+        needs = "A power line is a curve with one spline" if self.role == "line" else "Only shapes can be tagged"
+        if not fit:
+            self.report({"ERROR"}, needs)
+            return {"CANCELLED"}
+        try:
+            tags.tag(context.scene, fit, self.role)
+        except InputError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        if left := len(selection) - len(fit):
+            self.report({"WARNING"}, f"Tagged {len(fit)} and left {left}. {needs}")
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_change_id(bpy.types.Operator):
+    """Change the name that tables and results give it. Whatever refers to it follows"""
+
+    bl_idname = "craneway.change_id"
+    bl_label = "Change Id"
+    bl_options = {"UNDO"}
+    bl_property = "id"
+
+    id: bpy.props.StringProperty(name="Id", description="Its name in tables and results")  # type: ignore[valid-type]
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select an object of the site")
+        return tags.owner(context.object) is not None
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        self.id = _subject(context.object).craneway.id
+        return context.window_manager.invoke_props_dialog(self)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        obj = _subject(context.object)
+        try:
+            tags.rename(context.scene, obj, self.id.strip())
+        except InputError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        if obj.craneway.role == "pad":
+            draw_label(obj, obj.craneway.id, parts_of(obj.children).get("label"))
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_toggle_pick_point(bpy.types.Operator):
+    """Add or remove the place where this pad's modules are hooked on. With one, the load's whole path is checked"""
+
+    bl_idname = "craneway.toggle_pick_point"
+    bl_label = "Pick Point"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select a pad")
+        return context.object is not None and _subject(context.object).craneway.role == "pad"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        obj = _subject(context.object)
+        parts = parts_of(obj.children)
+        x_m, y_m = (None, None) if "pick" in parts else (PICK_DISTANCE_M, 0)
+        draw_pad(obj, Pad(id=obj.craneway.id, x_m=0, y_m=0, pick_x_m=x_m, pick_y_m=y_m), parts)
+        context.view_layer.objects.active = obj
+        obj.select_set(True)
+        return {"FINISHED"}
+
+
+class CRANEWAY_PT_selected(SidebarPanel, bpy.types.Panel):
+    bl_label = "Selected Object"
+    bl_order = 2
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, selection = self.layout, _selection(context)
+        layout.operator_menu_enum("craneway.add", "kind", text="Add at the 3D Cursor", icon="ADD")
+        if not selection:
+            shown = "This shows the run. Reset it to edit the site." if context.selected_objects else ""
+            paragraph(layout, shown or "Select something to edit it, or to tag it as an obstacle, facility or module.")
+            return
+        obj = active if context.object and (active := _subject(context.object)) in selection else selection[0]
+        data = obj.craneway
+        if data.role == "none":
+            text = obj.name if len(selection) == 1 else f"{len(selection)} objects"
+            layout.operator_menu_enum("craneway.tag", "role", text=f"Tag {text} As", icon="BOOKMARKS")
+            paragraph(layout, "Cranes drive through whatever has no tag.")
+            return
+        self._draw_heading(obj)
+        if len(selection) > 1:
+            paragraph(layout, f"{len(selection)} selected. Hold Alt as you click a field to change it in all.", "INFO")
+        if data.role == "pad":
+            self._draw_pick_point(obj)
+            return
+        for title, names in sections(data.role).items():
+            if title:
+                draw_section(layout, title, getattr(data, data.role), ROLES[data.role].row, names)
+            else:
+                draw_fields(layout, getattr(data, data.role), ROLES[data.role].row, names)
+                if data.role == "module":
+                    labelled(layout, "Place in Order").prop(data, "order", text="")
+
+    def _draw_heading(self, obj: Object) -> None:
+        role = ROLES[obj.craneway.role]
+        row = self.layout.split(factor=0.5, align=True)
+        if obj.craneway.role in TAGS:
+            row.operator_menu_enum("craneway.tag", "role", text=role.label, icon=role.icon)
+        else:
+            row.label(text=role.label, icon=role.icon)
+        row.operator("craneway.change_id", text=obj.craneway.id, icon="GREASEPENCIL", translate=False)
+
+    def _draw_pick_point(self, pad: Object) -> None:
+        if "pick" in parts_of(pad.children):
+            draw_fields(self.layout, pad.craneway.pad, Pad, sections("pad")[""])
+            paragraph(self.layout, "Move the white marker to where modules are hooked on.")
+            self.layout.operator("craneway.toggle_pick_point", text="Remove Pick Point", icon="X")
+        else:
+            self.layout.operator("craneway.toggle_pick_point", text="Add Pick Point", icon="ADD")
+
+
+CLASSES = (CRANEWAY_OT_tag, CRANEWAY_OT_change_id, CRANEWAY_OT_toggle_pick_point, CRANEWAY_PT_selected)

@@ -1,0 +1,129 @@
+"""What the panels of the Craneway tab share: their place, wrapped text, and fields that flag what is wrong in them."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+from typing import Any
+
+import blf
+import bpy
+
+from bridge.errors import InputError
+from bridge.project import Duration
+from simcore.model.chance import parse
+from simcore.validate import NOUNS, YEARS
+
+from ..scene.fields import SPELLINGS, Field, fields_of, read_text
+from ..scene.properties import unit
+from ..scene.tags import ROLES, with_role
+
+CATEGORY = "Craneway"
+_LABEL_SHARE = 0.5
+_MARGIN_PX, _ICON_PX = 68, 22
+"""What the tabs and a panel's margins take of the sidebar's width, and what an icon takes, before the UI's scale."""
+
+
+class SidebarPanel:
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = CATEGORY
+
+
+def paragraph(layout: bpy.types.UILayout, text: str, icon: str = "NONE", alert: bool = False) -> None:
+    """Text wrapped to the sidebar's width. A label would cut out its middle."""
+    column = layout.column(align=True)
+    column.scale_y, column.alert = 0.8, alert
+    indented = icon != "NONE"
+    for number, line in enumerate(_wrapped(text, _MARGIN_PX + _ICON_PX * indented)):
+        column.label(text=line, icon="BLANK1" if number and indented else icon, translate=False)
+
+
+def _wrapped(text: str, margin_px: int) -> Iterator[str]:
+    preferences = bpy.context.preferences
+    scale = preferences.system.ui_scale
+    blf.size(0, preferences.ui_styles[0].widget.points * scale)
+    line = ""
+    for word in text.split():
+        if line and blf.dimensions(0, f"{line} {word}")[0] > bpy.context.region.width - margin_px * scale:
+            yield line
+            line = ""
+        line = f"{line} {word}".lstrip()
+    yield line
+
+
+def labelled(layout: bpy.types.UILayout, label: str, share: float = _LABEL_SHARE) -> bpy.types.UILayout:
+    """The room to the right of a label."""
+    split = layout.split(factor=share, align=True)
+    left = split.row()
+    left.alignment = "RIGHT"
+    left.label(text=label)
+    return split.row(align=True)
+
+
+def draw_fields(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, row: type, names: Iterable[str]) -> None:
+    """These fields of the dataclass `row`, each with its unit, and in red with the reason if it cannot be used."""
+    fields = {field.name: field for field in fields_of(row)}
+    column = layout.column()
+    for name in names:
+        field = fields[name]
+        draw_field(column, group, field, field.about.label + (f" ({unit(field)})" if unit(field) else ""))
+
+
+def draw_field(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, field: Field, label: str) -> None:
+    value = getattr(group, field.name)
+    wrong = fault(field, value)
+    if isinstance(value, str) and len(value) > 16:  # a distribution or a list needs the whole width
+        both = layout.column(align=True)
+        both.label(text=label)
+        cell = both.row()
+    else:
+        cell = labelled(layout, label)
+    cell.alert = bool(wrong)
+    cell.prop(group, field.name, text="")
+    if wrong:
+        paragraph(layout, wrong, "ERROR", alert=True)
+
+
+def fault(field: Field, value: Any) -> str:
+    """What is wrong with a value as it was typed, or nothing."""
+    try:
+        if field.kind is Duration:
+            parse(value)
+        elif field.kind in SPELLINGS:
+            value = read_text(value, field.kind, field.about.label)
+    except (InputError, ValueError) as error:
+        return str(error)
+    about = field.about
+    if isinstance(value, date) and value.year not in YEARS:
+        return f"The year must be from {YEARS[0]} to {YEARS[-1]}"
+    if field.kind == float | None and value is not None:  # Blender itself keeps other numbers within their limits
+        within = (about.low is None or value >= about.low) and (about.high is None or value <= about.high)
+        return "" if within else f"{about.label} must be from {about.low:g} to {about.high:g}"
+    if about.refers and value:
+        known = _known_ids(bpy.context.scene, about.refers)
+        unknown = [id for id in ([value] if isinstance(value, str) else value) if id not in known]
+        return f"There is no {NOUNS[about.refers]} {', '.join(unknown)}" if unknown else ""
+    return ""
+
+
+def _known_ids(scene: bpy.types.Scene, table: str) -> set[str]:
+    if table == "charts":
+        return {cell.chart for cell in scene.craneway.charts}
+    return {obj.craneway.id for obj in with_role(scene, *(name for name, role in ROLES.items() if role.table == table))}
+
+
+def has_fault(group: bpy.types.PropertyGroup, row: type, names: Iterable[str] = ()) -> bool:
+    """In these fields, or in any."""
+    return any(
+        fault(field, getattr(group, field.name)) for field in fields_of(row) if field.name in (names or [field.name])
+    )
+
+
+def draw_section(
+    layout: bpy.types.UILayout, title: str, group: bpy.types.PropertyGroup, row: type, names: Iterable[str]
+) -> None:
+    """Fields that unfold under a title, which is flagged if one of them is."""
+    header, body = layout.panel(f"craneway_{row.__name__}_{title}", default_closed=True)
+    header.alert = has_fault(group, row, names)
+    header.label(text=title, icon="ERROR" if header.alert else "NONE")
+    if body:
+        draw_fields(body, group, row, names)

@@ -1,0 +1,156 @@
+"""The Site panel: the settings, and under it the bounds, the rules for lifts, the costs and the status date."""
+
+import bpy
+
+from bridge.errors import InputError
+from bridge.project import About, Crane, Settings
+
+from ..scene.build import write_bounds
+from ..scene.fields import Field, fields_of
+from ..scene.read import SIDES, fitted_bounds
+from ..scene.tags import begin_site, with_role
+from .selected import SECTIONS
+from .sidebar import SidebarPanel, draw_field, draw_fields, fault, has_fault, paragraph
+
+_FIELDS = {field.name: field for row in (Crane, Settings) for field in fields_of(row)}
+
+
+class SitePart(SidebarPanel):
+    """A panel under Site. It shows the settings that it names, and is flagged while one of them is."""
+
+    bl_parent_id = "CRANEWAY_PT_site"
+    bl_options = {"DEFAULT_CLOSED"}
+    layout: bpy.types.UILayout
+    settings: tuple[str, ...] = ()
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        if self.is_faulty(context.scene.craneway):
+            self.layout.alert = True
+            self.layout.label(icon="ERROR")
+
+    def is_faulty(self, site: bpy.types.PropertyGroup) -> bool:
+        return bool(self.settings) and has_fault(site.settings, Settings, self.settings)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        draw_fields(self.layout, context.scene.craneway.settings, Settings, self.settings)
+
+
+class CRANEWAY_OT_fit_bounds(bpy.types.Operator):
+    """Set the bounds round everything on the site, with room for a crane to pass outside it"""
+
+    bl_idname = "craneway.fit_bounds"
+    bl_label = "Fit to the Site"
+    bl_options = {"UNDO"}
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        try:
+            write_bounds(context.scene, fitted_bounds(context.scene))
+        except InputError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        begin_site(context.scene)
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_mark_set(bpy.types.Operator):
+    """Record that the selected modules were really set by the status date. Those with a date of their own keep it"""
+
+    bl_idname = "craneway.mark_set"
+    bl_label = "Mark Selected as Set"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        status_date = context.scene.craneway.settings.status_date.strip()
+        if not status_date or fault(_FIELDS["status_date"], status_date):
+            cls.poll_message_set("Give the status date first")
+            return False
+        cls.poll_message_set("Select the modules that are set")
+        return any(obj.craneway.role == "module" for obj in context.selected_objects)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        for module in (obj.craneway.module for obj in context.selected_objects if obj.craneway.role == "module"):
+            module.set_on = module.set_on or context.scene.craneway.settings.status_date
+        return {"FINISHED"}
+
+
+class CRANEWAY_PT_site(SidebarPanel, bpy.types.Panel):
+    bl_label = "Site"
+    bl_order = 3
+    bl_options = {"DEFAULT_CLOSED"}
+    settings = ("name", "start")
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.scene.craneway.format_version)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        draw_fields(self.layout, context.scene.craneway.settings, Settings, self.settings)
+
+
+class CRANEWAY_PT_bounds(SitePart, bpy.types.Panel):
+    bl_label = "Bounds and Clearance"
+    settings = ("cell_m", "clearance_m", "allow_teardown")
+    _SIDES = tuple(Field(name, float | None, None, About(side, "")) for name, side in SIDES.items())
+
+    def is_faulty(self, site: bpy.types.PropertyGroup) -> bool:
+        return any(fault(side, getattr(site, side.name)) for side in self._SIDES)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        site, column = context.scene.craneway, self.layout.column(align=True)
+        for side in self._SIDES:
+            draw_field(column, site, side, f"{side.about.label} (m)")
+        given = sum(bool(getattr(site, name).strip()) for name in SIDES)
+        if not given:
+            paragraph(self.layout, "With none given, they are fitted for each run.")
+        elif given < len(SIDES):
+            paragraph(self.layout, "Give all four sides, or none.", "ERROR", alert=True)
+        self.layout.operator("craneway.fit_bounds", icon="FULLSCREEN_ENTER")
+        super().draw(context)
+
+
+class CRANEWAY_PT_lifts(SitePart, bpy.types.Panel):
+    bl_label = "Lifts"
+    settings = (
+        *("lift_clearance_m", "contingency_pct", "max_utilisation_pct", "critical_pct"),
+        *("crews", "lift_h", "rigging_change_h", "delivery_delay_h"),
+    )
+
+
+class CRANEWAY_PT_costs(SitePart, bpy.types.Panel):
+    bl_label = "Costs"
+    bl_order = 4
+    settings = ("currency",)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        super().draw(context)
+        for crane in with_role(context.scene, "crane"):
+            box = self.layout.box()
+            box.label(text=crane.craneway.id, translate=False)
+            draw_fields(box, crane.craneway.crane, Crane, SECTIONS["crane"]["Costs"])
+
+
+class CRANEWAY_PT_status(SitePart, bpy.types.Panel):
+    bl_label = "Status Date"
+    bl_order = 5
+    settings = ("status_date",)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        super().draw(context)
+        scene, layout = context.scene, self.layout
+        if not scene.craneway.settings.status_date.strip():
+            paragraph(layout, "To replan, give a date. Then say what is set by then, and where the cranes stand.")
+            return
+        for crane in with_role(scene, "crane"):
+            draw_field(layout, crane.craneway.crane, _FIELDS["status_pad"], f"{crane.craneway.id} Stands At")
+        modules = with_role(scene, "module")
+        layout.label(
+            text=f"{sum(bool(obj.craneway.module.set_on) for obj in modules)} of {len(modules)} modules are set"
+        )
+        layout.operator("craneway.mark_set", icon="CHECKMARK")
+
+
+CLASSES = (
+    *(CRANEWAY_OT_fit_bounds, CRANEWAY_OT_mark_set),
+    *(CRANEWAY_PT_site, CRANEWAY_PT_bounds, CRANEWAY_PT_lifts, CRANEWAY_PT_costs, CRANEWAY_PT_status),
+)

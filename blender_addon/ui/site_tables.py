@@ -1,0 +1,233 @@
+"""The site's tables that have no objects: the calendar, the load charts and the wind record."""
+
+from datetime import timedelta
+from functools import lru_cache
+from typing import Any
+
+import bpy
+
+from bridge.codec import decode
+from bridge.project import ChartCell, Holiday, Shift, WindRecord
+from simcore.tables.dates import DAYS
+
+from ..scene.fields import fields_of
+from .sidebar import draw_fields, fault, has_fault, paragraph
+from .site import SitePart
+
+_TABLES = {"shifts": "shift", "holidays": "holiday", "charts": "row of a load chart"}
+_TABLE = bpy.props.EnumProperty(items=[(table, table, "") for table in _TABLES], options={"HIDDEN"})
+
+
+def _next_row(site: bpy.types.PropertyGroup, table: str) -> dict[str, Any]:
+    """A likely one to add after the chosen row."""
+    if table == "shifts":
+        start, end = (site.shifts[-1].end, site.shifts[0].start) if site.shifts else ("07:00", "17:00")
+        return {"start": start, "end": end, "days": [day < 5 for day in range(7)]}
+    if table == "holidays":
+        return {"date": site.settings.start[:10], "name": "Holiday"}
+    if not site.charts:
+        return {"chart": "Chart-1", "boom_m": 60, "radius_m": 12, "capacity_t": 100}
+    cell = site.charts[min(site.charts_index, len(site.charts) - 1)]
+    return {"chart": cell.chart, "boom_m": cell.boom_m, "radius_m": cell.radius_m + 2, "capacity_t": cell.capacity_t}
+
+
+class CRANEWAY_OT_add_row(bpy.types.Operator):
+    """Add a row after the chosen one"""
+
+    bl_idname = "craneway.add_row"
+    bl_label = "Add Row"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    table: _TABLE  # type: ignore[valid-type]
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return f"Add a {_TABLES[properties.table]}"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        site = context.scene.craneway
+        rows, values = getattr(site, self.table), _next_row(site, self.table)
+        place = min(getattr(site, f"{self.table}_index") + 1, len(rows))
+        row = rows.add()
+        for name, value in values.items():
+            setattr(row, name, value)
+        rows.move(len(rows) - 1, place)
+        setattr(site, f"{self.table}_index", place)
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_remove_row(bpy.types.Operator):
+    """Remove this row"""
+
+    bl_idname = "craneway.remove_row"
+    bl_label = "Remove Row"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    table: _TABLE  # type: ignore[valid-type]
+    index: bpy.props.IntProperty(min=0, options={"HIDDEN"})  # type: ignore[valid-type]
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return f"Remove this {_TABLES[properties.table]}"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        rows = getattr(context.scene.craneway, self.table)
+        if self.index >= len(rows):
+            return {"CANCELLED"}
+        rows.remove(self.index)
+        setattr(context.scene.craneway, f"{self.table}_index", min(self.index, len(rows) - 1))
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_remove_wind(bpy.types.Operator):
+    """Remove the wind record, so that every hour is calm"""
+
+    bl_idname = "craneway.remove_wind"
+    bl_label = "Remove Wind Record"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        site = context.scene.craneway
+        site.wind, site.settings.weather = "", "record"
+        return {"FINISHED"}
+
+
+class CRANEWAY_UL_holidays(bpy.types.UIList):
+    def draw_item(
+        self,
+        _context: bpy.types.Context,
+        layout: bpy.types.UILayout,
+        _data: Any,
+        holiday: Any,
+        _icon: int,
+        _owner: Any,
+        _name: str,
+    ) -> None:
+        layout.alert = has_fault(holiday, Holiday)
+        layout.prop(holiday, "date", text="", emboss=False)
+        layout.prop(holiday, "name", text="", emboss=False)
+
+
+class CRANEWAY_UL_charts(bpy.types.UIList):
+    def draw_item(
+        self,
+        _context: bpy.types.Context,
+        layout: bpy.types.UILayout,
+        _data: Any,
+        cell: Any,
+        _icon: int,
+        _owner: Any,
+        _name: str,
+    ) -> None:
+        layout.label(text=cell.chart, translate=False)
+        for number in (cell.boom_m, cell.radius_m, cell.capacity_t):
+            layout.label(text=f"{number:.4g}")
+
+    def filter_items(self, _context: bpy.types.Context, site: Any, _table: str) -> tuple[list[int], list[int]]:
+        shown = (self.filter_name.lower() in cell.chart.lower() for cell in site.charts)
+        return [self.bitflag_filter_item * each for each in shown], []
+
+
+def _draw_list(layout: bpy.types.UILayout, site: bpy.types.PropertyGroup, table: str, kind: type) -> None:
+    """The rows, and under them the chosen one's fields."""
+    rows, index = getattr(site, table), getattr(site, f"{table}_index")
+    if rows:
+        layout.template_list(f"CRANEWAY_UL_{table}", "", site, table, site, f"{table}_index", rows=min(len(rows), 6))
+    buttons = layout.row(align=True)
+    buttons.operator("craneway.add_row", text="Add Holiday" if kind is Holiday else "Add Row", icon="ADD").table = table
+    if index < len(rows):
+        _draw_remove(buttons, table, index, "Remove")
+        draw_fields(layout, rows[index], kind, [field.name for field in fields_of(kind)])
+
+
+def _draw_remove(layout: bpy.types.UILayout, table: str, index: int, text: str = "") -> None:
+    button = layout.operator("craneway.remove_row", text=text, icon="X")
+    button.table, button.index = table, index
+
+
+class CRANEWAY_PT_calendar(SitePart, bpy.types.Panel):
+    bl_label = "Calendar"
+    bl_order = 1
+
+    def is_faulty(self, site: bpy.types.PropertyGroup) -> bool:
+        return any(has_fault(row, Shift) for row in site.shifts) or any(
+            has_fault(row, Holiday) for row in site.holidays
+        )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        site, layout = context.scene.craneway, self.layout
+        if not site.shifts:
+            paragraph(layout, "With no shift, work goes on round the clock.")
+        for index, shift in enumerate(site.shifts):
+            self._draw_shift(index, shift)
+        layout.operator("craneway.add_row", text="Add Shift", icon="ADD").table = "shifts"
+        layout.separator()
+        _draw_list(layout, site, "holidays", Holiday)
+
+    def _draw_shift(self, index: int, shift: bpy.types.PropertyGroup) -> None:
+        column = self.layout.column(align=True)
+        hours, days = column.row(align=True), column.row(align=True)
+        faults = [] if any(shift.days) else ["Choose its days"]
+        for field in fields_of(Shift):
+            cell, wrong = hours.row(align=True), fault(field, getattr(shift, field.name))
+            cell.alert = bool(wrong)
+            cell.prop(shift, field.name, text="")
+            faults.append(wrong)
+        _draw_remove(hours, "shifts", index)
+        for number, day in enumerate(DAYS):
+            days.prop(shift, "days", index=number, text=day[:2], toggle=True)
+        for wrong in filter(None, faults):
+            paragraph(self.layout, wrong, "ERROR", alert=True)
+
+
+class CRANEWAY_PT_charts(SitePart, bpy.types.Panel):
+    bl_label = "Load Charts"
+    bl_order = 2
+
+    def draw(self, context: bpy.types.Context) -> None:
+        site, layout = context.scene.craneway, self.layout
+        layout.operator("craneway.import_files", text="Import Load Chart", icon="IMPORT").table = "charts"
+        if site.charts:
+            heading = layout.row()
+            for title in ("Chart", "Boom", "Radius", "Tonnes"):
+                heading.label(text=title)
+        else:
+            paragraph(layout, "A crane with no chart lifts anything, unchecked.")
+        _draw_list(layout, site, "charts", ChartCell)
+
+
+class CRANEWAY_PT_weather(SitePart, bpy.types.Panel):
+    bl_label = "Weather"
+    bl_order = 3
+    settings = ("weather",)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        site, layout = context.scene.craneway, self.layout
+        row = layout.row(align=True)
+        row.operator("craneway.import_files", text="Import Wind Record", icon="IMPORT").table = "weather"
+        if site.wind:
+            row.operator("craneway.remove_wind", text="", icon="X")
+            paragraph(layout, _describe(site.wind))
+        else:
+            paragraph(
+                layout, "With no record, every hour is calm. Use an EPW file, an Environment Canada file or a table."
+            )
+        if site.wind or site.settings.weather != "record":
+            super().draw(context)
+
+
+@lru_cache(maxsize=1)
+def _describe(stored: str) -> str:
+    record = decode(stored, WindRecord)
+    known = [speed for speed in record.wind_ms if speed is not None]
+    last = record.start + timedelta(hours=len(record.wind_ms) - 1)
+    return (
+        f"{record.station or 'Wind'}, {record.start:%Y-%m-%d} to {last:%Y-%m-%d}."
+        f" Mean {sum(known) / max(len(known), 1):.1f} m/s; {len(record.wind_ms) - len(known):,} hours missing."
+    )
+
+
+CLASSES = (
+    *(CRANEWAY_OT_add_row, CRANEWAY_OT_remove_row, CRANEWAY_OT_remove_wind, CRANEWAY_UL_holidays, CRANEWAY_UL_charts),
+    *(CRANEWAY_PT_calendar, CRANEWAY_PT_charts, CRANEWAY_PT_weather),
+)

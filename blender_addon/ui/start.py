@@ -1,0 +1,109 @@
+"""Ways to begin: the demo site, or an empty one."""
+
+from importlib.resources import files
+
+import bpy
+
+from ..scene.files import new_site
+from ..scene.frame import Frame
+from ..scene.stage import set_stage
+from .sidebar import CATEGORY, SidebarPanel, paragraph
+
+_EMPTY_SITE_M = (-100.0, -70.0, 100.0, 70.0)
+_TRIES = 50
+
+
+def show_sidebar() -> None:
+    """Opens the sidebar of each 3D viewport at the Craneway tab. The tab exists only once that has been drawn."""
+    tries = iter(range(_TRIES))
+
+    def choose_tab() -> float | None:
+        for window in bpy.context.window_manager.windows:
+            for area in (area for area in window.screen.areas if area.type == "VIEW_3D"):
+                with bpy.context.temp_override(window=window, area=area):
+                    area.spaces.active.show_region_ui = True
+                area.tag_redraw()
+                try:
+                    next(region for region in area.regions if region.type == "UI").active_panel_category = CATEGORY
+                except (AttributeError, TypeError):
+                    return None if next(tries, None) is None else 0.1
+        return None
+
+    bpy.app.timers.register(choose_tab)
+
+
+class _ReplacesFile:
+    def invoke(self: bpy.types.Operator, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if not bpy.data.is_dirty:
+            return self.execute(context)
+        message = "The changes to the open file will be lost."
+        return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Discard Changes")
+
+
+class CRANEWAY_OT_open_demo(_ReplacesFile, bpy.types.Operator):
+    """Open a copy of the bundled site, an invented plant that is ready to run"""
+
+    bl_idname = "craneway.open_demo"
+    bl_label = "Open Demo Site"
+
+    def execute(self, _context: bpy.types.Context) -> set[str]:
+        # As a start-up file it has no path, so that saving can never overwrite the bundled one.
+        bpy.ops.wm.read_homefile(filepath=str(files("craneway_assets") / "site.blend"))
+        show_sidebar()
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_new_site(_ReplacesFile, bpy.types.Operator):
+    """Begin a new file with open ground, a camera and a sun"""
+
+    bl_idname = "craneway.new_site"
+    bl_label = "New Site"
+
+    def execute(self, _context: bpy.types.Context) -> set[str]:
+        set_stage(new_site(), Frame(), _EMPTY_SITE_M)
+        show_sidebar()
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_show_sidebar(bpy.types.Operator):
+    """Open the sidebar at the Craneway tab"""
+
+    bl_idname = "craneway.show_sidebar"
+    bl_label = "Show Craneway"
+
+    def execute(self, _context: bpy.types.Context) -> set[str]:
+        show_sidebar()
+        return {"FINISHED"}
+
+
+class CRANEWAY_PT_start(SidebarPanel, bpy.types.Panel):
+    bl_label = "Get Started"
+    bl_order = 1
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return not context.scene.craneway.format_version
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        column = self.layout.column()
+        column.scale_y = 1.3
+        column.operator("craneway.open_demo", icon="FILE_BLEND")
+        column.operator("craneway.new_site", icon="FILE_NEW")
+        paragraph(self.layout, "Or make this scene a site: tag its objects, then add a crane.")
+
+
+def _in_new_menu(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+    menu.layout.separator()
+    menu.layout.operator("craneway.new_site", text="Craneway Site")
+    menu.layout.operator("craneway.open_demo", text="Craneway Demo Site")
+
+
+CLASSES = (CRANEWAY_OT_open_demo, CRANEWAY_OT_new_site, CRANEWAY_OT_show_sidebar, CRANEWAY_PT_start)
+
+
+def register() -> None:
+    bpy.types.TOPBAR_MT_file_new.append(_in_new_menu)
+
+
+def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_new.remove(_in_new_menu)
