@@ -49,16 +49,21 @@ class Rig:
         self.tail_m = max(crane.tail_swing_m, crane.width_m / 3)
         self.mast = (-0.85 * self.tail_m, 0.0, min(crane.boom_foot_height_m + 0.27 * self.boom_m, crane.height_m))
         angle = min(math.asin(min(rise_m / self.boom_m, 1)), _STEEPEST)
-        tip_m = crane.boom_foot_height_m + self.boom_m * math.sin(angle)
-        self.stowed = Hook(0, crane.boom_foot_m + self.boom_m * math.cos(angle), max(tip_m - 8, tip_m / 4))
+        radius_m = crane.boom_foot_m + self.boom_m * math.cos(angle)
+        self.stowed = Hook(0, radius_m, self.hook_high_m(radius_m))
         """For travel, with the boom as steep as the crane's travelling height allows."""
+
+    def hook_high_m(self, radius_m: float) -> float:
+        """Where the empty hook is carried."""
+        tip_m = self.crane.boom_foot_height_m + self._rise_m(radius_m)
+        return max(tip_m - 8, tip_m / 4)
 
     def stances(self, hook: Hook, slings: Slings | None = None, set_up: float = 0.0) -> dict[str, Stance]:
         """`set_up` goes from 0 in travel to 1 at work."""
         crane = self.crane
         foot = (crane.boom_foot_m, 0.0, crane.boom_foot_height_m)
         run = hook.radius_m - foot[0]
-        rise = math.sqrt(max(self.boom_m**2 - run**2, 0))
+        rise = self._rise_m(hook.radius_m)
         # The lifts of a crane with no chart are not checked, so its boom grows to reach whatever it is given.
         rise = max(rise, set_up * max(hook.z_m + HOOK_M + 0.5 - foot[2], 0 if crane.chart else abs(run)))
         tip = (hook.radius_m, 0.0, foot[2] + rise)
@@ -79,6 +84,9 @@ class Rig:
             spread = 2 * math.sqrt(max(crane.swing_radius_m**2 - (0.3 * crane.length_m) ** 2, 0)) / crane.width_m
             stances["outriggers"] = Stance(scale=(1, 1 + max(min(spread * 0.9, 3) - 1, 0) * set_up, 1))
         return stances
+
+    def _rise_m(self, radius_m: float) -> float:
+        return math.sqrt(max(self.boom_m**2 - (radius_m - self.crane.boom_foot_m) ** 2, 0))
 
 
 def _reaching(start: Point3, end: Point3, drawn_m: float) -> Stance:

@@ -72,7 +72,7 @@ def _scene_changed(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> No
     global _object_count
     if bpy.app.background or not scene.craneway.format_version or bpy.app.timers.is_registered(_tidy_after_drag):
         return
-    changed = (update.id.original for update in depsgraph.updates if isinstance(update.id, Object))
+    changed = (update.id.original for update in depsgraph.updates if isinstance(update.id, bpy.types.Object))
     if len(bpy.data.objects) != _object_count or any(
         obj.craneway.role in ("crane", "pad") or obj.get(PART) == "pick" for obj in changed
     ):

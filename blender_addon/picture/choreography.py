@@ -1,0 +1,151 @@
+"""Where everything stands at a time of a run. It touches no Blender object, so a film can ask for any frame.
+
+A crane swings to the pick and stows again within the lift's own hours, while the load rests. So a live run, which
+learns of a lift only as it begins, looks the same as its film.
+"""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from bridge.events import Lift, LoadPose, Pose
+from bridge.project import Box, Crane, Dated, Module, Point3, Project
+from bridge.timeline import HOOK_ON_SHARE, RELEASE_SHARE, Timeline, load_at
+
+from ..library.rig import Hook, Rig, Slings, Stance
+from ..navigation.survey.ground import Ground
+from ..scene.frame import Frame
+from .figures import GHOST, box_for, rigged
+
+Key = tuple[str, str]
+"""An id and the name of a part, which is empty for the thing itself."""
+
+_SWINGING = 0.8
+"""The share of hooking on, and of releasing, that the empty hook is on its way."""
+_AWAY = ("off hire", "torn down")
+
+
+class Choreography:
+    def __init__(self, project: Project, frame: Frame, ground: Ground) -> None:
+        self.project, self.ground, self._frame = project, ground, frame
+        self._rigs = {crane.id: Rig(rigged(crane, project)) for crane in project.cranes}
+        self._pads = {pad.id: pad for pad in project.pads}
+        self._modules = {
+            module.id: (self._standing(module.box, None, True), self._standing(module.box, None, False))
+            for module in project.modules
+        }
+        self._dated = {row.id: row for row in project.dated}
+        self._placed = lru_cache(maxsize=4096)(self._standing)
+
+    def stances(self, timeline: Timeline, time_s: float, sizes: Mapping[str, Point3]) -> dict[Key, Stance]:
+        """`sizes` has the dated things to pose, and the size that each is drawn to."""
+        stances: dict[Key, Stance] = {}
+        lifting: dict[str, tuple[Module, Lift]] = {}
+        for module in self.project.modules:
+            state = history.at(time_s) if (history := timeline.modules.get(module.id)) else None
+            shown, hidden = self._modules[module.id]
+            pair = (shown, hidden) if state and state.stage == "set" else (hidden, shown)
+            if state and state.stage == "lifting" and (lift := state.lift) and lift.path:
+                lifting[lift.crane] = module, lift
+                landed = _share(lift, time_s) >= 1 - RELEASE_SHARE
+                pair = (shown, hidden) if landed else (self._load(lift, time_s), shown)
+            stances[module.id, ""], stances[module.id, GHOST] = pair
+        for id, size in sizes.items():
+            box, present = self.place(timeline, time_s, id)
+            stances[id, ""] = self._placed(box, size, present) if box else Stance(shown=False)
+        for crane in self.project.cranes:
+            for part, stance in self._crane(crane, timeline, time_s, lifting.get(crane.id)).items():
+                stances[crane.id, part] = stance
+        return stances
+
+    def place(self, timeline: Timeline, time_s: float, id: str) -> tuple[Box | None, bool]:
+        """A dated thing's box and whether it is there. Until the run has spoken of it, it follows the plan."""
+        row, history = self._dated.get(id), timeline.places.get(id)
+        if not history:
+            return (box_for(row), self._is_due(row, time_s)) if row else (None, False)
+        state = history.at(time_s)
+        present = state.stage == "present" and (row is not None or history.times_s[0] <= time_s)
+        return state.box or (box_for(row) if row else None), present
+
+    def pose(self, crane: Crane, timeline: Timeline, time_s: float) -> Pose:
+        if crane.id in timeline.cranes:
+            return timeline.pose(crane.id, time_s)
+        return Pose(*self._pads[crane.start].point, crane.heading_deg)
+
+    def _is_due(self, row: Dated, time_s: float) -> bool:
+        moment = self.project.moment(time_s)
+        return (row.since or moment) <= moment and (row.until is None or moment < row.until)
+
+    def _standing(self, box: Box, size: Point3 | None, shown: bool) -> Stance:
+        sides = (box.length_m, box.width_m, box.height_m)
+        stretch = [side / drawn if drawn else 1 for side, drawn in zip(sides, size or sides, strict=True)]
+        return self._stance((box.x_m, box.y_m, box.z_m), (0, 0, math.radians(box.rotation_deg)), stretch, shown)
+
+    def _stance(self, point: Point3, rotation: Point3, stretch: list[float], shown: bool) -> Stance:
+        x, y, z = self._frame.to_scene(point).tolist()
+        length, width, height = (value / self._frame.metres_per_unit for value in stretch)
+        return Stance((x, y, z), rotation, (length, width, height), shown)
+
+    def _load(self, lift: Lift, time_s: float) -> Stance:
+        """With no pick point the path begins in the air, and the load appears there once the hook has come."""
+        load, pad = load_at(lift, time_s), self._pads[lift.pad]
+        slew = math.radians(load.slew_deg)
+        point = (pad.x_m + load.radius_m * math.cos(slew), pad.y_m + load.radius_m * math.sin(slew), load.z_m)
+        shown = pad.pick_point is not None or _engagement(lift, time_s) == 1
+        return self._stance(point, (0, 0, math.radians(load.rotation_deg)), [1, 1, 1], shown)
+
+    def _crane(
+        self, crane: Crane, timeline: Timeline, time_s: float, lifting: tuple[Module, Lift] | None
+    ) -> dict[str, Stance]:
+        rig, pose = self._rigs[crane.id], self.pose(crane, timeline, time_s)
+        z_m, roll, pitch = self._footing(crane, pose)
+        engagement = _engagement(lifting[1], time_s) if lifting else 0.0
+        parts = _working(rig, pose, z_m, *lifting, time_s) if lifting else rig.stances(rig.stowed)
+        level = 1 - engagement  # it works level, on its mats
+        rotation = (roll * level, pitch * level, math.radians(pose.heading_deg))
+        parts[""] = self._stance((pose.x_m, pose.y_m, z_m), rotation, [1, 1, 1], True)
+        if crane.id in timeline.cranes and timeline.cranes[crane.id].at(time_s).activity in _AWAY:
+            return {part: stance._replace(shown=False) for part, stance in parts.items()}
+        return parts
+
+    def _footing(self, crane: Crane, pose: Pose) -> Point3:
+        """Its level, roll and pitch, from the ground under the ends and sides of its tracks."""
+        if self.ground.is_level:
+            return pose.z_m, 0.0, 0.0
+        cos, sin = math.cos(math.radians(pose.heading_deg)), math.sin(math.radians(pose.heading_deg))
+        ahead, left = np.array([cos, sin]) * crane.length_m / 2, np.array([-sin, cos]) * crane.width_m / 2
+        levels = self.ground.levels(np.array([0 * ahead, ahead, -ahead, left, -left]) + pose.point).tolist()
+        middle, front, back, port, starboard = levels
+        return middle, math.atan2(port - starboard, crane.width_m), math.atan2(back - front, crane.length_m)
+
+
+def _working(rig: Rig, pose: Pose, ground_m: float, module: Module, lift: Lift, time_s: float) -> dict[str, Stance]:
+    """The empty hook stays high while the boom swings, and comes down last."""
+    load: LoadPose = load_at(lift, time_s)
+    engagement, stowed, box = _engagement(lift, time_s), rig.stowed, module.box
+    swung, lowered = _eased(engagement / 0.7), _eased((engagement - 0.55) / 0.45)
+    slew = math.radians(math.remainder(load.slew_deg - pose.heading_deg, 360))
+    hook_m = load.z_m + box.height_m + module.rigging_height_m - ground_m
+    radius_m = stowed.radius_m + (load.radius_m - stowed.radius_m) * swung
+    high_m = rig.hook_high_m(radius_m)
+    hook = Hook(slew * swung, radius_m, high_m + (hook_m - high_m) * lowered)
+    turn = math.radians(load.rotation_deg - load.slew_deg)
+    slings = Slings(box.length_m * 0.6, box.width_m * 0.9, module.rigging_height_m, turn) if engagement == 1 else None
+    return rig.stances(hook, slings, swung)
+
+
+def _share(lift: Lift, time_s: float) -> float:
+    return (time_s - lift.start_s) / max(lift.end_s - lift.start_s, 1)
+
+
+def _engagement(lift: Lift, time_s: float) -> float:
+    """0 while the crane is stowed, and 1 while it has the load."""
+    share = _share(lift, time_s)
+    return max(0.0, min(share / (HOOK_ON_SHARE * _SWINGING), (1 - share) / (RELEASE_SHARE * _SWINGING), 1.0))
+
+
+def _eased(share: float) -> float:
+    share = min(max(share, 0), 1)
+    return share * share * (3 - 2 * share)

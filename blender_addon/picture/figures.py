@@ -1,0 +1,170 @@
+"""Makes the objects that stand in for the site's own. They share no mesh with them, so editing one harms nothing."""
+
+from collections.abc import Iterable
+from dataclasses import astuple, replace
+
+import bmesh
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from bridge.project import Box, Crane, Facility, Module, PowerLine, Project, Row, Shaped, Zone
+
+from ..library.components import Catalogue
+from ..library.crane import draw_crane
+from ..library.materials import material
+from ..library.parts import PART, swap_data
+from ..scene.frame import Frame
+from ..scene.geometry import evaluated, instances
+from ..scene.read import objects_by_id, read_box
+from ..scene.tags import Object, children, family
+from .borrowing import BORROWED, STAND_IN, borrow
+
+SIZE = "craneway_size"
+"""The custom property that holds the size, in metres, to which a stand-in's mesh is drawn."""
+GHOST = "ghost"
+_ROLES = {Module: "module", Facility: "facility", Zone: "zone"}
+
+
+def rigged(crane: Crane, project: Project) -> Crane:
+    """With the boom length that its chart has, if it names none."""
+    booms = (cell.boom_m for cell in project.charts if cell.chart == crane.chart)
+    return crane if crane.boom_m else replace(crane, boom_m=max(booms, default=0.0))
+
+
+def box_for(row: Row) -> Box:
+    """A power line is drawn about the foot of its first pole."""
+    if isinstance(row, PowerLine):
+        return Box(*row.points[0][:2], 0, 1, 1, 1)
+    assert isinstance(row, Shaped)
+    return row.box
+
+
+def make_figures(scene: bpy.types.Scene, collection: bpy.types.Collection, project: Project, rows: list[Row]) -> None:
+    """Hides the rows' own objects and puts stand-ins in the collection. A row with no object is drawn afresh."""
+    by_id, parts, catalogue = objects_by_id(scene), children(scene), Catalogue()
+    originals = {row.id: [by_id[row.id], *parts.get(by_id[row.id], ())] for row in rows if row.id in by_id}
+    copied = {originals[row.id][0]: box_for(row) for row in rows if row.id in originals and not isinstance(row, Crane)}
+    meshes = _copies(scene, copied, {part: root for root in copied for part in originals[root.craneway.id]})
+    ghosts: dict[bpy.types.Mesh, bpy.types.Mesh] = {}
+    for row in rows:
+        if isinstance(row, Crane):
+            root = _figure(collection, row.id, bpy.data.meshes.new(row.id))
+            for part in draw_crane(root, rigged(row, project), project.colour(row)).values():
+                part[STAND_IN] = row.id
+            continue
+        mesh = meshes.get(by_id.get(row.id))
+        if mesh is None and isinstance(row, Shaped):
+            mesh = catalogue.mesh(_ROLES.get(type(row), "obstacle"), row)
+        root = _figure(collection, row.id, mesh, fixed=not isinstance(row, Facility))
+        root[SIZE] = astuple(box_for(row))[3:6]
+        if isinstance(row, Module):
+            if mesh not in ghosts:
+                ghosts[mesh] = _ghost(mesh)
+            _figure(collection, row.id, ghosts[mesh], GHOST)
+    for obj in (obj for found in originals.values() for obj in found):
+        borrow(obj, "hide_viewport", True)
+        borrow(obj, "hide_render", True)
+
+
+def convert(obj: Object, id: str, scene: bpy.types.Scene, collection: bpy.types.Collection) -> None:
+    """Makes a mesh object a facility's stand-in where it stands: one plain mesh, with its origin underneath it."""
+    frame = Frame.of(scene)
+    box, parts = read_box(obj, frame), family(obj)
+    mesh = _copies(scene, {obj: box}, dict.fromkeys(parts, obj))[obj]
+    swap_data(obj, mesh)
+    obj.animation_data_clear()
+    obj.modifiers.clear()
+    obj.constraints.clear()
+    obj.parent, obj.rotation_mode, obj.craneway.role = None, "XYZ", "none"
+    obj.matrix_world = frame.placement((box.x_m, box.y_m, box.z_m), box.rotation_deg)
+    obj.lock_location = obj.lock_scale = obj.lock_rotation = (False, False, False)
+    for name in (PART, BORROWED):
+        obj.pop(name, None)
+    obj.name, obj[STAND_IN], obj[SIZE] = f"{id}: run", id, astuple(box)[3:6]
+    for other in obj.users_collection:
+        other.objects.unlink(obj)
+    collection.objects.link(obj)
+    for child in parts[1:]:
+        borrow(child, "hide_viewport", True)
+        borrow(child, "hide_render", True)
+
+
+def _figure(
+    collection: bpy.types.Collection, id: str, mesh: bpy.types.Mesh | None, part: str = "", fixed: bool = True
+) -> Object:
+    obj = bpy.data.objects.new(f"{id}: {part or 'run'}", mesh)
+    obj[STAND_IN] = id
+    if part:
+        obj[PART] = part
+    if part == GHOST:
+        obj.visible_shadow = obj.display.show_shadows = False
+    obj.lock_location = obj.lock_scale = obj.lock_rotation = (fixed, fixed, fixed)
+    collection.objects.link(obj)
+    return obj
+
+
+def _ghost(mesh: bpy.types.Mesh) -> bpy.types.Mesh:
+    ghost = mesh.copy()
+    ghost.materials.clear()
+    ghost.materials.append(material("ghost"))
+    return ghost
+
+
+def _copies(
+    scene: bpy.types.Scene, boxes: dict[Object, Box], owners: dict[Object, Object]
+) -> dict[Object, bpy.types.Mesh]:
+    """Each owner's whole shape as one mesh, in its box's own coordinates. Plain objects that share a mesh still do."""
+    frame, with_parts = Frame.of(scene), {root for part, root in owners.items() if part != root}
+    shared: dict[bpy.types.Mesh, bpy.types.Mesh] = {}
+    meshes, fusing = {}, {}
+    with evaluated(scene, owners) as depsgraph:
+        for root, box in boxes.items():
+            to_box = frame.placement((box.x_m, box.y_m, box.z_m), box.rotation_deg).inverted()
+            if root in with_parts or not _is_plain(root, to_box):
+                fusing[root] = _Fusion(to_box)
+                continue
+            if root.data not in shared:
+                shared[root.data] = root.data.copy()
+            meshes[root] = shared[root.data]
+        for root, obj, matrix in instances(depsgraph, owners) if fusing else ():
+            if root in fusing and obj.type != "CURVES":
+                fusing[root].add(obj, matrix)
+    return meshes | {root: fusion.mesh(root.name) for root, fusion in fusing.items()}
+
+
+def _is_plain(obj: Object, to_box: Matrix) -> bool:
+    if obj.type != "MESH" or obj.modifiers or obj.data.shape_keys or obj.is_instancer:
+        return False
+    in_place = np.allclose(to_box @ obj.matrix_world, np.eye(4), atol=1e-3)
+    return in_place and all(slot.link == "DATA" for slot in obj.material_slots)
+
+
+class _Fusion:
+    def __init__(self, to_box: Matrix) -> None:
+        self._to_box, self._whole = to_box, bmesh.new()
+        self._slots: dict[bpy.types.Material | None, int] = {}
+
+    def add(self, obj: Object, matrix: Matrix) -> None:
+        if (mesh := obj.to_mesh()) is None:
+            return
+        mesh.transform(self._to_box @ matrix)
+        if matrix.is_negative:
+            mesh.flip_normals()
+        indices = np.empty(len(mesh.polygons), np.int32)
+        mesh.polygons.foreach_get("material_index", indices)
+        slots = self._slots_of(slot.material and slot.material.original for slot in obj.material_slots)
+        mesh.polygons.foreach_set("material_index", np.array(slots, np.int32).take(indices, mode="clip"))
+        self._whole.from_mesh(mesh)
+        obj.to_mesh_clear()
+
+    def mesh(self, name: str) -> bpy.types.Mesh:
+        mesh = bpy.data.meshes.new(name)
+        for found in self._slots:
+            mesh.materials.append(found)
+        self._whole.to_mesh(mesh)
+        self._whole.free()
+        return mesh
+
+    def _slots_of(self, materials: Iterable[bpy.types.Material | None]) -> list[int]:
+        return [self._slots.setdefault(found, len(self._slots)) for found in list(materials) or [None]]

@@ -1,0 +1,94 @@
+"""From viewing time to model time. A move takes minutes and a project months, so one constant ratio hides the moves."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bridge.events import Move
+from bridge.timeline import Timeline
+
+Span = tuple[float, float]
+
+_MOVES, _LIFTS, _WAITS = 0.5, 0.45, 0.05
+"""How a film shares out its length."""
+
+
+@dataclass(frozen=True)
+class Pace:
+    """Each ratio is model seconds for a second of viewing."""
+
+    ratio: float = 3600.0
+    skip_idle: bool = True
+    """Jump over time in which no crane moves or lifts."""
+    slow_for_moves: bool = True
+    move_ratio: float = 300.0
+    """The most while a crane moves, if `slow_for_moves`."""
+
+
+def advance(pace: Pace, timeline: Timeline, time_s: float, viewing_s: float, next_event_s: float | None) -> float:
+    """Where a live clock stands after `viewing_s` more of watching.
+
+    `next_event_s` is when the model next does something that the timeline does not hold yet, or None if never. A move
+    may begin there, so only a constant ratio goes past it.
+    """
+    if not (pace.skip_idle or pace.slow_for_moves):
+        return time_s + pace.ratio * viewing_s
+    moves = [span for move in timeline.moves.values() if move.end_s > time_s for span in _driving(move)]
+    lifts = [(lift.start_s, lift.end_s) for lift in timeline.lifts.values() if lift.end_s > time_s]
+    limit_s = math.inf if next_event_s is None else max(next_event_s, time_s)
+    edges = {edge for span in (*moves, *lifts) for edge in span} | {timeline.end_s}
+    for edge_s in (*sorted(edge for edge in edges if time_s < edge < limit_s), limit_s):
+        ratio = pace.ratio
+        if _within(moves, time_s):
+            ratio = min(ratio, pace.move_ratio) if pace.slow_for_moves else ratio
+        elif pace.skip_idle and not _within(lifts, time_s) and edge_s < math.inf:
+            ratio = math.inf
+        if (needs_s := (edge_s - time_s) / ratio) > viewing_s:
+            return time_s + ratio * viewing_s
+        time_s, viewing_s = edge_s, viewing_s - needs_s
+    return time_s
+
+
+def film_times(
+    timeline: Timeline, start_s: float, end_s: float, frames: int, skip_idle: bool = True, slow_for_moves: bool = True
+) -> NDArray[np.float64]:
+    """The model time of each frame, from `start_s` to `end_s`.
+
+    With `slow_for_moves`, a move's viewing time goes with the square root of its duration, so that short ones show too.
+    """
+    moves = [spans for move in timeline.moves.values() if (spans := _clipped(_driving(move), start_s, end_s))]
+    lifts = _clipped(((lift.start_s, lift.end_s) for lift in timeline.lifts.values()), start_s, end_s)
+    driving = [span for spans in moves for span in spans]
+    edges = np.unique([start_s, end_s, *(edge for span in (*driving, *lifts) for edge in span)])
+    if len(edges) < 2:
+        return np.full(frames, float(start_s))
+    lengths = np.diff(edges)
+    busy, attention = np.zeros(len(lengths), bool), np.zeros(len(lengths))
+    for span in (*driving, *lifts):
+        busy[slice(*edges.searchsorted(span))] = True
+    for spans in moves if slow_for_moves else ():
+        weight = sum(end - start for start, end in spans) ** -0.5
+        for span in spans:
+            during = attention[slice(*edges.searchsorted(span))]
+            np.maximum(during, weight, out=during)
+    idle = ~busy if skip_idle else np.zeros_like(busy)
+    shares = ((_MOVES, attention * lengths), (_LIFTS, lengths * ~idle), (_WAITS, lengths * idle))
+    viewing = np.append(0, np.sum([share * weights / (weights.sum() or 1) for share, weights in shares], 0).cumsum())
+    return np.interp(np.linspace(0, viewing[-1], frames), viewing, edges)
+
+
+def _driving(move: Move) -> Iterator[Span]:
+    """Not the time that it stands on the way, which may be a night."""
+    return ((a.time_s, b.time_s) for a, b in pairwise(move.waypoints) if a.pose != b.pose)
+
+
+def _clipped(spans: Iterator[Span], start_s: float, end_s: float) -> list[Span]:
+    return [(max(a, start_s), min(b, end_s)) for a, b in spans if max(a, start_s) < min(b, end_s)]
+
+
+def _within(spans: list[Span] | list[tuple[int, int]], time_s: float) -> bool:
+    return any(start_s <= time_s < end_s for start_s, end_s in spans)

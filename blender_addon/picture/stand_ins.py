@@ -1,0 +1,230 @@
+"""The one picture of a run: stand-ins for whatever moves, appears or leaves, while the user's own objects are hidden.
+
+No Blender object is held between calls, since undo frees them. Each call finds them again, and compares what it wants
+with what is really there, so that the picture mends itself after an undo, a deletion or a stray drag.
+"""
+
+from collections.abc import Collection
+from dataclasses import astuple
+from itertools import product
+from uuid import uuid4
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from bridge.project import Box, Crane, Facility, Module, Point3, Project, Row
+from bridge.timeline import Timeline
+
+from ..library.crane import stand
+from ..library.parts import PART, remove
+from ..library.rig import Stance
+from ..navigation.survey.ground import Ground
+from ..scene.frame import Frame
+from ..scene.geometry import Shape, yaw_deg
+from ..scene.read import read_grounds
+from ..scene.tags import GENERATED, Object, owner, with_role
+from .borrowing import STAND_IN, clear
+from .choreography import Choreography, Key
+from .figures import SIZE, convert, make_figures
+
+__all__ = ["StandIns", "clear"]
+
+_CORNERS = np.array(list(product((-0.5, 0.5), (-0.5, 0.5), (0, 1))))
+_PLACED = ("obstacle", "facility", "zone", "line")
+
+
+class StandIns:
+    """Making one clears any earlier picture or bake from the scene. Call `show` next: until then nothing is posed."""
+
+    def __init__(self, scene: bpy.types.Scene, project: Project) -> None:
+        self._scene_uid, self._token, self._project = scene.session_uid, uuid4().hex, project
+        self.frame = Frame.of(scene)
+        self.choreography = Choreography(project, self.frame, Ground(read_grounds(scene), project.settings.cell_m))
+        changing = [row for row in project.dated if isinstance(row, Facility) or row.since or row.until]
+        self._rows: dict[str, Row] = {row.id: row for row in (*project.cranes, *project.modules, *changing)}
+        self._fixed = {row.id for row in project.dated} - set(self._rows)
+        self._uids: dict[Key, int] = {}
+        self._slots: dict[Key, int] = {}
+        """Where each is among the collection's objects, whose uids were `_listed` at the time."""
+        self._listed: list[int] = []
+        self._sizes: dict[str, Point3] = {}
+        self._posed: dict[Key, Stance] = {}
+        self._wanted = np.empty((0, 10), np.float32)
+        self._last: tuple[Timeline, float] | None = None
+        self.collection()
+
+    def show(self, timeline: Timeline, time_s: float, leave: Collection[str] = ()) -> None:
+        """A facility that was moved goes back unless its id is in `leave`. One that was deleted waits for `revive`."""
+        self._last = timeline, time_s
+        stances = self.stances(timeline, time_s)
+        if returning := [id for id in self._sizes if id not in leave and self._returns(id, stances[id, ""])]:
+            self._make(returning)
+            stances = self.stances(timeline, time_s)
+        objects = self.collection().objects
+        for key, stance in stances.items():
+            if stance is not self._posed.get(key) and (slot := self._slots.get(key)) is not None:
+                self._wanted[slot] = flat(stance)
+        self._posed = stances
+        astray = set(np.flatnonzero((self._wanted != _transforms(objects)).any(axis=1)).tolist())
+        for key, slot in self._slots.items():
+            if slot in astray and key in stances and key[0] not in leave:
+                stand(objects[slot], stances[key])
+
+    def stances(self, timeline: Timeline, time_s: float) -> dict[Key, Stance]:
+        """How `show` would pose each object. A facility that the run has added gets a cabin first."""
+        self.collection()
+        added = [id for id in timeline.places if id not in self._rows and id not in self._fixed]
+        for id in added:
+            if box := next((state.box for state in timeline.places[id].states if state.box), None):
+                self._rows[id] = Facility(id=id, box=box)
+                self._make([id])
+        return self.choreography.stances(timeline, time_s, self._sizes)
+
+    def object(self, id: str, part: str = "") -> Object | None:
+        """Its stand-in; or the site's own object, for something that never changes. A module has a part "ghost"."""
+        if id in self._fixed:
+            return next((obj for obj in with_role(self.scene, *_PLACED) if obj.craneway.id == id), None)
+        objects = self.collection().objects
+        return objects[self._slots[id, part]] if (id, part) in self._slots else None
+
+    def id_of(self, obj: Object | None) -> str | None:
+        """What this object, or the one it is a part of, stands for. None for a duplicate that is not adopted."""
+        self.collection()
+        if obj and STAND_IN in obj:
+            return obj[STAND_IN] if self._uids.get(_key(obj)) == obj.session_uid else None
+        root = owner(obj)
+        return root.craneway.id if root and root.craneway.role in _PLACED and root.craneway.id in self._fixed else None
+
+    def box_of(self, id: str) -> Box | None:
+        """As a facility's stand-in stands now. Whatever the user has not changed is exactly as it was last shown."""
+        if id not in self._sizes or not (obj := self.object(id)):
+            return None
+        shown = self.choreography.place(*self._last, id)[0] if self._last else None
+        if shown and (id, "") in self._posed and _is_at(obj, self._posed[id, ""]):
+            return shown
+        matrix = np.array(obj.matrix_basis)  # unlike `matrix_world`, never stale
+        corners = self.frame.to_site(_CORNERS * self._sizes[id] @ matrix[:3, :3].T + matrix[:3, 3])
+        box = Shape(corners, np.empty((0, 3), np.int32)).box(yaw_deg(obj.matrix_basis))
+        if not shown:
+            return box
+        gaps = np.subtract(astuple(box), astuple(shown))
+        gaps[-1] = (gaps[-1] + 180) % 360 - 180
+        return Box(*np.where(np.abs(gaps) < 0.0015, astuple(shown), astuple(box)).tolist())
+
+    def adopt(self, obj: Object, id: str) -> None:
+        """A duplicate or a new mesh becomes the stand-in of a new facility. Keep it in `leave` until the run has it."""
+        if (old := self.object(id)) and old != obj:
+            remove([old])
+        convert(obj, id, self.scene, self.collection())
+        self._uids = {key: uid for key, uid in self._uids.items() if uid != obj.session_uid}
+        self._uids[id, ""], self._listed = obj.session_uid, []
+        self.collection()
+        box = self.box_of(id)
+        assert box
+        self._rows[id] = Facility(id=id, box=box)
+
+    def revive(self, id: str) -> None:
+        """Brings back a stand-in that the user deleted, as it was last shown."""
+        if id in self._rows and not self.object(id):
+            self._make([id])
+
+    def remove(self) -> None:
+        """Puts the site back as planned, if its scene is still open."""
+        for scene in bpy.data.scenes:
+            if scene.session_uid == self._scene_uid:
+                clear(scene)
+
+    @property
+    def scene(self) -> bpy.types.Scene:
+        for scene in bpy.data.scenes:
+            if scene.session_uid == self._scene_uid:
+                return scene
+        raise ReferenceError("the run's scene is no longer open")
+
+    def collection(self) -> bpy.types.Collection:
+        """The stand-ins' collection, after making again whatever is missing, except a deleted facility."""
+        if (collection := self._find()) is None:
+            clear(self.scene)
+            collection = bpy.data.collections.new("Craneway Run")
+            collection[GENERATED] = self._token
+            self.scene.collection.children.link(collection)
+            self._make(list(self._rows))
+        elif _uids(collection) != self._listed:
+            lost = self._index(collection)
+            if broken := [id for id in lost if id in self._rows and not isinstance(self._rows[id], Facility)]:
+                self._make(broken)
+        return collection
+
+    def _find(self) -> bpy.types.Collection | None:
+        return next((c for c in self.scene.collection.children_recursive if c.get(GENERATED) == self._token), None)
+
+    def _returns(self, id: str, stance: Stance) -> bool:
+        """Whether the picture has gone back to a time before a facility was deleted."""
+        return (id, "") not in self._slots and stance.shown and not self._posed.get((id, ""), stance).shown
+
+    def _make(self, ids: list[str]) -> None:
+        collection, making = self._find(), set(ids)
+        assert collection
+        remove(obj for obj in collection.objects if obj.get(STAND_IN) in making and _key(obj)[0] not in self._sizes)
+        make_figures(self.scene, collection, self._project, [self._rows[id] for id in ids])
+        newest = sorted((obj for obj in collection.objects if obj.get(STAND_IN) in making), key=lambda o: o.session_uid)
+        self._uids |= {_key(obj): obj.session_uid for obj in newest}
+        self._index(collection)
+        for obj in newest:
+            if self._uids[key := _key(obj)] == obj.session_uid and key in self._posed:
+                stand(obj, self._posed[key])
+
+    def _index(self, collection: bpy.types.Collection) -> set[str]:
+        """Finds each stand-in again, and returns the ids that have lost an object."""
+        found: dict[Key, Object] = {}
+        for obj in sorted((obj for obj in self.scene.objects if STAND_IN in obj), key=lambda obj: obj.session_uid):
+            key = _key(obj)
+            # An undo may bring back an older stand-in. A newer object with the same id is the user's duplicate.
+            if obj.session_uid <= self._uids.get(key, -1):
+                found[key] = obj
+        inside = set(_uids(collection))
+        for obj in found.values():
+            if obj.session_uid not in inside:
+                collection.objects.link(obj)
+        self._uids |= {key: obj.session_uid for key, obj in found.items()}
+        self._listed = _uids(collection)
+        slots = {uid: slot for slot, uid in enumerate(self._listed)}
+        self._slots = {key: slots[obj.session_uid] for key, obj in found.items()}
+        for (id, _), obj in found.items():
+            if SIZE in obj and not isinstance(self._rows.get(id), Crane | Module):
+                self._sizes[id] = tuple(obj[SIZE])
+        self._wanted = _transforms(collection.objects)
+        for key, slot in self._slots.items():
+            if key in self._posed:
+                self._wanted[slot] = flat(self._posed[key])
+        return {id for id, _ in self._uids.keys() - found.keys()}
+
+
+def flat(stance: Stance) -> tuple[float, ...]:
+    """Location, rotation, scale, and whether it is hidden."""
+    return (*stance.location, *stance.rotation, *stance.scale, not stance.shown)
+
+
+def _key(obj: Object) -> Key:
+    return obj[STAND_IN], obj.get(PART, "")
+
+
+def _is_at(obj: Object, stance: Stance) -> bool:
+    return [*obj.location, *obj.rotation_euler, *obj.scale] == np.array(flat(stance)[:9], np.float32).tolist()
+
+
+def _uids(collection: bpy.types.Collection) -> list[int]:
+    uids = [0] * len(collection.objects)
+    collection.objects.foreach_get("session_uid", uids)
+    return uids
+
+
+def _transforms(objects: bpy.types.CollectionObjects) -> NDArray[np.float32]:
+    """A row like `flat` for each object, read in bulk."""
+    count = len(objects)
+    vectors, hidden = np.empty((3, count * 3), np.float32), np.empty(count, bool)
+    for name, values in zip(("location", "rotation_euler", "scale"), vectors, strict=True):
+        objects.foreach_get(name, values)
+    objects.foreach_get("hide_viewport", hidden)
+    return np.column_stack([*vectors.reshape(3, count, 3), hidden])
