@@ -52,11 +52,17 @@ class Route(Asks[Passage]):
 
 @dataclass(frozen=True)
 class MakeRoom(Asks[Passage]):
-    """How do the cranes get off this thing's place? `keep` stays where it is."""
+    """How do the cranes get off this thing's place? `keep` stays where it is.
+
+    If `keep` is to lift the thing from `pad` along `path`, they must also leave all that boom and load pass over. If
+    the thing is `keep` itself, it is arriving on `pad`.
+    """
 
     thing: str
     fleet: tuple[Whereabouts, ...]
     keep: str = ""
+    pad: str = ""
+    path: tuple[LoadPose, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,37 +72,46 @@ class Names:
 
 @dataclass(frozen=True)
 class WhoMustStop(Asks[Names]):
-    """The layout has changed: which cranes under way need a new route, or could have a shorter one? First first."""
+    """Which cranes under way need a new route, or could have a shorter one, if those in `stopping` stop now?"""
 
     fleet: tuple[Whereabouts, ...]
+    stopping: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
-class Reach(Asks[Names]):
-    """Which of these pads could the crane ever reach with `modules` set as well, other cranes aside?
+class Way:
+    """`threats` are the modules still to come that would close the way that was found. Other ways may remain."""
+
+    open: bool
+    threats: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Reach(Asks[Way]):
+    """Could the crane ever reach that pad with `modules` set as well, other cranes aside?
 
     Whatever has a leaving date is taken as gone, and so are all facilities unless `facilities` is true.
     """
 
     crane: str
     start: Pose
-    pads: tuple[str, ...]
+    pad: str
     modules: tuple[str, ...] = ()
     facilities: bool = True
 
 
 @dataclass(frozen=True)
-class Lengths:
-    metres: tuple[float | None, ...]
+class Length:
+    metres: float | None
 
 
 @dataclass(frozen=True)
-class Distance(Asks[Lengths]):
-    """How far is each of these pads today, other cranes aside? None is no route."""
+class Distance(Asks[Length]):
+    """How far is that pad today, other cranes aside? None is no route."""
 
     crane: str
     start: Pose
-    pads: tuple[str, ...]
+    pad: str
 
 
 @dataclass(frozen=True)
@@ -135,11 +150,15 @@ class Drop(Asks[Overlap]):
 
 @dataclass(frozen=True)
 class LiftPath:
-    """A clear path for the load; or none, with the `reason` and what is in the way."""
+    """A clear path for the load; or none, with the `reason` and what is in the way.
+
+    `crowds` names the other pads on which a crane would be in the lift's way.
+    """
 
     path: tuple[LoadPose, ...] = ()
     clearance_m: float | None = None
     nearest: str = ""
+    crowds: tuple[str, ...] = ()
     reason: str = ""
     blockers: tuple[str, ...] = ()
 
@@ -182,7 +201,7 @@ class GroundLevel(Asks[Level]):
 
 
 Question = Route | MakeRoom | WhoMustStop | Reach | Distance | WhatBlocks | Drop | ClearLift | ProposePads | GroundLevel
-Answer = Passage | Names | Lengths | Blockage | Overlap | LiftPath | Points | Level
+Answer = Passage | Names | Way | Length | Blockage | Overlap | LiftPath | Points | Level
 
 
 class Site(Protocol):

@@ -1,11 +1,14 @@
 """What stands on the site now. It follows the event stream, never the screen."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from bridge.events import Event, ModuleState, PlaceState
-from bridge.project import Crane
+from bridge.project import Box, Crane, Pad
 
 from .geometry import Geometry, Thing
+from .lifting.paths import Path, seen_from, work_area
+from .routing.islands import Footprint
 from .routing.mesh import Mesh
 
 
@@ -26,13 +29,26 @@ class Layout:
             elif not row.until or project.seconds(row.until) > project.begin_s:
                 self.standing[row.id] = geometry.thing(row.id)
         self._planned = {row.id for row in project.dated}
+        self.work_areas: dict[str, Footprint] = {}
+        """Of the cranes that are lifting."""
+        self.now_s = project.begin_s
+        """Something that was due before now is waiting for a crane to leave its place, and is in nobody's way."""
         self._meshes: dict[tuple, Mesh] = {}
+        self._final_meshes: dict[tuple, Mesh] = {}
 
     def observe(self, event: Event) -> None:
         match event.state:
-            case ModuleState(id, "lifting" | "set") if id not in self.standing:
+            case ModuleState(id, "lifting", _, lift) if lift:
+                self.standing[id] = self.geometry.solid(id)
+                self.work_areas[lift.crane] = self.work_area(lift.crane, lift.pad, id, lift.path)
+            case ModuleState(id, "set", _, lift):
+                self.work_areas.pop(lift.crane if lift else "", None)
+                if id in self.standing:
+                    return
                 self.standing[id] = self.geometry.solid(id)
             case PlaceState(id, stage, box):
+                if id not in self._leaving:
+                    self._final_meshes.clear()
                 self.standing.pop(id, None)
                 self._awaited.pop(id, None)
                 if id not in self._planned:
@@ -46,6 +62,10 @@ class Layout:
     def find(self, id: str) -> Thing:
         """Where it stands, or where it will."""
         return self.standing.get(id) or self._awaited.get(id) or self.geometry.thing(id)
+
+    def work_area(self, crane: str, pad: str, module: str, path: Path) -> Footprint:
+        geometry = self.geometry
+        return _work_area(geometry.cranes[crane], geometry.pads[pad], geometry.modules[module].box, path)
 
     def things(self, until_s: float) -> list[Thing]:
         """What stands now, and what is due by `until_s`."""
@@ -63,9 +83,21 @@ class Layout:
         lasting = [thing for id, thing in self.standing.items() if id not in gone]
         return self.mesh_of(crane, [*lasting, *map(self.geometry.solid, modules)])
 
+    def final_mesh(self, crane: Crane, facilities: bool) -> Mesh:
+        """The lasting mesh once every module is set."""
+        key = (self.geometry.access(crane), facilities)
+        if key not in self._final_meshes:
+            self._final_meshes[key] = self.lasting_mesh(crane, self.geometry.modules, facilities)
+        return self._final_meshes[key]
+
     def mesh_of(self, crane: Crane, things: Iterable[Thing]) -> Mesh:
         access = self.geometry.access(crane)
         return access.meshes.of(frozenset(access.terrain).union(*map(access.footprints, things)))
 
     def _due(self, until_s: float) -> list[Thing]:
-        return [thing for id, thing in self._awaited.items() if self._due_s[id] <= until_s]
+        return [thing for id, thing in self._awaited.items() if self.now_s <= self._due_s[id] <= until_s]
+
+
+@lru_cache(maxsize=1024)
+def _work_area(crane: Crane, pad: Pad, box: Box, path: Path) -> Footprint:
+    return Footprint(crane.id, work_area(crane, pad, box, path or (seen_from(pad, (box.x_m, box.y_m), 0, None),)))

@@ -1,6 +1,5 @@
 """The `Site` that the model questions: each question goes to the part of navigation that can answer it."""
 
-from collections.abc import Iterable
 from functools import singledispatchmethod
 from typing import Any
 
@@ -13,9 +12,11 @@ from bridge.project import Crane, Point
 from .geometry import Geometry
 from .layout import Layout
 from .lifting.clearance import stands_in_place
+from .lifting.paths import swing_circle
 from .lifting.planning import clear_lift, propose_pads
 from .routing.blockers import what_blocks
 from .routing.driving import route_from, tracks
+from .routing.islands import Footprint
 from .routing.mesh import Mesh
 from .routing.search import length_m, shortest_route
 from .traffic.rules import Traffic
@@ -34,6 +35,7 @@ class SurveyedSite:
         self.layout.observe(event)
 
     def ask(self, question: q.Asks[q.A], time_s: int) -> q.A:
+        self.layout.now_s = time_s
         return self._answer(question, time_s)
 
     def blockage(self, mesh: Mesh, crane: Crane, start: Pose | Point, goal: Point) -> q.Blockage:
@@ -59,23 +61,37 @@ class SurveyedSite:
 
     @_answer.register
     def _make_room(self, question: q.MakeRoom, time_s: int) -> q.Passage:
-        return Traffic(self.layout, question.fleet).make_room(question.thing, question.keep)
+        def place(crane: Crane) -> list[Footprint]:
+            if question.thing == question.keep:
+                return [Footprint("", swing_circle(self._cranes[question.keep], self._pads[question.pad].point))]
+            if question.path:
+                return [self.layout.work_area(question.keep, question.pad, question.thing, question.path)]
+            return self.geometry.access(crane).footprints(self.layout.find(question.thing))
+
+        return Traffic(self.layout, question.fleet).make_room(place, question.keep)
 
     @_answer.register
     def _who_must_stop(self, question: q.WhoMustStop, time_s: int) -> q.Names:
-        return q.Names(tuple(Traffic(self.layout, question.fleet).who_must_stop()))
+        return q.Names(tuple(Traffic(self.layout, question.fleet).who_must_stop(question.stopping)))
 
     @_answer.register
-    def _reach(self, question: q.Reach, time_s: int) -> q.Names:
-        crane = self._cranes[question.crane]
+    def _reach(self, question: q.Reach, time_s: int) -> q.Way:
+        """A way through the finished plant is sought first: no module threatens it, and that mesh seldom changes."""
+        crane, goal = self._cranes[question.crane], self._pads[question.pad].point
+        final = self.layout.final_mesh(crane, question.facilities)
+        if final.can_turn(question.start.point) and route_from(final, crane, question.start, goal):
+            return q.Way(True)
         mesh = self.layout.lasting_mesh(crane, question.modules, question.facilities)
-        lengths = self._lengths(mesh, crane, question.start, question.pads)
-        return q.Names(tuple(pad for pad, metres in zip(question.pads, lengths, strict=True) if metres is not None))
+        if not (route := route_from(mesh, crane, question.start, goal)):
+            return q.Way(False)
+        beside = final.near(shapely.LineString(route), final.gauge.turn_m * 1.1)
+        return q.Way(True, tuple(dict.fromkeys(each.id for each in beside if each not in mesh.footprints)))
 
     @_answer.register
-    def _distance(self, question: q.Distance, time_s: int) -> q.Lengths:
+    def _distance(self, question: q.Distance, time_s: int) -> q.Length:
         crane = self._cranes[question.crane]
-        return q.Lengths(self._lengths(self.layout.mesh(crane, time_s), crane, question.start, question.pads))
+        route = route_from(self.layout.mesh(crane, time_s), crane, question.start, self._pads[question.pad].point)
+        return q.Length(round(length_m(route), 3) if route else None)
 
     @_answer.register
     def _what_blocks(self, question: q.WhatBlocks, time_s: int) -> q.Blockage:
@@ -89,8 +105,8 @@ class SurveyedSite:
         under = []
         for where in question.fleet:
             crane, pose = self._cranes[where.crane], where.track[0].pose
-            lifting = where.lifting_until_s is not None
-            body = shapely.Point(pose.point).buffer(crane.swing_radius_m) if lifting else tracks(crane, pose)
+            area = self.layout.work_areas.get(crane.id)
+            body = area.polygon if area else tracks(crane, pose)
             if any(body.intersects(part.polygon) for part in self.geometry.access(crane).footprints(solid)):
                 under.append(crane.id)
         to_come = [id for id in self.geometry.modules if id not in self.layout.standing]
@@ -110,7 +126,3 @@ class SurveyedSite:
     @_answer.register
     def _ground_level(self, question: q.GroundLevel, time_s: int) -> q.Level:
         return q.Level(self.geometry.ground.level(*self._pads[question.pad].point))
-
-    def _lengths(self, mesh: Mesh, crane: Crane, start: Pose, pads: Iterable[str]) -> tuple[float | None, ...]:
-        routes = (route_from(mesh, crane, start, self._pads[pad].point) for pad in pads)
-        return tuple(round(length_m(route), 3) if route else None for route in routes)

@@ -17,7 +17,9 @@ Path = tuple[LoadPose, ...]
 
 SAMPLE_M = 0.5
 """The spacing of the points that stand for a boom, along it and along its way."""
-_SWEEP_STEP_DEG = 8.0
+ROUND = 1 / math.cos(math.pi / 16)
+"""Makes a circle of sixteen sides enclose the true one."""
+_SWEEP_STEP_DEG, _AREA_STEP_DEG = 8.0, 15.0
 
 
 def seen_from(pad: Pad, point: Point, z_m: float, rotation_deg: float | None) -> LoadPose:
@@ -73,6 +75,19 @@ def load_sweep(pad: Pad, box: Box, swing: Path) -> shapely.Geometry:
     hulls = shapely.convex_hull(shapely.linestrings(np.concatenate([corners[:-1], corners[1:]], axis=1)))
     reach_m = float(np.hypot(*(corners - pad.point).reshape(-1, 2).T).max())
     return shapely.union_all(hulls).buffer(reach_m * (1 - math.cos(math.radians(_SWEEP_STEP_DEG / 2))), 1)
+
+
+def work_area(crane: Crane, pad: Pad, box: Box, path: Path) -> shapely.Polygon:
+    """The ground that the tail, the boom and the load pass over: no other crane may be there during the lift."""
+    corners = _corners(pad, box, _samples((path[0], *path), _AREA_STEP_DEG, math.inf))
+    centre = np.broadcast_to(pad.point, (len(corners) - 1, 1, 2))
+    fans = shapely.convex_hull(shapely.linestrings(np.concatenate([corners[:-1], corners[1:], centre], axis=1)))
+    area = shapely.union_all([*fans, swing_circle(crane, pad.point)])
+    return shapely.Polygon(area.exterior).simplify(0.05)
+
+
+def swing_circle(crane: Crane, centre: Point) -> shapely.Polygon:
+    return shapely.Point(centre).buffer(crane.swing_radius_m * ROUND, 4)
 
 
 @dataclass(frozen=True)

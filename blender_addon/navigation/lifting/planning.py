@@ -1,6 +1,8 @@
 """Lifts on the layout of the day, and where a pad would have to be."""
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -16,6 +18,7 @@ from ..routing.blockers import listed
 from ..routing.driving import route_from
 from ..survey.power import Conductor
 from .clearance import MEASURED_M, LiftStudy
+from .paths import ROUND, work_area
 
 _PROPOSALS = 3
 _BEARINGS = 24
@@ -35,21 +38,30 @@ def clear_lift(layout: Layout, crane: Crane, boom_m: float | None, pad: Pad, mod
     ]
     within = shapely.dwithin([thing.outline for thing in things], centre, reach_m + np.array(margins))
     near = frozenset(things[index] for index in np.flatnonzero(within))
-    return _study(layout.geometry, crane, boom_m, pad, module, near, frozenset(layout.facilities))
+    return _studies(layout.geometry)(crane.id, boom_m, pad, module.id, near, frozenset(layout.facilities))
 
 
-@lru_cache(maxsize=20_000)
-def _study(
-    geometry: Geometry,
-    crane: Crane,
-    boom_m: float | None,
-    pad: Pad,
-    module: Module,
-    near: frozenset[Thing],
-    facilities: frozenset[str],
-) -> LiftPath:
-    study = LiftStudy(geometry, crane, pad, module, near)
-    return study.unchecked(facilities) if boom_m is None else study.checked(boom_m)
+@lru_cache(maxsize=2)
+def _studies(geometry: Geometry) -> Callable[..., LiftPath]:
+    """A lift is studied once for each set of neighbours, however many runs meet it."""
+    pads = shapely.STRtree(shapely.points([pad.point for pad in geometry.pads.values()]))
+    names = list(geometry.pads)
+    widest_m = max(crane.swing_radius_m for crane in geometry.cranes.values()) * ROUND**2
+    clearance_m = geometry.project.settings.clearance_m
+
+    @lru_cache(maxsize=8192)
+    def study(
+        crane: str, boom_m: float | None, pad: Pad, module: str, near: frozenset[Thing], facilities: frozenset[str]
+    ) -> LiftPath:
+        lift = LiftStudy(geometry, geometry.cranes[crane], pad, geometry.modules[module], near)
+        result = lift.unchecked(facilities) if boom_m is None else lift.checked(boom_m)
+        if not result.path:
+            return result
+        area = work_area(geometry.cranes[crane], pad, geometry.modules[module].box, result.path)
+        crowds = (names[index] for index in sorted(pads.query(area, "dwithin", widest_m + clearance_m)))
+        return replace(result, crowds=tuple(name for name in crowds if name != pad.id))
+
+    return study
 
 
 def propose_pads(

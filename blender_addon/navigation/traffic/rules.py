@@ -1,7 +1,7 @@
 """The rules of the road. An answer holds every trip that it takes, so two cranes can never wait for each other."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -12,6 +12,7 @@ from bridge.project import Crane, Point
 from bridge.questions import Passage, Whereabouts
 
 from ..layout import Layout
+from ..lifting.paths import ROUND, swing_circle
 from ..routing.driving import comes_within, drive, route_from, tracks
 from ..routing.islands import Footprint
 from ..routing.search import length_m
@@ -21,12 +22,10 @@ _YIELD_DEPTH = 2
 """A crane that gives way may ask another to give way to it, and no further."""
 _REFUGES_COMPARED, _REFUGES_TRIED = 12, 400
 _WORTH_REROUTING_M = 2.0
-_ROUND = 1 / math.cos(math.pi / 16)
-"""Makes a circle of sixteen sides enclose the true one."""
 
 
 class Traffic:
-    """Plans for one question. To other cranes, one that stands is its swing circle."""
+    """Plans for one question. To other cranes, one that stands is its swing circle, or its work area."""
 
     def __init__(self, layout: Layout, fleet: tuple[Whereabouts, ...]) -> None:
         self._layout, self._cranes = layout, layout.geometry.cranes
@@ -49,25 +48,21 @@ class Traffic:
                 return Passage(False, wait_for=tuple(in_the_way))
         return Passage(True, plan.trips)
 
-    def make_room(self, thing: str, keep: str) -> Passage:
+    def make_room(self, place: Callable[[Crane], list[Footprint]], keep: str) -> Passage:
+        """`place` gives what a crane must get clear of."""
         plan, wait_for = self._timetable, []
         for name, crane in self._fleet.items():
-            footprints = self._layout.geometry.access(self._cranes[name]).footprints(self._layout.find(thing))
-            place = shapely.multipolygons([footprint.polygon for footprint in footprints]) if footprints else None
-            if (
-                name == keep
-                or not place
-                or not comes_within(self._cranes[name], plan.tracks[name], place, self._clearance_m)
-            ):
-                continue
-            wait_for.append(name)
-            if crane.movable:
-                plan = self._step_aside(plan, name, place, self._clearance_m, _YIELD_DEPTH - 1) or plan
+            footprints = [] if name == keep else place(self._cranes[name])
+            area = shapely.multipolygons([footprint.polygon for footprint in footprints]) if footprints else None
+            if area and self._is_on(plan, name, area):
+                wait_for.append(name)
+                if crane.movable:
+                    plan = self._step_aside(plan, name, area, self._clearance_m, _YIELD_DEPTH - 1) or plan
         return Passage(not wait_for, plan.trips, tuple(wait_for))
 
-    def who_must_stop(self) -> list[str]:
+    def who_must_stop(self, anyway: tuple[str, ...]) -> list[str]:
         under_way = [name for name, track in self._timetable.tracks.items() if len(track) > 1]
-        stopping = [name for name in under_way if self._is_outdated(name)]
+        stopping = [name for name in under_way if name in anyway or self._is_outdated(name)]
         for stopped in stopping:  # the list grows: each one that stops may be in the way of more
             spot = shapely.Point(self._timetable.tracks[stopped][0].pose.point)
             reach_m = self._cranes[stopped].swing_radius_m + self._clearance_m
@@ -78,6 +73,11 @@ class Traffic:
                 and comes_within(self._cranes[name], self._timetable.tracks[name], spot, reach_m)
             ]
         return stopping
+
+    def _is_on(self, plan: Timetable, name: str, area: shapely.Geometry) -> bool:
+        if work_area := self._layout.work_areas.get(name):
+            return work_area.polygon.intersects(area)
+        return comes_within(self._cranes[name], plan.tracks[name], area, self._clearance_m)
 
     def _is_outdated(self, name: str) -> bool:
         crane, track = self._cranes[name], self._timetable.tracks[name]
@@ -111,7 +111,7 @@ class Traffic:
         if waiting.end(crane) == trip[-1]:
             return waiting
         lanes = [
-            Footprint(other, _line(track).buffer(self._cranes[other].swing_radius_m * _ROUND, 4))
+            Footprint(other, _line(track).buffer(self._cranes[other].swing_radius_m * ROUND, 4))
             for other, track in plan.tracks.items()
             if other != crane
             and len(track) > 1
@@ -161,7 +161,7 @@ class Traffic:
         crane, here = self._cranes[name], plan.end(name)
         mesh = self._layout.mesh(crane, here.time_s)
         spots = np.array([*_lattice(here.pose.point, mesh.gauge.turn_m), *mesh.sight.points])
-        spots = spots[~shapely.dwithin(shapely.points(spots), place, (crane.swing_radius_m + reach_m) * _ROUND**2)]
+        spots = spots[~shapely.dwithin(shapely.points(spots), place, (crane.swing_radius_m + reach_m) * ROUND**2)]
         spots = spots[
             mesh.plus([self._stand(plan, other) for other in self._fleet if other != name]).room_to_turn(spots)
         ]
@@ -191,7 +191,7 @@ class Traffic:
         ]
 
     def _stand(self, plan: Timetable, crane: str) -> Footprint:
-        return _stand(self._cranes[crane], plan.end(crane).pose, self._fleet[crane].lifting_until_s is not None)
+        return self._layout.work_areas.get(crane) or _stand(self._cranes[crane], plan.end(crane).pose)
 
     def _set_up_s(self, cranes: Iterable[str]) -> int:
         return sum(self._fleet[crane].set_up_s for crane in cranes)
@@ -204,10 +204,9 @@ class Traffic:
 
 
 @lru_cache(maxsize=512)
-def _stand(crane: Crane, pose: Pose, lifting: bool) -> Footprint:
+def _stand(crane: Crane, pose: Pose) -> Footprint:
     """Cached, because meshes are found again by the identity of their footprints."""
-    circle = shapely.Point(pose.point).buffer(crane.swing_radius_m * _ROUND, 4)
-    return Footprint(crane.id, circle, None if lifting else tracks(crane, pose))
+    return Footprint(crane.id, swing_circle(crane, pose.point), tracks(crane, pose))
 
 
 def _line(track: Track) -> shapely.Geometry:

@@ -1,0 +1,125 @@
+"""The cranes and modules of a run. `row` is what the plan says, and `state` is what viewers see."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import simpy
+
+from bridge.events import Activity, CraneState, ModuleState, Move, Pose, Waypoint
+from bridge.project import Crane, Module
+from bridge.timeline import pose_on
+
+from .options import Option
+from .probe import Entity
+
+Purpose = Literal["lift", "exit", "sent", "rebuild"]
+
+
+@dataclass(frozen=True)
+class Job:
+    """Go to a pad, and perhaps lift there. Where two cranes want the same ground, the lower `ticket` has it."""
+
+    ticket: int
+    pad: str
+    purpose: Purpose
+    option: Option | None = None
+
+
+@dataclass(frozen=True)
+class Obstruction:
+    """Why a way or a lift is not open, and the things that are in its way."""
+
+    reason: str
+    blockers: tuple[str, ...] = ()
+
+
+class CraneEntity(Entity[CraneState]):
+    process: simpy.Process
+
+    def __init__(self, row: Crane, pose: Pose, pad: str) -> None:
+        super().__init__(CraneState(row.id, "off hire", pose))
+        self.row, self.id = row, row.id
+        self.pad = pad
+        """The pad that it stands on, or will at the end of its moves. Empty on open ground."""
+        self.on_site = False
+        self.assembled = False
+        self.departed = False
+        self.job: Job | None = None
+        self.moves: list[Entity[Move]] = []
+        """Under way, or promised."""
+        self.halted: Entity[Move] | None = None
+        """A move that was cut short, which goes on if the crane sets out for the same pad again."""
+        self.waits_for: tuple[str, ...] = ()
+        self.set_up = False
+        self.rigging = ""
+        self.busy_until_s: int | None = None
+        """When its lift or its rigging ends."""
+        self.work_done_s: dict[object, int] = {}
+        """Of tasks that were interrupted."""
+        self.repair_s: int | None = None
+        """The working time that its repair takes, while it is broken down."""
+        self.life_s: float = 0
+        """Lifting time to its next breakdown."""
+        self.breakdowns = 0
+
+    def does(self, activity: Activity, why: str = "") -> None:
+        self.change(activity=activity, why=why)
+
+    @property
+    def is_lifting(self) -> bool:
+        return self.state.activity == "lifting"
+
+    @property
+    def is_free(self) -> bool:
+        """Whether it could take a job now."""
+        return self.on_site and self.assembled and not (self.job or self.moves) and self.repair_s is None
+
+    @property
+    def last_pose(self) -> Pose:
+        """Where it stands once its moves are made."""
+        return self.moves[-1].state.waypoints[-1].pose if self.moves else self.state.pose
+
+    def track(self, now: int) -> tuple[Waypoint, ...]:
+        """From where it is now to the end of its moves."""
+        waypoints = [waypoint for move in self.moves for waypoint in move.state.waypoints]
+        pose = pose_on(waypoints, now) if waypoints else self.state.pose
+        return Waypoint(now, _rounded(pose) if waypoints else pose), *(w for w in waypoints if w.time_s > now)
+
+    def halt(self, now: int) -> None:
+        """Stops it where it is, and calls off the moves that it has not begun."""
+        here = self.track(now)[0]
+        for move in reversed(self.moves):
+            if move.state.end_s > now:
+                past = tuple(waypoint for waypoint in move.state.waypoints if waypoint.time_s < now)
+                self.pad, self.halted = ("", move) if past else (move.state.origin, None)
+                move.change(waypoints=(*past, here))
+        self.moves.clear()
+        self.change(pose=here.pose)
+
+
+class ModuleEntity(Entity[ModuleState]):
+    def __init__(self, row: Module, rank: int, options: list[Option]) -> None:
+        super().__init__(ModuleState(row.id, "set" if row.set_on else "awaited"))
+        self.row, self.id, self.options = row, row.id, options
+        self.rank = rank
+        """Its place in the order of preference."""
+        self.cranes = frozenset(option.crane for option in options)
+        self.due_s = 0
+        self.put_off = False
+        """Whether the look-ahead has ever held it back."""
+        self.forced = False
+        """Whether it is to be set even if that shuts a crane in."""
+
+    @property
+    def stands(self) -> bool:
+        return self.state.stage in ("lifting", "set")
+
+
+def _rounded(pose: Pose) -> Pose:
+    return replace(
+        pose,
+        x_m=round(pose.x_m, 3),
+        y_m=round(pose.y_m, 3),
+        z_m=round(pose.z_m, 3),
+        heading_deg=round(pose.heading_deg, 4),
+    )

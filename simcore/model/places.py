@@ -1,0 +1,90 @@
+"""What comes and goes by date: deliveries, facilities, excavations and the like."""
+
+from bridge.events import PlaceState
+from bridge.project import Box, Dated
+
+from .driving import make_room, stop_outdated
+from .entities import ModuleEntity
+from .probe import Entity
+from .works import Steps, Works
+
+NOTICE_S = 2 * 3600
+"""How long before something appears the cranes start to clear its place."""
+
+
+def deliver(works: Works, module: ModuleEntity) -> Steps:
+    """`due_s` may be put back meanwhile."""
+    while works.now < module.due_s:
+        yield works.until(module.due_s)
+    if module.state.stage == "awaited":
+        module.change(stage="delivered")
+        works.news.fire()
+
+
+def planned_delivery_s(works: Works, module: ModuleEntity) -> int:
+    row, project = module.row, works.project
+    if not row.delivery:
+        return project.begin_s
+    late_h = row.delivery_delay_h or project.settings.delivery_delay_h
+    return project.seconds(row.delivery) + works.chance.seconds(late_h, "delivery", row.id)
+
+
+def plan_place(works: Works, row: Dated) -> None:
+    since_s = works.project.seconds(row.since) if row.since else works.now
+    until_s = works.leaving.get(row.id)
+    gone = until_s is not None and until_s <= works.now
+    state = PlaceState(
+        row.id, "gone" if gone else "awaited" if since_s > works.now else "present", getattr(row, "box", None)
+    )
+    place = works.places[row.id] = works.probe.watch(Entity(state))
+    if state.stage == "awaited":
+        works.env.process(_appear(works, place, since_s))
+    if until_s is not None and not gone:
+        works.env.process(_leave(works, place, until_s))
+
+
+def put(works: Works, id: str, box: Box) -> None:
+    """Moves a facility, or adds one. Cranes that it crowds drive clear of it."""
+    if id in works.places:
+        place = works.places[id]
+        place.change(box=box, stage="present" if place.state.stage == "gone" else place.state.stage)
+    else:
+        place = works.places[id] = works.probe.watch(Entity(PlaceState(id, "present", box)))
+        works.facilities.add(id)
+    _layout_changed(works)
+    works.env.process(_crowd_out(works, place))
+
+
+def remove(works: Works, place: Entity[PlaceState]) -> None:
+    if place.state.stage != "gone":
+        place.change(stage="gone")
+        _layout_changed(works)
+
+
+def _crowd_out(works: Works, place: Entity[PlaceState]) -> Steps:
+    dropped = place.state
+    yield works.env.timeout(0)  # those that were under way leave by their new routes
+    while place.state == dropped and dropped.stage == "present" and make_room(works, dropped.id):
+        yield works.traffic.wait()
+
+
+def _appear(works: Works, place: Entity[PlaceState], since_s: int) -> Steps:
+    """On its date, or as soon after as no crane is in its place."""
+    yield works.until(since_s - NOTICE_S)
+    due = works.until(since_s)
+    while place.state.stage == "awaited":
+        if not make_room(works, place.state.id) and works.now >= since_s:
+            place.change(stage="present")
+            _layout_changed(works)
+        else:
+            yield works.traffic.wait() if works.now >= since_s else works.traffic.wait() | due
+
+
+def _leave(works: Works, place: Entity[PlaceState], until_s: int) -> Steps:
+    yield works.until(until_s)
+    remove(works, place)
+
+
+def _layout_changed(works: Works) -> None:
+    works.layout_changed()
+    stop_outdated(works)

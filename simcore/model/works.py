@@ -1,0 +1,128 @@
+"""Everything that a run's processes share."""
+
+from collections.abc import Generator
+from itertools import count
+from typing import Any
+
+import simpy
+
+from bridge.events import PlaceState, Pose
+from bridge.project import Project
+from bridge.questions import A, Asks, GroundLevel, Site
+
+from ..weather import Wind
+from .calendar import Calendar
+from .chance import Chance
+from .entities import CraneEntity, Job, ModuleEntity, Obstruction, Purpose
+from .options import Option, Options
+from .probe import Entity, Probe
+
+Steps = Generator[simpy.Event, Any, None]
+"""Part of a SimPy process."""
+
+
+class Signal:
+    """Wakes whoever waits for it, in the order in which they began to."""
+
+    def __init__(self, env: simpy.Environment) -> None:
+        self._env = env
+        self._waiting: list[simpy.Event] = []
+
+    def wait(self) -> simpy.Event:
+        # One event each, so that a process which an earlier one interrupts is interrupted before it wakes.
+        self._waiting.append(self._env.event())
+        return self._waiting[-1]
+
+    def fire(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for event in waiting:
+            event.succeed()
+
+
+class Works:
+    """The site at work. An intent's condition and effect get this as their first argument."""
+
+    def __init__(self, project: Project, seed: int, site: Site) -> None:
+        self.project, self._site = project, site
+        self.env = simpy.Environment(project.begin_s)
+        self.probe = Probe(self.env, site.observe)
+        self.calendar, self.chance, self.wind = Calendar(project), Chance(seed), Wind(project, seed)
+        self.options = Options(project)
+        self.pads = {pad.id: pad for pad in project.pads}
+        self.cranes: dict[str, CraneEntity] = {}
+        for row in project.cranes:
+            pad = row.status_pad if project.settings.status_date and row.status_pad else row.start
+            self.cranes[row.id] = CraneEntity(row, self.pose_on(pad, row.heading_deg), pad)
+        self.modules = {
+            row.id: ModuleEntity(row, rank, [] if row.set_on else self.options.of(row))
+            for rank, row in enumerate(project.modules)
+        }
+        self.to_come = {id: module for id, module in self.modules.items() if not module.stands}
+        """The modules that are not yet hooked on."""
+        self.places: dict[str, Entity[PlaceState]] = {}
+        self.facilities = {facility.id for facility in project.facilities}
+        self.leaving = {row.id: project.seconds(row.until) for row in project.dated if row.until}
+        self.wind_stop_until_s = project.begin_s
+
+        self.news = Signal(self.env)
+        """Fires when there may be new work for a free crane."""
+        self.traffic = Signal(self.env)
+        """Fires when a crane that waits for room, for a crew or for the wind should look again."""
+        self.layout_version = 0
+        """Counts the changes that may open a way: a module being set opens none."""
+        self.unclear: dict[Option, Obstruction] = {}
+        self.barred: dict[tuple[str, str], Obstruction | None] = {}
+        """By crane and pad. A cause is given only where it is another crane."""
+        self._tickets, self.move_numbers = count(), count(1)
+
+    @property
+    def now(self) -> int:
+        return int(self.env.now)
+
+    def until(self, time_s: int) -> simpy.Event:
+        return self.env.timeout(max(time_s - self.now, 0))
+
+    def ask(self, question: Asks[A]) -> A:
+        return self._site.ask(question, self.now)
+
+    def pose_on(self, pad: str, heading_deg: float = 0.0) -> Pose:
+        return Pose(*self.pads[pad].point, heading_deg, self.ask(GroundLevel(pad)).z_m)
+
+    def claimed(self) -> dict[str, CraneEntity]:
+        """The modules that cranes are on their way to lift, or lifting."""
+        return {crane.job.option.module: crane for crane in self.cranes.values() if crane.job and crane.job.option}
+
+    def predecessors(self, module: ModuleEntity) -> frozenset[str]:
+        """Those still to come that it must follow, directly or not."""
+        found, frontier = set[str](), [module]
+        while frontier:
+            new = [id for id in frontier.pop().row.after if id in self.to_come and id not in found]
+            found.update(new)
+            frontier += [self.to_come[id] for id in new]
+        return frozenset(found)
+
+    def give(self, crane: CraneEntity, pad: str, purpose: Purpose, option: Option | None = None) -> None:
+        """Gives the crane a job in place of any that it has."""
+        crane.job = Job(next(self._tickets), pad, purpose, option)
+        self.rouse(crane)
+
+    def relieve(self, crane: CraneEntity) -> None:
+        """Takes its job away. The lift goes back among those to be given out."""
+        crane.job = None
+        self.rouse(crane)
+        self.changed()
+
+    def rouse(self, crane: CraneEntity) -> None:
+        """Has the crane's process start again from how things now stand."""
+        if crane.process.is_alive and crane.process is not self.env.active_process and not crane.is_lifting:
+            crane.process.interrupt()
+
+    def changed(self) -> None:
+        self.news.fire()
+        self.traffic.fire()
+
+    def layout_changed(self) -> None:
+        self.layout_version += 1
+        self.unclear.clear()
+        self.barred.clear()
+        self.changed()
