@@ -1,15 +1,41 @@
-"""A run, for people who do not open Blender."""
+"""A run, for people who do not open Blender: the report, its workbook and a picture of the routes."""
 
+from base64 import b64encode
 from pathlib import Path
+from typing import Any
 
 from bridge.recording import Header
 from bridge.timeline import Timeline
 
-from ..results import moves_made, summarise
+from ..results import REPORT, findings, lifts_made, moves_made
+from ..results.registers import activity_register
+from ..tables.text import write_bytes
+from . import basis
 from .pages import write_page
 from .plan import Plan
+from .replay import replay
+from .sheets import lift_sheets, move_sheets, week_sheets
+from .workbook import workbook
 
 
-def write_report(folder: Path, header: Header, timeline: Timeline) -> None:
-    values = {"timeline": timeline, "project": timeline.project, "plan": Plan(timeline), "moves": moves_made(timeline)}
-    write_page(folder / "routes.svg", "routes.svg", summary=summarise(timeline), **values)
+def write_report(folder: Path, header: Header, timeline: Timeline, summary: dict[str, Any]) -> None:
+    plan, lifts, moves = Plan(timeline), lifts_made(timeline), moves_made(timeline)
+    shared = {"timeline": timeline, "project": timeline.project, "summary": summary, "plan": plan, "moves": moves}
+    write_page(folder / "routes.svg", "routes.svg", **shared)
+    write_bytes(folder / "report.xlsx", book := workbook(timeline, summary))
+    write_page(
+        folder / REPORT,
+        "run/report.html",
+        **shared,
+        header=header,
+        findings=findings(timeline),
+        lift_sheets=list(lift_sheets(timeline, plan, lifts)),
+        move_sheets=list(move_sheets(timeline, plan, moves)),
+        week_sheets=list(week_sheets(timeline, plan, lifts, moves)),
+        activities=activity_register(timeline).rows,
+        inputs=basis.inputs(timeline.project),
+        not_checked=list(basis.not_checked(timeline.project, lifts)),
+        actions=[(action.time_s, basis.told(action)) for action in timeline.actions],
+        workbook=b64encode(book).decode(),
+        data=replay(timeline, plan, summary),
+    )

@@ -11,6 +11,7 @@ from bridge.project import MONTHS
 
 from ..tables.text import write_bytes
 
+DISCLAIMER = "This is a simulation for planning. It does not replace an engineered lift plan."
 _NOT_IN_XML = dict.fromkeys({*range(32), 0xFFFE, 0xFFFF} - set(b"\t\n\r"), "\N{REPLACEMENT CHARACTER}")
 
 
@@ -36,7 +37,8 @@ def number(value: float | None, decimals: int = 0) -> str:
 
 
 def count(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+    plural = noun[:-1] + "ies" if noun.endswith("ity") else noun + "s"
+    return f"{amount:,} {noun if amount == 1 else plural}"
 
 
 def _static(name: str) -> Markup:
@@ -58,4 +60,4 @@ _templates = jinja2.Environment(
     finalize=lambda value: printable(value) if type(value) is str else value,
 )
 _templates.filters.update(day=day, minute=minute, number=number, count=count)
-_templates.globals.update(static=_static, plotly_js=_plotly_js)
+_templates.globals.update(static=_static, plotly_js=_plotly_js, disclaimer=DISCLAIMER)

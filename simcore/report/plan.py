@@ -12,6 +12,8 @@ from bridge.timeline import Timeline
 
 from ..results.outlines import outline, stays
 
+_SHEET_ASPECT = 1.5
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -70,9 +72,17 @@ class Plan:
         x_m, y_m = point
         return round(x_m - self._west, 2), round(self._north - y_m, 2)
 
+    def view_of(self, shape: shapely.Geometry, margin_m: float) -> View:
+        """Round a shape in site coordinates, in the proportions of a sheet's drawing."""
+        west, south, east, north = shape.bounds
+        width = max(east - west + 2 * margin_m, (north - south + 2 * margin_m) * _SHEET_ASPECT)
+        x, y = self.point(((west + east) / 2, (south + north) / 2))
+        return View(x - width / 2, y - width / _SHEET_ASPECT / 2, width, width / _SHEET_ASPECT)
+
     def path(self, shape: shapely.Geometry) -> str:
         if isinstance(shape, shapely.Polygon):
-            return "".join(self.line(ring.coords[:-1]) + "Z" for ring in shapely.get_rings(shape))
+            rings = shapely.get_rings(shapely.orient_polygons(shape))  # so that paths can be joined, and holes stay
+            return "".join(self.line(shapely.get_coordinates(ring)[:-1].tolist()) + "Z" for ring in rings)
         if isinstance(shape, shapely.LineString | shapely.Point):
             return self.line(shape.coords)
         return "".join(map(self.path, shapely.get_parts(shape)))

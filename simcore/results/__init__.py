@@ -1,17 +1,20 @@
 """What came of a run: its figures, as plain functions of a `Timeline`, and the files of its folder."""
 
-from .folder import write_results
+from .clear_ground import keep_clear, weeks
+from .folder import REPORT, write_results
 from .hours import Cost, Spell, crane_cost, crane_hours, spells, total_cost
 from .summary import Finding, findings, summarise
 from .work import lifts_made, moves_made, status, track_driven, travel_m, unchecked
 
 __all__ = [
+    "REPORT",
     "Cost",
     "Finding",
     "Spell",
     "crane_cost",
     "crane_hours",
     "findings",
+    "keep_clear",
     "lifts_made",
     "moves_made",
     "spells",
@@ -21,5 +24,6 @@ __all__ = [
     "track_driven",
     "travel_m",
     "unchecked",
+    "weeks",
     "write_results",
 ]

@@ -12,6 +12,8 @@ from ..tables.text import write_bytes
 from .registers import lift_register, move_register, track_register
 from .summary import summarise
 
+REPORT = "report.html"
+
 
 def write_results(folder: Path) -> dict[str, Any]:
     """Writes or replaces every file that `events.jsonl` decides, and returns what `summary.json` holds."""
@@ -26,7 +28,7 @@ def write_results(folder: Path) -> dict[str, Any]:
     write_actions(folder / "actions.csv", timeline.project, timeline.actions)
     summary = {**summarise(timeline), "seed": recording.header.seed}
     write_json(folder / "summary.json", summary)
-    write_report(folder, recording.header, timeline)
+    write_report(folder, recording.header, timeline, summary)
     return summary
 
 

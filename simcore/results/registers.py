@@ -1,7 +1,9 @@
 """A run as tables. The CSV files and the workbook hold these same rows."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
+from bridge.project import Module
 from bridge.timeline import Timeline
 
 from .work import lifts_made, moves_made, track_driven, unchecked
@@ -63,6 +65,23 @@ def lift_register(timeline: Timeline) -> Register:
             for id, lift in lifts_made(timeline).items()
         ],
     )
+
+
+def activity_register(timeline: Timeline) -> Register:
+    """Dates by activity id, for the scheduler. An activity has a finish only once all its modules are set."""
+    project, lifts = timeline.project, lifts_made(timeline)
+    modules: dict[str, list[Module]] = defaultdict(list)
+    for module in project.modules:
+        modules[module.activity].append(module)
+    modules.pop("", None)
+    rows: list[tuple[object, ...]] = []
+    for activity, own in modules.items():
+        spans = [(project.moment(lift.start_s), project.moment(lift.end_s)) for m in own if (lift := lifts.get(m.id))]
+        spans += [(m.set_on, m.set_on) for m in own if m.set_on and m.id not in lifts]
+        start = min((start for start, _ in spans), default=None)
+        finish = max(end for _, end in spans) if len(spans) == len(own) else None
+        rows.append((activity, start, finish, len(spans), ";".join(module.id for module in own)))
+    return Register(("activity", "start", "finish", "modules_set", "modules"), rows)
 
 
 def _rounded(number: float | None) -> float | None:

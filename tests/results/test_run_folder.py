@@ -1,4 +1,3 @@
-import csv
 import json
 import math
 import subprocess
@@ -8,19 +7,14 @@ from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
-import yard
-from yard import H
 
 from bridge.errors import InputError
 from bridge.events import CraneState, Event, Problem
 from bridge.timeline import Timeline
 from simcore.results import crane_hours, findings, spells, total_cost, write_results
 from simcore.tables import read_actions
-
-
-def table(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
+from tests.results import yard
+from tests.results.yard import H, table
 
 
 def results(folder, until_h=math.inf):

@@ -1,5 +1,6 @@
 """A small run, written out by hand: two cranes on a day shift from Monday 7 June 2027, and two modules."""
 
+import csv
 from dataclasses import replace
 from datetime import datetime, time
 
@@ -92,3 +93,8 @@ def record(folder, project, events):
         recorder.observe(event)
     recorder.close()
     return folder
+
+
+def table(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))

@@ -1,0 +1,20 @@
+"""`craneway report`: a run folder's results, made again from its recording."""
+
+import argparse
+from pathlib import Path
+
+from .. import output
+from ..frame import Commands
+
+
+def add_to(commands: Commands) -> None:
+    parser = commands.add_parser("report", help="write a run's report and tables again from its recording")
+    parser.add_argument("folder", type=Path, metavar="RUN", help="a run folder, even of a run that was cut short")
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    from simcore.results import REPORT, write_results
+
+    write_results(arguments.folder)
+    output.say(f"Report: {arguments.folder / REPORT}")

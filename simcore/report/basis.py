@@ -1,0 +1,98 @@
+"""What a run rests on: its inputs, the user's actions and what was not checked."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
+from datetime import datetime
+
+from bridge.events import Action, Lift
+from bridge.project import Project, Shift
+
+from ..results import unchecked
+from .pages import count, day, minute
+
+_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_UNITS = {"m": " m", "pct": "%", "h": " h"}
+_MOST_NAMED = 8
+
+
+def inputs(project: Project) -> list[tuple[str, str]]:
+    """Each setting by its label in the sidebar, and then what the tables hold."""
+    settings = [
+        (field.metadata["about"].label, _setting(getattr(project.settings, field.name), field.name))
+        for field in fields(project.settings)
+        if "about" in field.metadata
+    ]
+    tables = {
+        "crane": project.cranes,
+        "pad": project.pads,
+        "module": project.modules,
+        "obstacle": project.obstacles,
+        "facility": project.facilities,
+        "ground zone": project.zones,
+        "power line": project.lines,
+    }
+    wind = project.wind
+    return [
+        *settings,
+        ("Site", ", ".join(count(len(rows), noun) for noun, rows in tables.items() if rows)),
+        ("Shifts", "; ".join(map(_shift, project.shifts)) or "round the clock"),
+        ("Holidays", ", ".join(holiday.date.isoformat() for holiday in project.holidays) or "none"),
+        ("Wind Record", f"{wind.station}, {len(wind.wind_ms):,} hours from {day(wind.start)}" if wind else "none"),
+    ]
+
+
+def not_checked(project: Project, lifts: Mapping[str, Lift]) -> Iterator[str]:
+    for check, what in (("capacity", "The load against a load chart"), ("clearance", "Boom and load clearance")):
+        if ids := [id for id, lift in lifts.items() if check in unchecked(lift)]:
+            yield f"{what}, for {len(ids):,} of {count(len(lifts), 'lift')}: {_named(ids)}."
+    if ids := sorted({lift.pad for lift in lifts.values()} & {pad.id for pad in project.pads if not pad.pick_point}):
+        yield f"The pick and the swing at pads with no pick point: {_named(ids)}."
+    if not project.wind:
+        yield "Wind: the site has no weather record, so it was taken as calm."
+    if not project.zones:
+        yield "Ground bearing: the site has no ground zones."
+    elif ids := [crane.id for crane in project.cranes if not crane.ground_pressure_kpa]:
+        yield f"Ground bearing under cranes with no ground pressure: {_named(ids)}."
+    if not project.lines:
+        yield "Power lines: the site has none entered."
+    if ids := [crane.id for crane in project.cranes if not crane.cost_per_h]:
+        yield f"The hire of cranes with no hourly rate: {_named(ids)}."
+    yield "Rigging design, centres of gravity, boom deflection, mats, buried services, cold, ice and lightning."
+    yield "How modules reach their pick points, and the site's other traffic."
+
+
+def told(action: Action) -> str:
+    """An action in words: "Move Trailer-3 to 40, 120"."""
+    if action.action == "select":
+        return f"{action.target or 'Site'}: {action.intent} {action.value}".strip()
+    words = f"{action.action.capitalize()} {action.target} {action.value}".strip()
+    if action.x_m is None or action.y_m is None:
+        return words
+    return f"{words} {'at' if action.action == 'add' else 'to'} {action.x_m:.1f}, {action.y_m:.1f}"
+
+
+def _setting(value: object, name: str) -> str:
+    unit = _UNITS.get(name.rpartition("_")[2], "")
+    match value:
+        case None | "":
+            return "none"
+        case bool():
+            return "yes" if value else "no"
+        case datetime():
+            return minute(value)
+        case 0 if name == "crews":
+            return "no limit"
+        case tuple():
+            return ", ".join(f"{part:.10g}" for part in value) + unit
+        case float():
+            return f"{value:g}{unit}"
+    return f"{value}{unit}"
+
+
+def _shift(shift: Shift) -> str:
+    return f"{' '.join(_WEEKDAYS[weekday] for weekday in shift.days)} {shift.start:%H:%M} to {shift.end:%H:%M}"
+
+
+def _named(ids: Sequence[str]) -> str:
+    more = len(ids) - _MOST_NAMED
+    return ", ".join(ids[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,0 +1,91 @@
+"""The registers as a workbook, with real dates and numbers. No cell is ever a formula."""
+
+import io
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+
+from bridge.timeline import Timeline
+
+from ..results.hours import CAUSES
+from ..results.registers import Register, activity_register, lift_register, move_register
+from .pages import DISCLAIMER, printable
+
+_WIDEST = 70
+
+
+def workbook(timeline: Timeline, summary: dict[str, Any]) -> bytes:
+    book = Workbook(write_only=True)
+    registers = {
+        "Summary": _headlines(summary),
+        "Lifts": lift_register(timeline),
+        "Moves": move_register(timeline),
+        "Activities": activity_register(timeline),
+        "Cranes": _cranes(summary),
+        "Problems": _problems(summary),
+    }
+    for title, register in registers.items():
+        _fill(book.create_sheet(title), register)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def _headlines(summary: dict[str, Any]) -> Register:
+    keys = ("site", "status", "start", "finish", "modules", "modules_set", "travel_m", "cost", "currency")
+    rows = [(key, _date(summary[key]) if key in ("start", "finish") else summary[key]) for key in keys]
+    seed = str(summary["seed"])  # a spreadsheet keeps only 15 digits of a number
+    return Register(("item", "value"), [*rows, ("seed", seed), ("note", DISCLAIMER)])
+
+
+def _cranes(summary: dict[str, Any]) -> Register:
+    keys = ("lifts", "moves", "travel_m", "hire_cost", "mobilisation_cost", "teardown_cost", "cost")
+    return Register(
+        ("crane", *keys, *(f"{cause.replace(' ', '_')}_h" for cause in CAUSES)),
+        [(id, *(crane[key] for key in keys), *crane["hours"].values()) for id, crane in summary["cranes"].items()],
+    )
+
+
+def _problems(summary: dict[str, Any]) -> Register:
+    return Register(
+        ("severity", "date", "cleared", "message", "blockers", "remedies"),
+        [
+            (
+                *(problem["severity"], _date(problem["date"]), _date(problem["cleared"]), problem["message"]),
+                *(";".join(problem["blockers"]), "; ".join(problem["remedies"])),
+            )
+            for problem in summary["problems"]
+        ],
+    )
+
+
+def _date(text: str | None) -> datetime | None:
+    return datetime.fromisoformat(text) if text else None
+
+
+def _fill(sheet: Any, register: Register) -> None:
+    for number, column in enumerate(zip(register.columns, *register.rows, strict=True), 1):
+        sheet.column_dimensions[get_column_letter(number)].width = min(max(len(str(v)) for v in column) + 4, _WIDEST)
+    sheet.freeze_panes = "A2"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(register.columns))}{len(register.rows) + 1}"
+    headings = _cells(sheet, register.columns)
+    for cell in headings:
+        cell.font = Font(bold=True)
+    for cells in (headings, *(_cells(sheet, row) for row in register.rows)):
+        sheet.append(cells)
+
+
+def _cells(sheet: Any, values: Iterable[object]) -> list[Any]:
+    cells = []
+    for value in values:
+        cell = WriteOnlyCell(sheet, printable(value) or None if isinstance(value, str) else value)
+        if isinstance(cell.value, str):
+            cell.data_type = "s"  # openpyxl takes "=..." for a formula, and "#N/A" for an error
+        elif isinstance(value, datetime):
+            cell.number_format = "yyyy-mm-dd hh:mm"
+        cells.append(cell)
+    return cells
