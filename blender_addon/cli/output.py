@@ -12,7 +12,15 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-console = Console(markup=False, emoji=False, highlight=False)
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would exit with code 1, which here means a blocked plan."""
+        self.quiet = True
+        raise BrokenPipeError
+
+
+console = _Console(markup=False, emoji=False, highlight=False)
 aside = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
@@ -25,12 +33,11 @@ def divert_chatter(show: bool) -> None:
 
 def say(text: str = "") -> None:
     """One line, unwrapped so that a path can be copied. Tables go to `console.print`."""
-    console.print(text, soft_wrap=True)
+    print(text, file=console.file, flush=True)
 
 
 def say_json(value: object) -> None:
-    console.file.write(json.dumps(value, indent=2, allow_nan=False) + "\n")
-    console.file.flush()
+    say(json.dumps(value, indent=2, allow_nan=False))
 
 
 def warn(*lines: str) -> None:

@@ -31,6 +31,8 @@ Model = Callable[[Project, int, Site, Sequence[Action]], Simulation]
 
 def load_model(name: str) -> Model:
     """`name` is `package.module:Class` or `file.py:Class`."""
+    if name.lower().endswith(".py"):
+        raise InputError(f"Name the model's class too: {name}:CLASS")
     source, _, attribute = name.rpartition(":")
     try:
         return run_file(Path(source))[attribute] if source.lower().endswith(".py") else pkgutil.resolve_name(name)
