@@ -187,11 +187,11 @@ class CRANEWAY_PT_selected(SidebarPanel, bpy.types.Panel):
             else:
                 draw_fields(layout, getattr(data, data.role), ROLES[data.role].row, names)
                 if data.role == "module":
-                    labelled(layout, "Place in Order").prop(data, "order", text="")
+                    labelled(layout, "Preferred Order").prop(data, "order", text="")
 
     def _draw_heading(self, obj: Object) -> None:
         role = ROLES[obj.craneway.role]
-        row = self.layout.split(factor=0.5, align=True)
+        row = self.layout.split(factor=0.45, align=True)
         if obj.craneway.role in TAGS:
             row.operator_menu_enum("craneway.tag", "role", text=role.label, icon=role.icon)
         else:

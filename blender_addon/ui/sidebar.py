@@ -17,9 +17,8 @@ from ..scene.properties import unit
 from ..scene.tags import ROLES, with_role
 
 CATEGORY = "Craneway"
-_LABEL_SHARE = 0.5
-_MARGIN_PX, _ICON_PX = 68, 22
-"""What the tabs and a panel's margins take of the sidebar's width, and what an icon takes, before the UI's scale."""
+_MARGIN_PX, _ICON_PX, _PADDING_PX = 48, 24, 12
+"""What the tabs and a panel's margins take of the sidebar's width, then an icon, then a field's own edges."""
 
 
 class SidebarPanel:
@@ -33,24 +32,29 @@ def paragraph(layout: bpy.types.UILayout, text: str, icon: str = "NONE", alert: 
     column = layout.column(align=True)
     column.scale_y, column.alert = 0.8, alert
     indented = icon != "NONE"
-    for number, line in enumerate(_wrapped(text, _MARGIN_PX + _ICON_PX * indented)):
+    for number, line in enumerate(_wrapped(text, _PADDING_PX + _ICON_PX * indented)):
         column.label(text=line, icon="BLANK1" if number and indented else icon, translate=False)
 
 
 def _wrapped(text: str, margin_px: int) -> Iterator[str]:
-    preferences = bpy.context.preferences
-    scale = preferences.system.ui_scale
-    blf.size(0, preferences.ui_styles[0].widget.points * scale)
     line = ""
     for word in text.split():
-        if line and blf.dimensions(0, f"{line} {word}")[0] > bpy.context.region.width - margin_px * scale:
+        if line and _share(f"{line} {word}", margin_px) > 1:
             yield line
             line = ""
         line = f"{line} {word}".lstrip()
     yield line
 
 
-def labelled(layout: bpy.types.UILayout, label: str, share: float = _LABEL_SHARE) -> bpy.types.UILayout:
+def _share(text: str, margin_px: int = _PADDING_PX) -> float:
+    """How much of a panel's width this text takes, with that much room beside it."""
+    preferences = bpy.context.preferences
+    scale = preferences.system.ui_scale
+    blf.size(0, preferences.ui_styles[0].widget.points * scale)
+    return (blf.dimensions(0, text)[0] / scale + margin_px) / max(bpy.context.region.width / scale - _MARGIN_PX, 1)
+
+
+def labelled(layout: bpy.types.UILayout, label: str, share: float = 0.45) -> bpy.types.UILayout:
     """The room to the right of a label."""
     split = layout.split(factor=share, align=True)
     left = split.row()
@@ -62,21 +66,29 @@ def labelled(layout: bpy.types.UILayout, label: str, share: float = _LABEL_SHARE
 def draw_fields(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, row: type, names: Iterable[str]) -> None:
     """These fields of the dataclass `row`, each with its unit, and in red with the reason if it cannot be used."""
     fields = {field.name: field for field in fields_of(row)}
-    column = layout.column()
-    for name in names:
-        field = fields[name]
-        draw_field(column, group, field, field.about.label + (f" ({unit(field)})" if unit(field) else ""))
+    labels = {name: _label(fields[name]) for name in names}
+    share, column = min(max([0.45, *map(_share, labels.values())]), 0.72), layout.column()
+    for name, label in labels.items():
+        draw_field(column, group, fields[name], label, share)
 
 
-def draw_field(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, field: Field, label: str) -> None:
+def _label(field: Field) -> str:
+    return f"{field.about.label} ({unit(field)})" if unit(field) else field.about.label
+
+
+def draw_field(
+    layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, field: Field, label: str, share: float = 0.45
+) -> None:
+    """Beside its label; or under it, where either would be cut short."""
     value = getattr(group, field.name)
     wrong = fault(field, value)
-    if isinstance(value, str) and len(value) > 16:  # a distribution or a list needs the whole width
+    shown = value if isinstance(value, str) else ""
+    if max(share, _share(label)) + _share(shown, _PADDING_PX + _ICON_PX * bool(field.about.refers)) > 1:
         both = layout.column(align=True)
         both.label(text=label)
         cell = both.row()
     else:
-        cell = labelled(layout, label)
+        cell = labelled(layout, label, max(share, _share(label)))
     cell.alert = bool(wrong)
     cell.prop(group, field.name, text="")
     if wrong:
