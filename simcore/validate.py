@@ -69,6 +69,7 @@ def faults(project: Project) -> list[str]:
 
 def missing(project: Project) -> list[str]:
     """What a run still needs."""
+    weightless = [module.id for module in project.modules if not module.weight_t] if project.charts else []
     needs = [
         (project.cranes, "The site has no crane: add one, or import a crane table"),
         (project.pads, "The site has no pad for a crane to stand on: add one, or import a pad table"),
@@ -76,6 +77,7 @@ def missing(project: Project) -> list[str]:
             project.wind or project.settings.weather != "generated",
             "Generated weather needs a wind record to be fitted to: import one",
         ),
+        (not weightless, f"A load chart cannot check a module with no weight: give one to {', '.join(weightless[:8])}"),
     ]
     return [message for present, message in needs if not present]
 

@@ -1,24 +1,92 @@
 """The one way in and the one way out, for the buttons, the commands and the tests."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, datetime, time
 from pathlib import Path
 
 import bpy
 
-from simcore.tables import Options, merge, read_tables, write_site
+from bridge.errors import InputError
+from bridge.project import Project, Settings
+from simcore.importers import Account, Choices, Findings, Outcome, files_in, read_inputs
+from simcore.importers.findings import listed
+from simcore.tables import write_site
+from simcore.tables.merge import bounds_around, has_fitted_bounds
 
+from ..library.components import COMPONENTS
+from ..library.parts import COMPONENT, remove
 from ..scene.build import build_site
-from ..scene.read import read_project
-from ..scene.tags import tagged
+from ..scene.frame import choose_origin
+from ..scene.read import SIDES, read_project
+from ..scene.stage import STAGE
+from ..scene.tags import SURVEYED, tagged, with_role
+from .models import Models, loaded_models
+from .shapes import draw_backdrops, remove_unlisted, set_shapes
 
 
-def import_files(scene: bpy.types.Scene, paths: Sequence[Path], options: Options | None = None) -> list[str]:
-    """Makes the site, or updates it by id. Raises `InputError` with every fault, and then changes nothing."""
-    reading = read_tables(paths, options)
-    project, changes = merge(read_project(scene) if tagged(scene) else None, reading)
-    build_site(project, scene)
-    return reading.notes + changes.lines()
+def import_files(scene: bpy.types.Scene, paths: Sequence[Path], choices: Choices | None = None) -> Account:
+    """Makes the site, or updates it by id. Raises `InputError` with every fault, and then has changed nothing."""
+    choices, found = choices or Choices(), Findings()
+    if faults := choices.faults():
+        raise InputError(*faults)
+    project = _project(scene)
+    with loaded_models(scene, files_in(paths, "model"), choices, found) as models:
+        outcome = read_inputs(paths, project, choices, found, COMPONENTS, models.add_things)
+    _build(scene, outcome, models)
+    return outcome.account
 
 
-def export_tables(scene: bpy.types.Scene, folder: Path) -> None:
+def export_tables(scene: bpy.types.Scene, folder: Path) -> Account:
+    """Raises `InputError`."""
+    if not tagged(scene) and not scene.craneway.format_version:
+        raise InputError("There is no site here to export: nothing is tagged")
     write_site(read_project(scene), folder)
+    modelled = [obj.craneway.id for obj in with_role(scene, *SURVEYED) if not obj.data or COMPONENT not in obj.data]
+    grounds = [obj.craneway.id for obj in with_role(scene, "ground")]
+    warnings = [f"Tables hold only the boxes of these modelled shapes: {listed(modelled)}"] if modelled else []
+    warnings += [f"Tables cannot hold terrain, so it was left out: {listed(grounds)}"] if grounds else []
+    return Account(notes=[f"Wrote the tables to {folder}"], warnings=warnings)
+
+
+def _project(scene: bpy.types.Scene) -> Project | None:
+    """None for a scene in which nothing of a site has been set."""
+    if not tagged(scene) and not scene.craneway.format_version:
+        return None
+    project = read_project(scene)
+    if _has_bounds(scene):
+        return project
+    settings = replace(project.settings, bounds_m=bounds_around(project))
+    untouched = Settings(start=datetime.combine(date.today(), time(7)), bounds_m=settings.bounds_m)
+    project = replace(project, settings=settings)
+    return None if project == Project(settings=untouched) else project
+
+
+def _has_bounds(scene: bpy.types.Scene) -> bool:
+    return any(getattr(scene.craneway, side).strip() for side in SIDES)
+
+
+def _build(scene: bpy.types.Scene, outcome: Outcome, models: Models) -> None:
+    project = outcome.project
+    was_empty = not tagged(scene)
+    follows_site = not was_empty and not _has_bounds(scene) and has_fitted_bounds(project)
+    grounds = {obj.craneway.id for obj in with_role(scene, "ground")} & {thing.id for thing in outcome.things}
+    if was_empty:
+        choose_origin(scene, project.settings.bounds_m)
+        _clear_stage(scene)
+    remove_unlisted(scene, project)
+    set_shapes(scene, outcome, models)
+    build_site(project, scene)
+    draw_backdrops(scene, outcome.backdrops)
+    for obj in with_role(scene, "obstacle") if grounds else ():
+        if obj.craneway.id in grounds:  # terrain has no row, so only the scene knows that the planner tagged it so
+            obj.craneway.role = "ground"
+    for side in SIDES if follows_site else ():
+        setattr(scene.craneway, side, "")
+
+
+def _clear_stage(scene: bpy.types.Scene) -> None:
+    """A stage that was set for an empty site is in the wrong place for the first things on it."""
+    for stage in [collection for collection in scene.collection.children_recursive if STAGE in collection]:
+        remove(stage.objects)
+        bpy.data.collections.remove(stage)

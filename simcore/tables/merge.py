@@ -39,8 +39,11 @@ class Changes:
         return lines + self.notes
 
 
-def merge(project: Project | None, reading: Reading) -> tuple[Project, Changes]:
-    """Raises `InputError` with every fault of the reading, and every one that it would bring into the project."""
+def merge(project: Project | None, reading: Reading, fit_bounds: bool = False) -> tuple[Project, Changes]:
+    """Raises `InputError` with every fault of the reading, and every one that it would bring into the project.
+
+    With `fit_bounds`, the project's bounds are fitted round its rows afresh, unless the reading gives some.
+    """
     work = _Merge(list(reading.faults))
     tables: dict[str, Any] = {}
     for name, table in ROWS.items():
@@ -50,13 +53,21 @@ def merge(project: Project | None, reading: Reading) -> tuple[Project, Changes]:
         update = work.by_id if "id" in table.columns else work.whole
         tables[name] = update(table, old, entries) if entries else old
     merged = Project(settings=_STAND_IN, **tables, wind=reading.wind or (project.wind if project else None))
-    merged = work.with_references_spelled_right(replace(merged, settings=work.settings(project, merged, reading)))
+    settings = project.settings if project else None
+    if settings and fit_bounds:
+        settings = replace(settings, bounds_m=bounds_around(merged))
+    merged = work.with_references_spelled_right(replace(merged, settings=work.settings(settings, merged, reading)))
     if reading.wind and reading.wind != (project and project.wind):
         (work.changes.changed if project and project.wind else work.changes.added)["weather"] = ["the wind record"]
     work.check(project, merged, reading)
     if project:
         work.compare(project, merged)
     return merged, work.changes
+
+
+def has_fitted_bounds(project: Project) -> bool:
+    """Whether its bounds are still those that an import assumed, so that nobody has chosen them."""
+    return project.settings.bounds_m == bounds_around(project)
 
 
 _STAND_IN = Settings(start=datetime(2000, 1, 1), bounds_m=(0, 0, 1, 1))
@@ -140,16 +151,15 @@ class _Merge:
             self.faults.append(f"{entry.place('wkt')}: {error}")
             values.update(dict.fromkeys(PLAN, UNREADABLE))
 
-    def settings(self, project: Project | None, merged: Project, reading: Reading) -> Settings:
+    def settings(self, settings: Settings | None, merged: Project, reading: Reading) -> Settings:
         """A new site that is given no start or bounds takes them from its rows. Those of an old one stay."""
-        settings = project.settings if project else None
-        for entry in reading.tables.get("site") or ([] if project else [Entry({}, "The site")]):
+        for entry in reading.tables.get("site") or ([] if settings else [Entry({}, "The site")]):
             values = dict(entry.values)
-            for name, assume in (("start", _first_date), ("bounds_m", _bounds_around)):
+            for name, assume in (("start", _first_date), ("bounds_m", bounds_around)):
                 if values.get(name) is None:
                     values[name] = getattr(settings, name) if settings else assume(merged)
                     if not settings:
-                        self.changes.notes.append(f"No {name} is given, so assumed {values[name]}")
+                        self.changes.notes.append(_assumed(values[name]))
             settings = self.row(SITE, replace(entry, values=values), settings) or settings
         return settings or _STAND_IN
 
@@ -232,16 +242,24 @@ def _grouped(table: Table, rows: tuple[Any, ...]) -> dict[str, list[Any]]:
     return groups
 
 
+def _assumed(value: Any) -> str:
+    if isinstance(value, datetime):
+        return f"No start is given, so assumed {value:%Y-%m-%d %H:%M}"
+    return "No bounds are given, so assumed X from {0:,.0f} to {2:,.0f} m, Y from {1:,.0f} to {3:,.0f} m".format(*value)
+
+
 def _first_date(project: Project) -> datetime:
     moments = [module.delivery for module in project.modules] + [crane.on_hire for crane in project.cranes]
     return min(filter(None, moments), default=datetime.combine(date.today(), time(7)))
 
 
-def _bounds_around(project: Project) -> tuple[float, ...]:
+def bounds_around(project: Project) -> tuple[float, float, float, float]:
+    """What an import assumes where none are given."""
     points = [point for point in _points(project) if all(map(math.isfinite, point))] or [(0.0, 0.0)]
     xs, ys = [x for x, _ in points], [y for _, y in points]
-    least = (math.floor(min(each) - MARGIN_M) for each in (xs, ys))
-    return tuple(map(float, (*least, *(math.ceil(max(each) + MARGIN_M) for each in (xs, ys)))))
+    west, south = (float(math.floor(min(each) - MARGIN_M)) for each in (xs, ys))
+    east, north = (float(math.ceil(max(each) + MARGIN_M)) for each in (xs, ys))
+    return west, south, east, north
 
 
 def _points(project: Project) -> Iterator[tuple[float, float]]:

@@ -65,15 +65,22 @@ def read_sheets(path: Path, encoding: str = "") -> list[Sheet]:
     return [Sheet(path.name, path.stem, lines, separator, note)]
 
 
-def read_bytes(path: Path) -> bytes:
+def check_size(path: Path, limit: int = MAX_BYTES) -> None:
+    """Raises `InputError` unless it is a readable file within the limit."""
     try:
-        with path.open("rb") as file:
-            content = file.read(min(path.stat().st_size, MAX_BYTES) + 1)
+        size = path.stat().st_size
+        if not path.is_file():
+            raise InputError(f"{path} is not a file")
+        path.open("rb").close()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{path.name} is larger than the limit of {MAX_BYTES // 10**6} MB")
-    return content
+    if size > limit:
+        raise InputError(f"{path.name} is larger than the limit of {limit // 10**6:,} MB")
+
+
+def read_bytes(path: Path) -> bytes:
+    check_size(path)
+    return path.read_bytes()
 
 
 def decode(path: Path, content: bytes, encoding: str = "") -> tuple[str, str]:

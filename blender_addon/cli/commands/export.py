@@ -18,5 +18,6 @@ def run(arguments: argparse.Namespace) -> None:
     from ...importing import export_tables
     from ...scene.files import open_site
 
-    export_tables(open_site(arguments.site), arguments.output)
-    output.say(f"Wrote the tables to {arguments.output}")
+    account = export_tables(open_site(arguments.site), arguments.output)
+    output.warn(*account.warnings)
+    output.say("\n".join(account.notes))

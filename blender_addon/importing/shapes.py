@@ -1,0 +1,106 @@
+"""What a table cannot hold: the real meshes of imported things, and drawings as backdrops."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import astuple
+
+import bpy
+import numpy as np
+
+from bridge.project import Box, Project
+from simcore.importers import Mesh, Outcome
+from simcore.importers.findings import Floats
+
+from ..library.materials import material
+from ..library.parts import remove, swap_data
+from ..scene.frame import Frame
+from ..scene.tags import ROLES, Object, children, key, key_of, tagged
+from .models import Models
+
+BACKDROP = "craneway_backdrop"
+"""The custom property that names the drawing which an object shows."""
+_BACKDROP_LEVEL_M = 0.08
+_ROLES = {role.table: name for name, role in ROLES.items() if role.table}
+_MADE = "craneway_imported"
+
+
+def remove_unlisted(scene: bpy.types.Scene, project: Project) -> None:
+    """An import drops a row only where the planner has given its layer or its element another role."""
+    rows = {key(role, row.id) for table, role in _ROLES.items() for row in getattr(project, table)}
+    if gone := [obj for obj in tagged(scene) if obj.craneway.role != "ground" and key_of(obj) not in rows]:
+        parts = children(scene)
+        remove(each for obj in gone for each in (obj, *parts.get(obj, ())))
+
+
+def set_shapes(scene: bpy.types.Scene, outcome: Outcome, models: Models) -> None:
+    """Tags an object for each thing that has a mesh, in place of any with its id. `build_site` then keeps it."""
+    things = [thing for thing in outcome.things if thing.mesh]
+    if not things:
+        return
+    frame, parts = Frame.of(scene), children(scene)
+    old = {key_of(obj): obj for obj in tagged(scene)}
+    rows = {table: {row.id: row for row in getattr(outcome.project, table)} for table in {t.table for t in things}}
+    replaced, made = [], {}
+    for thing in things:
+        assert thing.mesh
+        role, row = _ROLES[thing.table], rows[thing.table][thing.id]
+        before, obj = old.get(key(role, thing.id)), models.objects.get(thing.id)
+        if obj:
+            obj.matrix_world = frame.placement((0, 0, 0)) @ obj.matrix_world
+        else:
+            obj = _object(scene, thing.id, _mesh(thing.id, thing.mesh, row.box, role), before)
+            obj.matrix_world = frame.placement((row.box.x_m, row.box.y_m, row.box.z_m), row.box.rotation_deg)
+        replaced += [each for each in (before, *parts.get(before, ())) if each and each != obj]
+        made[obj] = role, row
+    remove(replaced)
+    for obj, (role, row) in made.items():
+        data = obj.craneway
+        obj.name, data.role, data.id, data.component = row.id, role, row.id, row.component
+        data.imported = json.dumps({"box": astuple(row.box), "wkt": ""})
+
+
+def draw_backdrops(scene: bpy.types.Scene, backdrops: Mapping[str, list[Floats]]) -> None:
+    """Each drawing's lines are one object with no role, which replaces that of an earlier import."""
+    remove(obj for obj in scene.objects if obj.get(BACKDROP) in backdrops)
+    for name, lines in backdrops.items():
+        if not lines:
+            continue
+        points = np.vstack(lines)
+        ends = np.setdiff1d(np.arange(len(points)), np.cumsum([0, *map(len, lines)]))
+        mesh = bpy.data.meshes.new(name)
+        flat = np.column_stack([points - points[0], np.zeros(len(points))])
+        mesh.from_pydata(flat, np.column_stack([ends - 1, ends]).tolist(), [])
+        obj = bpy.data.objects.new(name, mesh)
+        obj[BACKDROP], obj.hide_select = name, True
+        obj.matrix_world = Frame.of(scene).placement((*points[0], _BACKDROP_LEVEL_M))
+        _collection(scene, "Backdrops").objects.link(obj)
+
+
+def _object(scene: bpy.types.Scene, name: str, mesh: bpy.types.Mesh, before: Object | None) -> Object:
+    if before and before.type == "MESH":
+        swap_data(before, mesh)
+        return before
+    obj = bpy.data.objects.new(name, mesh)
+    _collection(scene, "Models").objects.link(obj)
+    return obj
+
+
+def _mesh(name: str, source: Mesh, box: Box, role: str) -> bpy.types.Mesh:
+    """About the centre of its box's underside, like the library's, so single precision loses nothing."""
+    cos, sin = math.cos(math.radians(box.rotation_deg)), math.sin(math.radians(box.rotation_deg))
+    points = (source.points - (box.x_m, box.y_m, box.z_m)) @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(points.tolist(), [], source.faces.tolist())
+    mesh.validate()
+    mesh.materials.append(material("steel" if role == "module" else "concrete"))
+    return mesh
+
+
+def _collection(scene: bpy.types.Scene, name: str) -> bpy.types.Collection:
+    collection = next((each for each in scene.collection.children_recursive if each.get(_MADE) == name), None)
+    if collection is None:
+        collection = bpy.data.collections.new(name)
+        collection[_MADE] = name
+        scene.collection.children.link(collection)
+    return collection

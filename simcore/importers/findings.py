@@ -1,0 +1,148 @@
+"""What the importers of drawings and models find, before it is laid over the project."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike, NDArray
+
+from bridge.errors import InputError
+from bridge.project import Box
+from simcore.tables import Reading, units
+from simcore.validate import MAX_SIDE_M
+
+Floats = NDArray[np.float64]
+SOURCE = "source"
+"""The extra column that says where a row came from, so that a revised file finds it again."""
+_LIKELY_SIDE_M = (5, 10_000)
+
+
+@dataclass(frozen=True)
+class Mesh:
+    """Triangles in the site's coordinates: `faces` index `points`."""
+
+    points: Floats
+    faces: NDArray[np.int32]
+
+    @classmethod
+    def joined(cls, parts: Sequence["Mesh"]) -> "Mesh":
+        starts = np.cumsum([0, *(len(part.points) for part in parts[:-1])])
+        faces = [part.faces + start for part, start in zip(parts, starts, strict=True)]
+        return cls(np.vstack([part.points for part in parts]), np.vstack(faces).astype(np.int32))
+
+
+@dataclass
+class Thing:
+    """A row that a drawing or a model gives.
+
+    `assumed` values are for a new row only, so they never undo the planner's edits. Unless the planner has `chosen`
+    its table, it goes to whichever table has its id already.
+    """
+
+    table: str
+    id: str
+    where: str
+    values: dict[str, Any]
+    assumed: dict[str, Any] = field(default_factory=dict)
+    extra: dict[str, str] = field(default_factory=dict)
+    mesh: Mesh | None = None
+    chosen: bool = False
+
+
+@dataclass
+class Findings(Reading):
+    """`backdrops` are lines in plan, by drawing. Rows whose source is `withdrawn` go, unless they are found again."""
+
+    things: list[Thing] = field(default_factory=list)
+    backdrops: dict[str, list[Floats]] = field(default_factory=dict)
+    withdrawn: set[str] = field(default_factory=set)
+    settings: dict[str, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    def measure(self, name: str, points: ArrayLike, unit_m: float, unit_is_sure: bool) -> None:
+        """Tells the size of what a file holds, and doubts its unit where that size is no site's."""
+        size = np.ptp(np.asarray(points), axis=0)
+        side, stated = float(size[:2].max()), " by ".join(f"{side:,.1f}" for side in size) + " m"
+        spellings = {spelling: units.size(spelling, "m") for spelling in ("millimetres", "inches", "feet", "metres")}
+        others = {spelling: side * metres / unit_m for spelling, metres in spellings.items()}
+        likely = [f"{other:,.0f} m across in {spelling}" for spelling, other in others.items() if _is_likely(other)]
+        advice = f"It would be {', or '.join(likely)}: set the unit" if likely else "Look for a stray object"
+        if side > MAX_SIDE_M:
+            raise InputError(f"{name} measures {stated}, past the limit of {MAX_SIDE_M:,} m a side. {advice}")
+        self.notes.append(f"{name}: measures {stated}")
+        if likely and not unit_is_sure and not _is_likely(side):
+            self.warnings.append(f"{name}: its unit is doubtful, as it is {side:,.2f} m across. {advice}")
+
+
+def _is_likely(side_m: float) -> bool:
+    return _LIKELY_SIDE_M[0] <= side_m <= _LIKELY_SIDE_M[1]
+
+
+def box_columns(points: Floats, rotation_deg: float = 0.0) -> dict[str, float]:
+    """The box round these points, to the millimetre."""
+    cos, sin = math.cos(math.radians(rotation_deg)), math.sin(math.radians(rotation_deg))
+    turn = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
+    local = (points - points[0]) @ turn.T
+    low, high = local.min(axis=0), local.max(axis=0)
+    underside = np.array([*(low[:2] + high[:2]) / 2, low[2]]) @ turn + points[0]
+    return asdict(Box(*(np.round([*underside, *(high - low)], 3) + 0.0).tolist(), rotation_deg))  # type: ignore[call-arg]
+
+
+def long_axis_deg(points: Floats) -> float:
+    """The direction of the long side of the least rectangle round the points in plan, from -90 to 90."""
+    envelope = shapely.oriented_envelope(shapely.multipoints(points[:, :2] - points[0, :2]))
+    sides = np.diff(shapely.get_coordinates(envelope), axis=0)
+    dx, dy = max(sides.tolist(), key=lambda side: (round(math.hypot(*side), 3), abs(side[0])), default=(1, 0))
+    return 90 - (90 - round(math.degrees(math.atan2(dy, dx)), 3)) % 180
+
+
+def plan_columns(points: Floats, rotation_deg: float) -> dict[str, Any]:
+    """The part of a box that is seen in plan."""
+    box = box_columns(np.column_stack([points[:, :2], np.zeros(len(points))]), round(rotation_deg, 3))
+    return {name: value for name, value in box.items() if name not in ("z_m", "height_m")}
+
+
+def outline_columns(outline: shapely.Geometry) -> dict[str, Any]:
+    """A rectangle becomes a box, which can be turned and lifted. Anything else keeps its outline."""
+    points = shapely.get_coordinates(outline)
+    if len(points) == 5:
+        plan = plan_columns(points, long_axis_deg(points))
+        if abs(plan["length_m"] * plan["width_m"] - outline.area) < 0.001 * outline.length:
+            return plan
+    return {"wkt": shapely.to_wkt(outline, rounding_precision=3)}
+
+
+def sound(outline: shapely.Geometry) -> shapely.Geometry:
+    """The area that it encloses, valid at the millimetre even if it crossed itself. It may be empty."""
+    if not outline.is_valid:
+        outline = shapely.make_valid(outline, method="structure", keep_collapsed=False)
+    return shapely.set_precision(outline, 0.001)
+
+
+def unique_names(candidates: Sequence[Sequence[str]]) -> list[str]:
+    """For each thing, the first of its candidate names that no other has, or else its last one with a number."""
+    cleaned = [[" ".join(name.replace(";", ",").split())[:120] for name in names] for names in candidates]
+    counts = Counter(name for names in cleaned for name in set(names))
+    numbers: Counter[str] = Counter()
+    chosen = []
+    for names in cleaned:
+        name = next((name for name in names if name and counts[name] == 1), "")
+        while not name or (name not in names and name in counts):
+            numbers[names[-1]] += 1
+            name = f"{names[-1]}-{numbers[names[-1]]}"
+        chosen.append(name)
+    return chosen
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    names = list(names)
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def counted(kinds: Iterable[str]) -> str:
+    """Such as "12 TEXT, 3 DIMENSION"."""
+    return ", ".join(f"{count:,} {kind}" for kind, count in Counter(kinds).most_common())

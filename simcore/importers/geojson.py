@@ -1,0 +1,144 @@
+"""GeoJSON footprints, as outlines in metres east and north of the site's origin."""
+
+import json
+import math
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely.geometry import shape
+
+from bridge.errors import InputError
+from simcore.tables import numbers, units
+from simcore.tables.sheets import decode, read_bytes
+from simcore.validate import MAX_COORDINATE_M
+
+from .choices import SHAPE_TABLES, Choices
+from .findings import Findings, Floats, Thing, counted, listed, sound, unique_names
+
+ORIGIN = "origin_lonlat"
+"""The extra setting that keeps the origin, so that the next map lines up with this one."""
+HEIGHT_M = 10.0
+_STOREY_M = 3.0
+_EQUATOR_M, _FLATTENING = 6_378_137.0, 1 / 298.257223563  # WGS 84
+
+
+def read_footprints(path: Path, choices: Choices, origin: tuple[float, float] | None, found: Findings) -> None:
+    """Without an `origin`, the middle of the footprints becomes it."""
+    features, crs = _features(path, choices.encoding)
+    areas = _areas(path, features, found)
+    points = shapely.get_coordinates(list(areas.values()))
+    is_lonlat = bool((np.abs(points) <= (180, 90)).all()) and (not crs or any(n in crs for n in ("CRS84", "4326")))
+    if is_lonlat:
+        middle = np.round((points.min(axis=0) + points.max(axis=0)) / 2, 4)
+        lon, lat = origin or middle.tolist()
+        found.settings[ORIGIN] = f"{lon} {lat}"
+        found.notes.append(f"{path.name}: X is metres east of longitude {lon}, and Y metres north of latitude {lat}")
+    elif not choices.unit:
+        found.warnings.append(f"{path.name} is not in longitude and latitude, so metres were assumed: check the unit")
+
+    def to_site(points: Floats) -> Floats:
+        return east_north(points, lon, lat) if is_lonlat else points * (choices.unit_m or 1)
+
+    found.measure(path.name, to_site(points), choices.unit_m or 1, unit_is_sure=is_lonlat or bool(choices.unit))
+    outlines = {number: sound(shapely.transform(area, to_site)) for number, area in areas.items()}
+    if flat := [str(number) for number, outline in outlines.items() if outline.is_empty]:
+        found.warnings.append(f"{path.name}: skipped features that enclose nothing: {listed(flat)}")
+    kept = [number for number, outline in outlines.items() if not outline.is_empty]
+    names = unique_names([[*_names(features[number - 1]), f"{path.stem}-{number}"] for number in kept])
+    table, things = SHAPE_TABLES[choices.role or "obstacle"], []
+    for number, name in zip(kept, names, strict=True):
+        properties = _properties(features[number - 1])
+        values = {"wkt": shapely.to_wkt(outlines[number], rounding_precision=3), **_heights(properties)}
+        extra = {key: str(value) for key, value in properties.items() if isinstance(value, str | int | float)}
+        where = f"{path.name}, feature {number}"
+        things.append(Thing(table, name, where, values, {"height_m": HEIGHT_M}, extra, chosen=bool(choices.role)))
+    found.things += things
+    found.notes.append(f"{path.name}: read {len(things):,} footprints")
+    if count := sum("height_m" not in thing.values for thing in things):
+        found.notes.append(f"{path.name}: {count:,} have no height, so assumed {HEIGHT_M:g} m")
+
+
+def east_north(lonlat: Floats, lon: float, lat: float) -> Floats:
+    """On the plane that touches the ellipsoid at the origin. Within 10 km, lengths are true to about a millionth."""
+    offsets = _earth_centred(lonlat) - _earth_centred(np.array([[lon, lat]]))
+    lon, lat = math.radians(lon), math.radians(lat)
+    east = [-math.sin(lon), math.cos(lon), 0]
+    north = [-math.sin(lat) * math.cos(lon), -math.sin(lat) * math.sin(lon), math.cos(lat)]
+    return offsets @ np.array([east, north]).T
+
+
+def _earth_centred(lonlat: Floats) -> Floats:
+    lon, lat = np.radians(lonlat).T
+    squared = _FLATTENING * (2 - _FLATTENING)
+    radius = _EQUATOR_M / np.sqrt(1 - squared * np.sin(lat) ** 2)
+    across = radius * np.cos(lat)
+    return np.column_stack([across * np.cos(lon), across * np.sin(lon), radius * (1 - squared) * np.sin(lat)])
+
+
+def _features(path: Path, encoding: str) -> tuple[list[Any], str]:
+    """Also the coordinate system, which only older files name."""
+    try:
+        document = json.loads(decode(path, read_bytes(path), encoding)[0])
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path.name} is not valid JSON: {error}") from None
+    if not isinstance(document, dict) or "type" not in document:
+        raise InputError(f'{path.name} is JSON, but not GeoJSON: it has no "type"')
+    features = document.get("features", [document if "geometry" in document else {"geometry": document}])
+    if not isinstance(features, list):
+        raise InputError(f'{path.name}: its "features" are not a list')
+    return features, str(document.get("crs") or "")
+
+
+def _areas(path: Path, features: list[Any], found: Findings) -> dict[int, shapely.Geometry]:
+    """By the feature's number, from 1."""
+    areas, skipped, faults = {}, [], []
+    for number, feature in enumerate(features, 1):
+        try:
+            geometry = shapely.force_2d(shape(feature["geometry"])) if feature["geometry"] else None
+            if not (np.abs(shapely.get_coordinates(geometry)) <= MAX_COORDINATE_M * 1000).all():
+                raise ValueError("its coordinates are no place on earth")
+        except (AttributeError, LookupError, TypeError, ValueError, shapely.errors.ShapelyError) as error:
+            faults.append(f"{path.name}, feature {number}: its geometry cannot be read ({error})")
+            continue
+        parts = shapely.get_parts(shapely.get_parts(geometry))
+        if polygons := [part for part in parts if part.geom_type == "Polygon" and not part.is_empty]:
+            areas[number] = polygons[0] if len(polygons) == 1 else shapely.MultiPolygon(polygons)
+        else:
+            skipped.append(geometry.geom_type if geometry else "empty")
+    if faults or not areas:
+        raise InputError(*faults or [f"{path.name} holds no polygons; a footprint is a Polygon or a MultiPolygon"])
+    if skipped:
+        found.warnings.append(f"{path.name}: skipped {counted(skipped)} features, which have no footprint")
+    return areas
+
+
+def _properties(feature: dict[str, Any]) -> dict[str, Any]:
+    properties = feature.get("properties")
+    return {key.strip().lower(): value for key, value in properties.items()} if isinstance(properties, dict) else {}
+
+
+def _names(feature: dict[str, Any]) -> list[str]:
+    properties = _properties(feature)
+    keys = ["id", "tag", "ref", "name", *(key for key in properties if key.endswith(("_id", "@id")))]
+    return [str(name) for name in (*map(properties.get, keys), feature.get("id")) if name is not None]
+
+
+def _heights(properties: dict[str, Any]) -> dict[str, float]:
+    """From Craneway's own columns, or from OpenStreetMap's tags."""
+    storeys = _metres(properties.get("building:levels"))
+    underside = _metres(properties.get("min_height"))
+    top = _metres(properties.get("height")) or storeys * _STOREY_M
+    if height := _metres(properties.get("height_m")):
+        return {"z_m": _metres(properties.get("z_m")), "height_m": height}
+    return {"z_m": underside, "height_m": top - underside} if top > underside else {}
+
+
+def _metres(value: Any) -> float:
+    """0 for what is absent, or no length."""
+    with suppress(ValueError):
+        digits, unit = numbers.split(value)
+        return units.convert(numbers.number(digits, "."), units.size(unit or "m", "m"))
+    return 0.0

@@ -1,0 +1,113 @@
+"""Things from drawings and models, and dates from schedules, as entries of the tables that they belong to."""
+
+from dataclasses import replace
+from typing import Any
+
+from bridge.project import Project
+from simcore.tables import Entry
+from simcore.tables.columns import BOX, PLAN, ROWS
+
+from .choices import SHAPE_TABLES
+from .findings import SOURCE, Findings, Thing, listed
+from .schedule import Schedule, activities_of, add_calendar, predecessors
+
+FROM_SCHEDULE = "after_from_schedule"
+"""The extra column that remembers which of a module's predecessors the next schedule may replace."""
+_SHAPED = tuple(SHAPE_TABLES.values())
+_TABLES = ("scenery", "modules", "obstacles", "facilities", "zones", "pads", "lines")
+
+
+def place_things(project: Project | None, found: Findings) -> Project | None:
+    """Adds the things to the tables. Returns the project less the rows that move to another table, or are withdrawn."""
+    old = {_key(table, row.id): (table, row) for table in _TABLES for row in getattr(project, table, ())}
+    entries = {
+        _key(table, entry.values.get("id")): (table, entry)
+        for table in _TABLES
+        for entry in found.tables.get(table, ())
+    }
+    leaving = _promote(old, entries, found)
+    placed: dict[tuple[str, Any], Thing] = {}
+    for thing in found.things:
+        if (key := _key(thing.table, thing.id)) in placed:
+            found.faults.append(f'{thing.where}: its id, "{thing.id}", is also in {placed[key].where}')
+            continue
+        placed[key] = thing
+        was, row = old.get(key, ("", None))
+        table, entry = entries.get(key, (thing.table if thing.chosen else was or thing.table, None))
+        if row and was != table:
+            leaving.add(id(row))
+        thing.table = table
+        _place(thing, entry, is_new=was != table, found=found)
+    gone = [row for key, (_, row) in old.items() if row.extra.get(SOURCE) in found.withdrawn and key not in placed]
+    if gone:
+        found.notes.append(f"Removed, as they are no longer things of their own: {listed(row.id for row in gone)}")
+    leaving.update(map(id, gone))
+    if project is None or not leaving:
+        return project
+    tables: dict[str, Any] = {
+        name: tuple(r for r in getattr(project, name) if id(r) not in leaving) for name in _TABLES
+    }
+    return replace(project, **tables)
+
+
+def _key(table: str, id: Any) -> tuple[str, Any]:
+    return "" if table in _SHAPED else table, id
+
+
+def _promote(old: dict[Any, tuple[str, Any]], entries: dict[Any, tuple[str, Entry]], found: Findings) -> set[int]:
+    """A row with no place of its own takes over the shape that has its id, so a list can make obstacles modules."""
+    leaving = set()
+    for key, (table, entry) in entries.items():
+        was, row = old.get(key, (table, None))
+        if was not in (table, "scenery") and all(entry.values.get(name) is None for name in ("x_m", "wkt")):
+            values = ROWS[was].values(row)
+            kept = {name: values[name] for name in (*BOX, "wkt", "component") if entry.values.get(name) is None}
+            entry.values.update({name: value for name, value in kept.items() if value != ""})
+            entry.extra.update({**row.extra, **entry.extra})
+            leaving.add(id(row))
+    return leaving
+
+
+def _place(thing: Thing, entry: Entry | None, is_new: bool, found: Findings) -> None:
+    """Where a table lists the thing too, the drawing says where it is and the table says the rest."""
+    columns = ROWS[thing.table].columns
+    assumed = {**thing.assumed, "weight_t": 0.0} if entry is None or thing.mesh else thing.assumed
+    given = {**assumed, **thing.values} if is_new else thing.values
+    values = {name: value for name, value in given.items() if name in columns}
+    extra = {name: text for name, text in thing.extra.items() if name not in columns}
+    if entry is None:
+        found.tables.setdefault(thing.table, []).append(Entry({**values, "id": thing.id}, thing.where, extra))
+        return
+    place = (*BOX, "wkt") if thing.mesh else (*PLAN, "wkt")
+    typed = {name: value for name, value in entry.values.items() if name not in place}
+    entry.values.clear()
+    entry.values.update(typed | {name: value for name, value in values.items() if typed.get(name) is None})
+    entry.extra.update({**extra, **entry.extra})
+
+
+def apply_schedule(schedule: Schedule, project: Project | None, found: Findings) -> None:
+    """Dates and orders each module that names an activity. Predecessors that the planner typed are kept."""
+    found.notes.append(schedule.account())
+    old = {module.id: module for module in (project.modules if project else ())}
+    entries = {entry.values.get("id"): entry for entry in found.tables.get("modules", ())}
+    named = {id: module.activity for id, module in old.items()}
+    named |= {id: entry.values["activity"] for id, entry in entries.items() if id and "activity" in entry.values}
+    named = {id: code for id, code in named.items() if isinstance(code, str) and code}
+    if not named:
+        found.warnings.append(f'{schedule.where}: no module has an "activity", so only the calendar was used')
+    activities = activities_of(schedule, named, found)
+    add_calendar(schedule, activities.values(), found)
+    after = predecessors(schedule, activities, found)
+    for id in [id for id in old if id not in entries and (id in after or not entries)] if after else ():
+        found.tables.setdefault("modules", []).append(Entry({"id": id}, f"{schedule.where}, module {id}"))
+    for entry in found.tables.get("modules", ()):
+        if (id := entry.values.get("id", "")) not in after:
+            continue
+        before = old[id].extra.get(FROM_SCHEDULE, "") if id in old else ""
+        earlier = entry.extra.get(FROM_SCHEDULE, before).split(";")
+        typed = entry.values.get("after", old[id].after if id in old else ())
+        kept = [other for other in (typed if isinstance(typed, tuple) else ()) if other not in earlier]
+        added = [other for other in after[id] if other not in kept]
+        entry.values["after"], entry.extra[FROM_SCHEDULE] = (*kept, *added), ";".join(added)
+        if activities[id].start:
+            entry.values["delivery"] = activities[id].start

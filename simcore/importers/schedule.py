@@ -1,0 +1,189 @@
+"""A schedule from any program, and what it means for the modules that name its activities."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+from graphlib import CycleError, TopologicalSorter
+
+from bridge.errors import InputError
+from simcore.tables import Entry
+
+from .findings import Findings, counted, listed
+
+Hours = tuple[tuple[time, time], ...]
+
+
+@dataclass(frozen=True)
+class Activity:
+    """`key` is how links refer to it, and `codes` are what a planner may call it, by the name of the field."""
+
+    key: str
+    codes: Mapping[str, str]
+    start: datetime | None
+    finish: datetime | None
+    calendar: str = ""
+
+
+@dataclass(frozen=True)
+class Link:
+    """`kind` is FS, SS, FF or SF."""
+
+    before: str
+    after: str
+    kind: str
+    lag_h: float = 0.0
+
+
+@dataclass(frozen=True)
+class WorkCalendar:
+    """`week` has the hours of each weekday, from 0 for Monday. `odd_days` are worked, but not at the usual hours."""
+
+    name: str
+    week: Mapping[int, Hours]
+    holidays: Mapping[date, str] = field(default_factory=dict)
+    odd_days: int = 0
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """`summaries` gives the summary that each activity or lesser summary belongs to; their links bind it too."""
+
+    where: str
+    activities: Sequence[Activity]
+    links: Sequence[Link]
+    calendars: Mapping[str, WorkCalendar] = field(default_factory=dict)
+    calendar: str = ""
+    summaries: Mapping[str, str] = field(default_factory=dict)
+
+    def account(self) -> str:
+        starts = [activity.start for activity in self.activities if activity.start]
+        finishes = [activity.finish for activity in self.activities if activity.finish]
+        span = f", from {min(starts).date()} to {max(finishes).date()}" if starts and finishes else ""
+        kinds = f" ({counted(link.kind for link in self.links)})" if self.links else ""
+        return f"{self.where}: read {len(self.activities):,} activities and {len(self.links):,} links{kinds}{span}"
+
+
+def activities_of(schedule: Schedule, named: Mapping[str, str], found: Findings) -> dict[str, Activity]:
+    """Each module's activity, from the code that it has `named`. The field that matches most modules is used."""
+    fields: dict[str, dict[str, list[Activity]]] = defaultdict(lambda: defaultdict(list))
+    for activity in schedule.activities:
+        for name, code in activity.codes.items():
+            fields[name][code.strip().casefold()].append(activity)
+    matched = {
+        name: {id: codes[code.strip().casefold()] for id, code in named.items() if code.strip().casefold() in codes}
+        for name, codes in fields.items()
+    }
+    best = max(matched, key=lambda name: len(matched[name]), default="")
+    chosen = matched.get(best, {})
+    if rivals := [name for name, other in matched.items() if len(other) == len(chosen) and other != chosen]:
+        found.warnings.append(
+            f"{schedule.where}: the modules' activities were taken as its {best}, not its {rivals[0]}"
+        )
+    if unknown := [f"{id} ({code})" for id, code in named.items() if id not in chosen]:
+        found.warnings.append(f"{schedule.where} lacks the activities of these modules: {listed(unknown)}")
+    if twice := [f"{id} ({named[id]})" for id, activities in chosen.items() if len(activities) > 1]:
+        raise InputError(f"{schedule.where}: several activities have the {best} of these modules: {listed(twice)}")
+    if chosen:
+        found.notes.append(f"{schedule.where}: {len(chosen):,} modules were matched by {best}, and dated and ordered")
+    return {id: activities[0] for id, activities in chosen.items()}
+
+
+def predecessors(schedule: Schedule, activities: Mapping[str, Activity], found: Findings) -> dict[str, list[str]]:
+    """For each module, those whose activities lead to its own by finish-to-start links, direct or through others."""
+    modules = defaultdict(list)
+    for id, activity in activities.items():
+        modules[activity.key].append(id)
+    waits: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+    for link in schedule.links:
+        waits["finish", link.before].append(("start", link.before))
+        if link.kind == "FS":
+            waits["start", link.after].append(("finish", link.before))
+    for key, summary in schedule.summaries.items():
+        waits["start", key].append(("start", summary))
+        waits["finish", summary].append(("finish", key))
+        waits["finish", key].append(("start", key))
+    nearest: dict[tuple[str, str], frozenset[str]] = {}
+    try:
+        for node in TopologicalSorter(waits).static_order() if modules else ():
+            if node[0] == "finish" and node[1] in modules:
+                nearest[node] = frozenset(modules[node[1]])
+            else:
+                sets = [nearest[earlier] for earlier in waits.get(node, ())]
+                nearest[node] = sets[0] if len(sets) == 1 else frozenset().union(*sets)
+    except CycleError as error:
+        circle = dict.fromkeys(_codes(schedule).get(key, key) for _, key in error.args[1])
+        raise InputError(f"{schedule.where}: these activities wait for each other: {listed(circle)}") from None
+    if modules:
+        _tell_unused(schedule, modules.keys(), found)
+    return {id: sorted(nearest.get(("start", activity.key), ())) for id, activity in activities.items()}
+
+
+def _tell_unused(schedule: Schedule, keys: Iterable[str], found: Findings) -> None:
+    """Names the links and lags between the modules' activities, since those would have changed the programme."""
+    codes = _codes(schedule)
+    later = _reached(keys, [*((link.before, link.after) for link in schedule.links), *_nested(schedule)])
+    earlier = _reached(keys, [*((link.after, link.before) for link in schedule.links), *_nested(schedule)])
+    between = [link for link in schedule.links if link.before in later and link.after in earlier]
+
+    def name(link: Link) -> str:
+        lag = f" {link.lag_h:+g} h" if link.lag_h else ""
+        return f"{codes.get(link.before, 'a summary')} to {codes.get(link.after, 'a summary')} ({link.kind}{lag})"
+
+    if others := [name(link) for link in between if link.kind != "FS"]:
+        found.warnings.append(
+            f"{schedule.where}: links not used, as they are not finish-to-start: {listed(others, 50)}"
+        )
+    if lags := [name(link) for link in between if link.kind == "FS" and link.lag_h]:
+        found.warnings.append(f"{schedule.where}: links used without their lags: {listed(lags, 50)}")
+    if rest := len(schedule.links) - len(between):
+        found.notes.append(f"{schedule.where}: {rest:,} links were not used, as they lead from no module to another")
+
+
+def _nested(schedule: Schedule) -> list[tuple[str, str]]:
+    return [*schedule.summaries.items(), *((summary, key) for key, summary in schedule.summaries.items())]
+
+
+def _reached(keys: Iterable[str], steps: Iterable[tuple[str, str]]) -> set[str]:
+    onward = defaultdict(list)
+    for here, there in steps:
+        onward[here].append(there)
+    reached = set(keys)
+    unvisited = list(reached)
+    while unvisited:
+        new = set(onward[unvisited.pop()]) - reached
+        reached |= new
+        unvisited += new
+    return reached
+
+
+def _codes(schedule: Schedule) -> dict[str, str]:
+    return {activity.key: next(iter(activity.codes.values()), activity.key) for activity in schedule.activities}
+
+
+def add_calendar(schedule: Schedule, activities: Iterable[Activity], found: Findings) -> None:
+    """The calendar that most of these activities use, or else the project's. Tables in the same import prevail."""
+    used = Counter(activity.calendar for activity in activities if activity.calendar in schedule.calendars)
+    calendar = schedule.calendars.get(used.most_common(1)[0][0] if used else schedule.calendar)
+    if calendar is None or not any(calendar.week.values()):
+        found.notes.append(f"{schedule.where}: its calendar gives no working hours, so the site's are unchanged")
+        return
+    where = f'{schedule.where}, calendar "{calendar.name}"'
+    days = defaultdict(list)
+    for day, hours in sorted(calendar.week.items()):
+        for start, end in sorted(hours):
+            days[start, end].append(day)
+    tables = {
+        "shifts": [Entry({"days": tuple(on), "start": start, "end": end}, where) for (start, end), on in days.items()],
+        "holidays": [Entry({"date": day, "name": name}, where) for day, name in sorted(calendar.holidays.items())],
+    }
+    for table, entries in tables.items():
+        if found.tables.get(table):
+            found.notes.append(f"{where}: its {table} were not used, as the import has others")
+        elif entries:
+            found.tables[table] = entries
+            found.notes.append(f"{where}: read {len(entries):,} of {table}")
+    if calendar.odd_days:
+        found.notes.append(f"{where}: {calendar.odd_days:,} exceptions with special hours or repeats were not used")
+    if len(used) > 1:
+        found.warnings.append(f"{where} was used for the whole site, though the modules' activities use {len(used)}")
