@@ -116,13 +116,14 @@ class Dispatcher:
         """A free crane that would be shut in goes to the nearest pad where it would not be."""
         works, reaches = self._works, self._foresight.reaches
         if not crane.is_free or reaches(crane.id, harm.start, home(crane), harm.modules):
-            return None
+            return
         used = {pad for other in works.cranes.values() for pad in (other.pad, other.job and other.job.pad)}
         used.update(option.pad for id in harm.modules for option in works.modules[id].options)
         pads = sorted(works.pads.values(), key=lambda pad: math.dist(pad.point, crane.state.pose.point))
         for pad in (pad.id for pad in pads if pad.id not in used):
             if reaches(crane.id, pad, home(crane), harm.modules) and self._distance_m(crane, pad) < math.inf:
-                return works.give(crane, pad, "sent")
+                works.give(crane, pad, "sent")
+                return
 
     def _distance_m(self, crane: CraneEntity, pad: str) -> float:
         works = self._works

@@ -1,0 +1,121 @@
+"""Check Site: what is wrong with the data, with the pads, and with the plan when it is rehearsed."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, field, replace
+
+import bpy
+import numpy as np
+import shapely
+
+from bridge.errors import InputError
+from bridge.events import Pose, Problem
+from bridge.project import Crane, Pad, Project
+from bridge.questions import Reach
+from bridge.timeline import Timeline
+from simcore import validate
+from simcore.model import Simulation
+from simcore.results import findings
+
+from ..navigation.geometry import Geometry
+from ..navigation.site import SurveyedSite
+from ..navigation.survey.solid import box_triangles, to_site
+from ..scene.read import read_meshes, read_project
+from .direct import ObservedSite
+
+TABLES = ("cranes", "pads", "modules", "obstacles", "facilities", "zones", "lines", "charts", "shifts", "holidays")
+SEED = 1
+
+Steps = Iterator[tuple[float, str]]
+"""Work in short steps. Each gives the share that is done, and a few words on it."""
+
+
+@dataclass
+class Check:
+    """Filled in by `steps`."""
+
+    counts: dict[str, int] = field(default_factory=lambda: dict.fromkeys(TABLES, 0))
+    extent_m: tuple[float, ...] = (0.0, 0.0, 0.0)
+    problems: list[Problem] = field(default_factory=list)
+    unreadable: bool = False
+
+    @property
+    def stops(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity == "stop"]
+
+    def steps(self, scene: bpy.types.Scene) -> Steps:
+        """The scene is read in the first step, and may change after that."""
+        try:
+            project = read_project(scene)
+            self.counts = {table: len(getattr(project, table)) for table in TABLES}
+            self.extent_m = _extent_m(project)
+            self.problems += [Problem("", message, "warning") for message in validate.missing(project)]
+            if faults := validate.faults(project):
+                raise InputError(*faults)
+            if self.problems:
+                return
+            geometry = Geometry(project, *read_meshes(scene))
+            yield from ((share, "Surveying") for share in geometry.survey())
+        except InputError as error:
+            self.problems += [Problem("", fault) for fault in error.faults]
+            self.unreadable = True
+            return
+        site = SurveyedSite(geometry)
+        for done, pad in enumerate(project.pads):
+            self.problems += _of_pad(site, pad)
+            yield done / len(project.pads), "Checking the pads"
+        self.problems += yield from _rehearse(geometry)
+        self.problems += _unchecked(project)
+        self.problems.sort(key=lambda problem: ("stop", "warning", "note").index(problem.severity))
+
+
+def _extent_m(project: Project) -> tuple[float, ...]:
+    """Of the obstacles and modules."""
+    corners = []
+    for row in (*project.obstacles, *project.modules):
+        points = to_site(box_triangles(row.box), row.box).reshape(-1, 3)
+        if row.wkt:
+            low, high = np.reshape(shapely.from_wkt(row.wkt).bounds, (2, 2))
+            points = np.array([(*low, points[:, 2].min()), (*high, points[:, 2].max())])
+        corners.append(points)
+    return tuple(np.ptp(np.concatenate(corners), axis=0).round(3).tolist()) if corners else (0.0, 0.0, 0.0)
+
+
+def _of_pad(site: SurveyedSite, pad: Pad) -> list[Problem]:
+    """Before any module is set, and without what leaves by itself."""
+    project, pads = site.geometry.project, site.geometry.pads
+
+    def start(crane: Crane) -> Pose:
+        return Pose(*pads[crane.start].point, crane.heading_deg)
+
+    if any(site.ask(Reach(crane.id, start(crane), pad.id), project.begin_s).open for crane in project.cranes):
+        return []
+    crane = min(project.cranes, key=lambda crane: crane.swing_radius_m)
+    mesh = site.layout.lasting_mesh(crane, ())
+    blockage = site.blockage(mesh, crane, start(crane), pad.point)
+    message = f"No crane can {'reach' if mesh.can_turn(pad.point) else 'stand on'} {pad.id}"
+    remedies = (*(f"Move {id}" for id in blockage.blockers if id in site.layout.facilities), f"Move {pad.id}")
+    return [
+        Problem("", f"{message}. For {crane.id}, {blockage.reason}", "warning", pad.id, blockage.blockers, remedies)
+    ]
+
+
+def _rehearse(geometry: Geometry) -> Generator[tuple[float, str], None, list[Problem]]:
+    """Traps depend on the order of the lifts, so only running the plan finds them."""
+    project = geometry.project
+    timeline = Timeline(project)
+    simulation = Simulation(project, SEED, ObservedSite(geometry, [timeline.observe]))
+    next_s: int | None = project.begin_s
+    while next_s is not None:
+        next_s = simulation.advance(next_s).next_s
+        yield len(timeline.lifts) / (len(project.modules) or 1), "Rehearsing the lifts"
+    found = {(each.problem.id, each.cleared_s is None): each.problem for each in findings(timeline)}
+    return [
+        problem if is_open or problem.severity == "note" else replace(problem, severity="warning")
+        for (_, is_open), problem in found.items()
+    ]
+
+
+def _unchecked(project: Project) -> list[Problem]:
+    names = [crane.id for crane in project.cranes if not crane.chart]
+    message = f"The lifts of {', '.join(names)} are not checked for capacity or clearance: there is no load chart"
+    return [Problem("", message, "note")] if names and project.modules else []

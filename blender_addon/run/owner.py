@@ -1,0 +1,195 @@
+"""Blender's side of a run: it grants time, sends actions, answers the model's questions and keeps the recording."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from time import perf_counter, sleep
+
+from bridge.errors import InputError
+from bridge.events import Action, Event
+from bridge.federation import (
+    LOOPBACK,
+    Act,
+    Answered,
+    Asked,
+    Failed,
+    Grant,
+    Invitation,
+    Member,
+    Notice,
+    Published,
+    Start,
+)
+from bridge.recording import Recorder
+from bridge.replies import Accepted, Menu, Reached, Refused, Verdict
+from bridge.timeline import Timeline
+from simcore.server import Child
+
+from ..navigation.geometry import Geometry
+from ..navigation.site import SurveyedSite
+from .direct import header_of
+
+_FIRST_WORD_S, _SILENCE_S = 15, 60
+"""How long a server that is not our own child may say nothing: at first, and later."""
+_DEATHS_IN_A_ROW = 3
+
+
+@dataclass(frozen=True)
+class Server:
+    """Where the model runs: at `invitation`, or else in a child process that listens on `host` and loads `intents`."""
+
+    invitation: Invitation | None = None
+    host: str = LOOPBACK
+    intents: tuple[Path, ...] = ()
+
+    def start(self) -> Child | None:
+        return None if self.invitation else Child(self.host, files=self.intents)
+
+
+class Owner:
+    """Nothing happens except in `pump`, which raises `InputError` or `OSError` if the run cannot go on.
+
+    A child that dies is started again and replays the run so far, which must give the events already recorded.
+    """
+
+    def __init__(
+        self,
+        geometry: Geometry,
+        seed: int,
+        folder: Path,
+        script: Sequence[Action] = (),
+        server: Server = Server(),
+        child: Child | None = None,
+    ) -> None:
+        """`child` is one that `server` has started already, so that it could load while the site was surveyed."""
+        self.geometry, self.header = geometry, header_of(geometry, seed)
+        self.child = child or server.start()
+        self.timeline = Timeline(geometry.project)
+        self.reached: Reached | None = None
+        self.verdicts: deque[Verdict] = deque()
+        self.deaths: list[str] = []
+        """Why the child has had to be started again, each time."""
+        self._server, self._script = server, tuple(script)
+        self._recorder = Recorder(folder, self.header)
+        self._events: list[Event] = []
+        self._requests: deque[Grant | Act] = deque()
+        self._actions_before = self._events_at_death = self._fruitless = 0
+        self._begin()
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a request has yet to be answered."""
+        return bool(self._requests)
+
+    @property
+    def invitation(self) -> Invitation | None:
+        return self.child.invitation if self.child else self._server.invitation
+
+    def grant(self, until_s: int | None) -> None:
+        self._request(Grant(until_s))
+
+    def act(self, action: Action) -> None:
+        """Its verdict comes in `verdicts`. Only one action may be unanswered at a time."""
+        self._request(Act(action))
+        self._request(Grant(action.time_s))
+
+    def pump(self, budget_s: float) -> None:
+        """Works until every request is answered or the time is up. One answer may overrun it."""
+        deadline_s = perf_counter() + budget_s
+        while True:
+            wait_s = max(deadline_s - perf_counter(), 0) if self.is_busy else 0
+            if self._member or self._join(wait_s):
+                self._receive(wait_s)
+            if not self.is_busy or perf_counter() >= deadline_s:
+                return
+
+    def close(self) -> None:
+        if self._member:
+            self._member.resign()
+        if self.child:
+            self.child.close()
+        self._recorder.close()
+
+    def _begin(self) -> None:
+        self.site = SurveyedSite(self.geometry)
+        self._member: Member | None = None
+        self._seen = 0
+
+    def _request(self, request: Grant | Act) -> None:
+        self._requests.append(request)
+        if self._member:
+            self._member.send(request)
+
+    def _join(self, wait_s: float) -> bool:
+        if self.child and self.child.failure:
+            raise InputError(self.child.failure)
+        address = self.child.address if self.child else self._server.invitation and self._server.invitation.address
+        if not (address and self.invitation):
+            sleep(min(wait_s, 0.002))
+            return False
+        self._member = Member(address, self.invitation.key, regulating=True)
+        script = max(self._script, tuple(self.timeline.actions), key=len)
+        for request in (Start(self.header, script), *self._requests):
+            self._member.send(request)
+        return True
+
+    def _receive(self, wait_s: float) -> None:
+        member = self._member
+        assert member
+        notices = member.receive(wait_s)
+        for notice in notices:
+            self._take(member, notice)
+        if notices:
+            return
+        if self.child and (failure := self.child.failure):
+            self._restart(member, failure)
+        elif not self.child and member.silent_s > (_SILENCE_S if member.connected else _FIRST_WORD_S):
+            assert self.invitation
+            host, port = self.invitation.address
+            advice = "The run can be resumed" if member.connected else "Check that it is running, and the invitation"
+            raise InputError(f"The simulation at {host}:{port} does not answer. {advice}")
+
+    def _take(self, member: Member, notice: Notice) -> None:
+        match notice:
+            case Published(events):
+                for event in events:
+                    self._observe(event)
+            case Asked(question, time_s):
+                member.send(Answered(self.site.ask(question, time_s)))
+            case Reached():
+                self._requests.popleft()
+                self.reached, self._actions_before = notice, len(self.timeline.actions)
+            case Accepted() | Refused() | Menu():
+                self._requests.popleft()
+                self.verdicts.append(notice)
+            case Failed(message):
+                raise InputError(message)
+
+    def _observe(self, event: Event) -> None:
+        self.site.observe(event)
+        if self._seen == len(self._events):
+            self._recorder.observe(event)
+            self._events.append(event)
+            self.timeline.observe(event)
+        elif event != self._events[self._seen]:
+            day = self.geometry.project.day(event.time_s)
+            raise InputError(f"The restarted simulation differs from the recording on {day}, so the run stops there")
+        self._seen += 1
+
+    def _restart(self, member: Member, failure: str) -> None:
+        assert self.child
+        self._fruitless = self._fruitless + 1 if len(self._events) == self._events_at_death and self.is_busy else 1
+        if self._fruitless > _DEATHS_IN_A_ROW:
+            raise InputError(f"{failure}, again and again at the same point")
+        self._events_at_death = len(self._events)
+        self.deaths.append(failure)
+        member.resign()
+        self.child.close()
+        self.child = self._server.start()
+        if self._requests and isinstance(self._requests[0], Act) and len(self.timeline.actions) > self._actions_before:
+            self._requests.popleft()  # it was recorded, so the replay takes it
+            self.verdicts.append(Accepted(self.timeline.actions[-1]))
+        if not self._requests and self.reached:
+            self._requests.append(Grant(self.reached.time_s))
+        self._begin()

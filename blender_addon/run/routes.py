@@ -1,0 +1,47 @@
+"""One crane's routes from pad to pad, on the layout at the start date and with no other crane about."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from bridge.errors import InputError
+from bridge.project import Point
+
+from ..navigation.geometry import Geometry
+from ..navigation.routing.search import length_m, shortest_route
+from ..navigation.site import SurveyedSite
+
+
+@dataclass(frozen=True)
+class Leg:
+    """With no route there are no `points`, and `message` says why."""
+
+    origin: str
+    destination: str
+    points: tuple[Point, ...]
+    message: str
+    blockers: tuple[str, ...] = ()
+
+    @property
+    def distance_m(self) -> float | None:
+        return round(length_m(self.points), 3) if self.points else None
+
+
+def route_through(geometry: Geometry, crane: str, pads: Sequence[str]) -> Iterator[Leg]:
+    faults = [f'There is no crane "{crane}"; there are {", ".join(geometry.cranes)}'] * (crane not in geometry.cranes)
+    if faults := faults + [f'There is no pad "{pad}"' for pad in dict.fromkeys(pads) if pad not in geometry.pads]:
+        raise InputError(*faults)
+    site, row, project = SurveyedSite(geometry), geometry.cranes[crane], geometry.project
+    mesh = site.layout.mesh(row, project.begin_s)
+    for origin, destination in pairwise(pads):
+        start, goal = geometry.pads[origin].point, geometry.pads[destination].point
+        if route := shortest_route(mesh, start, goal):
+            turns = len(route) - 2
+            message = (
+                f"{crane} from {origin} to {destination}: {length_m(route):.1f} m, {turns} turn{'s' * (turns != 1)}"
+            )
+            yield Leg(origin, destination, route, message)
+        else:
+            blockage = site.blockage(mesh, row, start, goal)
+            message = f"{crane} cannot reach {destination} from {origin} on {project.day(project.begin_s)}"
+            yield Leg(origin, destination, (), f"{message}: {blockage.reason}", blockage.blockers)
