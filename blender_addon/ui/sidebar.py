@@ -17,8 +17,8 @@ from ..scene.properties import unit
 from ..scene.tags import ROLES, with_role
 
 CATEGORY = "Craneway"
-_MARGIN_PX, _ICON_PX, _PADDING_PX = 48, 24, 12
-"""What the tabs and a panel's margins take of the sidebar's width, then an icon, then a field's own edges."""
+_MARGIN_PX, _ICON_PX, _PADDING_PX, _INSET_PX = 48, 24, 12, 18
+"""What the tabs and a panel's margins take of the sidebar's width, then an icon, a label's edges and a field's."""
 
 
 class SidebarPanel:
@@ -83,7 +83,7 @@ def draw_field(
     value = getattr(group, field.name)
     wrong = fault(field, value)
     shown = value if isinstance(value, str) else ""
-    if max(share, _share(label)) + _share(shown, _PADDING_PX + _ICON_PX * bool(field.about.refers)) > 1:
+    if max(share, _share(label)) + _share(shown, _INSET_PX + _ICON_PX * bool(field.about.refers)) > 1:
         both = layout.column(align=True)
         both.label(text=label)
         cell = both.row()

@@ -104,8 +104,9 @@ class CRANEWAY_UL_holidays(bpy.types.UIList):
         _name: str,
     ) -> None:
         layout.alert = has_fault(holiday, Holiday)
-        layout.prop(holiday, "date", text="", emboss=False)
-        layout.prop(holiday, "name", text="", emboss=False)
+        columns = layout.split(factor=0.38)
+        columns.label(text=holiday.date)
+        columns.label(text=holiday.name, translate=False)
 
 
 class CRANEWAY_UL_charts(bpy.types.UIList):
@@ -119,9 +120,11 @@ class CRANEWAY_UL_charts(bpy.types.UIList):
         _owner: Any,
         _name: str,
     ) -> None:
-        layout.label(text=cell.chart, translate=False)
-        for number in (cell.boom_m, cell.radius_m, cell.capacity_t):
-            layout.label(text=f"{number:.4g}")
+        columns = layout.split(factor=0.42)
+        columns.label(text=cell.chart, translate=False)
+        numbers = columns.split(factor=0.56, align=True)
+        numbers.label(text=f"{cell.boom_m:.3g} at {cell.radius_m:.3g}")
+        numbers.label(text=f"{cell.capacity_t:.4g} t")
 
     def filter_items(self, _context: bpy.types.Context, site: Any, _table: str) -> tuple[list[int], list[int]]:
         shown = (self.filter_name.lower() in cell.chart.lower() for cell in site.charts)
@@ -188,9 +191,7 @@ class CRANEWAY_PT_charts(SitePart, bpy.types.Panel):
         site, layout = context.scene.craneway, self.layout
         layout.operator("craneway.import_files", text="Import Load Chart", icon="IMPORT").table = "charts"
         if site.charts:
-            heading = layout.row()
-            for title in ("Chart", "Boom", "Radius", "Tonnes"):
-                heading.label(text=title)
+            layout.label(text="Chart, boom at radius (m), capacity")
         else:
             paragraph(layout, "A crane with no chart lifts anything, unchecked.")
         _draw_list(layout, site, "charts", ChartCell)
