@@ -11,6 +11,7 @@ import shapely
 
 from bridge.errors import InputError
 from simcore.tables.headers import words
+from simcore.tables.reading import rows_of
 
 from .choices import SHAPE_TABLES, Choices, LayerRule, matches
 from .dxf import Block, Drawing, Layer, Stroke, read_drawing
@@ -60,6 +61,7 @@ def read_plot_plan(path: Path, choices: Choices, components: Collection[str], fo
     for name, layer in sorted(drawing.layers.items()):
         rules = [rule for rule in choices.layers if matches(rule.layers, name)]
         plan.add(name, layer, rules[-1] if rules else LayerRule(name, usual_role(drawing, name)), chosen=bool(rules))
+    # Title blocks and details lie anywhere, so only what is used is measured.
     extents = [shapely.get_coordinates(piece.place) for piece in plan.pieces] or strokes or points
     found.measure(path.name, np.vstack(extents), drawing.unit_m, unit_is_sure=bool(choices.unit))
     plan.finish()
@@ -189,7 +191,7 @@ class _Maker:
             self.rest = layer.all_strokes
 
     def account(self) -> str:
-        text = f"{self.where}: read {len(self.pieces):,} of {self.pieces[0].thing.table}"
+        text = f"{self.where}: read {rows_of(len(self.pieces), self.pieces[0].thing.table)}"
         if self.top_m:
             text += f", {'' if self.rule.top_m else 'assumed '}{self.top_m:g} m high"
         return text + (f"; {len(self.rest):,} open lines are only a backdrop" if self.rest else "")

@@ -8,6 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from bridge.errors import InputError
 from simcore.tables import Entry
+from simcore.tables.reading import rows_of
 
 from .findings import Findings, counted, listed
 
@@ -182,7 +183,7 @@ def add_calendar(schedule: Schedule, activities: Iterable[Activity], found: Find
             found.notes.append(f"{where}: its {table} were not used, as the import has others")
         elif entries:
             found.tables[table] = entries
-            found.notes.append(f"{where}: read {len(entries):,} of {table}")
+            found.notes.append(f"{where}: read {rows_of(len(entries), table)}")
     if calendar.odd_days:
         found.notes.append(f"{where}: {calendar.odd_days:,} exceptions with special hours or repeats were not used")
     if len(used) > 1:

@@ -18,6 +18,8 @@ from .reading import UNREADABLE, Entry, Reading
 
 MARGIN_M = 50.0
 MAX_LISTED = 1000
+ASSUMED_START = "assumed_start"
+"""The extra setting that marks a start which nobody chose, and which no date of the site's suggested."""
 
 
 @dataclass
@@ -154,14 +156,26 @@ class _Merge:
     def settings(self, settings: Settings | None, merged: Project, reading: Reading) -> Settings:
         """A new site that is given no start or bounds takes them from its rows. Those of an old one stay."""
         for entry in reading.tables.get("site") or ([] if settings else [Entry({}, "The site")]):
-            values = dict(entry.values)
+            values, extra = dict(entry.values), dict(entry.extra)
             for name, assume in (("start", _first_date), ("bounds_m", bounds_around)):
                 if values.get(name) is None:
                     values[name] = getattr(settings, name) if settings else assume(merged)
                     if not settings:
                         self.changes.notes.append(_assumed(values[name]))
-            settings = self.row(SITE, replace(entry, values=values), settings) or settings
-        return settings or _STAND_IN
+            if not settings and entry.values.get("start") is None and not _dates(merged):
+                extra[ASSUMED_START] = values["start"].isoformat()
+            settings = self.row(SITE, replace(entry, values=values, extra=extra), settings) or settings
+        return self._started(settings, merged) if settings else _STAND_IN
+
+    def _started(self, settings: Settings, merged: Project) -> Settings:
+        """A site that was begun from a drawing starts with the first dates that it is given."""
+        if ASSUMED_START not in settings.extra or not _dates(merged):
+            return settings
+        extra = dict(settings.extra)
+        if extra.pop(ASSUMED_START) != settings.start.isoformat():
+            return replace(settings, extra=extra)
+        self.changes.notes.append(_assumed(_first_date(merged)))
+        return replace(settings, start=_first_date(merged), extra=extra)
 
     def with_references_spelled_right(self, project: Project) -> Project:
         """An id in another letter case, a list with commas and a dash for none are taken for what they mean."""
@@ -248,9 +262,13 @@ def _assumed(value: Any) -> str:
     return "No bounds are given, so assumed X from {0:,.0f} to {2:,.0f} m, Y from {1:,.0f} to {3:,.0f} m".format(*value)
 
 
-def _first_date(project: Project) -> datetime:
+def _dates(project: Project) -> list[datetime]:
     moments = [module.delivery for module in project.modules] + [crane.on_hire for crane in project.cranes]
-    return min(filter(None, moments), default=datetime.combine(date.today(), time(7)))
+    return list(filter(None, moments))
+
+
+def _first_date(project: Project) -> datetime:
+    return min(_dates(project), default=datetime.combine(date.today(), time(7)))
 
 
 def bounds_around(project: Project) -> tuple[float, float, float, float]:

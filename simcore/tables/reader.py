@@ -11,7 +11,7 @@ from .cells import Assumptions
 from .columns import FORMAT_VERSION, SITE, TABLES, WEATHER, Table
 from .entries import Header, find_header, read_entries
 from .headers import column_named, match, tables_named, words
-from .reading import Entry, Options, Reading
+from .reading import Entry, Options, Reading, rows_of
 from .sheets import Sheet, read_sheets
 from .text import as_text
 
@@ -75,7 +75,7 @@ def _read_file(path: Path, reading: Reading, assumptions: Assumptions, asked_for
             reading.faults += error.faults
         else:
             reading.tables.setdefault(table.name, []).extend(entries)
-            count = "the settings" if table is SITE else f"{len(entries):,} of {table.name}"
+            count = "the settings" if table is SITE else rows_of(len(entries), table.name)
             reading.notes.append(f"{sheet.where}: read {count}")
     if asked_for and len(skipped) >= len(filled):
         reading.faults += skipped

@@ -5,9 +5,18 @@ from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
 from bridge.project import WindRecord
+from simcore.validate import NOUNS
 
 UNREADABLE: Final = object()
 """Stands for a cell whose fault is already in `Reading.faults`."""
+
+
+def rows_of(count: int, table: str) -> str:
+    """Such as "1 crane" or "12 facilities"."""
+    noun = {"charts": "load chart cell", "scenery": "piece of scenery", "weather": "wind reading"}.get(table)
+    noun = noun or NOUNS[table]
+    plural = {"facilities": "facilities", "scenery": "pieces of scenery"}.get(table, f"{noun}s")
+    return f"{count:,} {noun if count == 1 else plural}"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,129 @@
+"""What the last import or export read, skipped, assumed and changed, or why it failed."""
+
+import textwrap
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import bpy
+
+from bridge.errors import InputError
+from simcore.importers import Account
+
+from .sidebar import paragraph
+
+_POPUP_WIDTH_PX, _POPUP_LETTERS, _POPUP_LINES = 680, 104, 30
+_SIDEBAR_FAULTS = 3
+
+
+@dataclass(frozen=True)
+class Told:
+    title: str
+    account: Account
+    faults: tuple[str, ...] = ()
+
+    def sections(self) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+        """Each one's title, icon and lines, with what matters most first."""
+        account = self.account
+        titles = ("To Put Right", "To Check", "Changes", "Read, Skipped and Assumed")
+        icons = ("CANCEL", "ERROR", "CHECKMARK", "INFO")
+        parts = (self.faults, account.warnings, account.changes, account.notes)
+        return ((title, icon, tuple(lines)) for title, icon, lines in zip(titles, icons, parts, strict=True) if lines)
+
+
+last: Told | None = None
+
+
+def tell(operator: bpy.types.Operator, job: str, work: Callable[[], Account]) -> set[str]:
+    """Does the work and shows its account. Returns what the operator should: a failure makes no undo step."""
+    global last
+    try:
+        last = Told(f"{job} finished", work())
+    except InputError as error:
+        last = Told(f"{job} failed, and changed nothing", Account(), error.faults)
+    if bpy.app.background and last.faults:
+        operator.report({"ERROR"}, "\n".join(last.faults))
+    elif not bpy.app.background:
+        operator.report({"WARNING" if last.faults or last.account.warnings else "INFO"}, last.title)
+        bpy.ops.craneway.show_account("INVOKE_DEFAULT")
+    return {"CANCELLED" if last.faults else "FINISHED"}
+
+
+def draw_summary(layout: bpy.types.UILayout) -> None:
+    if last is None:
+        return
+    box = layout.box()
+    paragraph(box, last.title, "CANCEL" if last.faults else "CHECKMARK", alert=bool(last.faults))
+    for line in (last.faults or last.account.warnings)[:_SIDEBAR_FAULTS]:
+        paragraph(box, textwrap.shorten(line, 200), "ERROR")
+    box.operator(CRANEWAY_OT_show_account.bl_idname, icon="TEXT")
+
+
+class HasAccount:
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def poll(cls, _context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Nothing has been imported or exported yet")  # type: ignore[attr-defined]
+        return last is not None
+
+
+class CRANEWAY_OT_show_account(HasAccount, bpy.types.Operator):
+    """Show what was read, skipped, assumed and changed"""
+
+    bl_idname = "craneway.show_account"
+    bl_label = "Show Account"
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        return context.window_manager.invoke_popup(self, width=_POPUP_WIDTH_PX)
+
+    def execute(self, _context: bpy.types.Context) -> set[str]:
+        return {"FINISHED"}
+
+    def draw(self, _context: bpy.types.Context) -> None:
+        assert last
+        heading = self.layout.split(factor=0.8)
+        heading.label(text=last.title)
+        heading.operator(CRANEWAY_OT_copy_account.bl_idname, icon="COPYDOWN")
+        room, sections = _POPUP_LINES, list(last.sections())
+        for number, (title, icon, lines) in enumerate(sections):
+            column = self.layout.box().column(align=True)
+            column.label(text=title, icon=icon)
+            column = column.column(align=True)
+            column.scale_y = 0.8
+            rows = [row for line in lines for row in textwrap.wrap(line, _POPUP_LETTERS, subsequent_indent="    ")]
+            share = room // (len(sections) - number)
+            for row in rows[:share]:
+                column.label(text=row, icon="BLANK1", translate=False)
+            if rows[share:]:
+                column.label(text=f"... and {len(rows) - share:,} more lines: Copy All has them", icon="BLANK1")
+            room -= len(rows[:share])
+
+
+class CRANEWAY_OT_copy_account(HasAccount, bpy.types.Operator):
+    """Copy the whole account to the clipboard"""
+
+    bl_idname = "craneway.copy_account"
+    bl_label = "Copy All"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        assert last
+        sections = ("\n".join([title, *lines]) for title, _, lines in last.sections())
+        context.window_manager.clipboard = "\n\n".join([last.title, *sections])
+        return {"FINISHED"}
+
+
+CLASSES = (CRANEWAY_OT_show_account, CRANEWAY_OT_copy_account)
+
+
+@bpy.app.handlers.persistent
+def _forget(*_arguments: object) -> None:
+    global last
+    last = None
+
+
+def register() -> None:
+    bpy.app.handlers.load_post.append(_forget)
+
+
+def unregister() -> None:
+    bpy.app.handlers.load_post.remove(_forget)

@@ -1,0 +1,218 @@
+"""File > Import and Export, drag and drop, and the Import and Export panel."""
+
+from pathlib import Path
+
+import bpy
+from bpy import props
+from bpy_extras.io_utils import ExportHelper
+
+from simcore.importers import SUFFIXES, Account
+from simcore.importers.findings import listed
+from simcore.tables import write_template
+
+from ..importing import bonsai, export_tables, import_files
+from ..scene.tags import ROLES
+from .import_account import draw_summary, tell
+from .import_choices import choices_of, choose_files, draw_file_choices, draw_table_choices, paths_of
+from .sidebar import SidebarPanel, paragraph
+
+_SUFFIXES = [suffix for suffixes in SUFFIXES.values() for suffix in suffixes]
+_UNSAVED = {"HIDDEN", "SKIP_SAVE"}
+
+
+class InObjectMode:
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Switch to Object Mode first")  # type: ignore[attr-defined]
+        return context.mode == "OBJECT"
+
+
+def _import(context: bpy.types.Context) -> Account:
+    group = context.window_manager.craneway_import
+    return import_files(context.scene, paths_of(group), choices_of(group))
+
+
+class CRANEWAY_OT_import_files(InObjectMode, bpy.types.Operator):
+    """Make or update the site from tables, load charts, wind records, plot plans, models and schedules"""
+
+    bl_idname = "craneway.import_files"
+    bl_label = "Import Files"
+    bl_options = {"UNDO"}
+
+    directory: props.StringProperty(subtype="DIR_PATH", options=_UNSAVED)
+    files: props.CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSAVED)
+    filter_glob: props.StringProperty(default=";".join(f"*{suffix}" for suffix in _SUFFIXES), options={"HIDDEN"})
+    table: props.StringProperty(description="Which table the files hold; empty if they show it", options=_UNSAVED)
+
+    @classmethod
+    def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        return {
+            "charts": "Import a load chart as its maker prints it: radius down, boom length across",
+            "weather": "Import hourly wind from an EPW file, an Environment Canada file or a table",
+        }.get(properties.table, "")
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        if self.directory:  # the files were dropped
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        paragraph(self.layout, "Select one or more files, or none for the whole folder.")
+        draw_table_choices(self.layout, context.window_manager.craneway_import)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        folder = Path(bpy.path.abspath(self.directory))
+        paths = [folder / file.name for file in self.files if file.name] or [folder]
+        if choose_files(context.window_manager.craneway_import, paths, self.table) and self.options.is_invoke:
+            bpy.ops.craneway.import_chosen("INVOKE_DEFAULT", True, ask=True)
+            return {"CANCELLED"}  # the dialog makes the undo step
+        return tell(self, "Import", lambda: _import(context))
+
+
+class CRANEWAY_OT_import_chosen(InObjectMode, bpy.types.Operator):
+    """Read the same files again, with the choices as they now are"""
+
+    bl_idname = "craneway.import_chosen"
+    bl_label = "Import"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    ask: props.BoolProperty(options=_UNSAVED)
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        if not self.ask:
+            return self.execute(context)
+        title = f"Import {_names(context)}"
+        return context.window_manager.invoke_props_dialog(self, width=420, title=title, confirm_text="Import")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        draw_file_choices(self.layout, context.window_manager.craneway_import)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        return tell(self, "Import", lambda: _import(context))
+
+
+class CRANEWAY_OT_export_tables(bpy.types.Operator):
+    """Write the site's tables to a folder, replacing any that are there"""
+
+    bl_idname = "craneway.export_tables"
+    bl_label = "Export Tables"
+
+    directory: props.StringProperty(subtype="DIR_PATH", options={"HIDDEN"})
+    filter_folder: props.BoolProperty(default=True, options={"HIDDEN"})
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("There is no site in this scene yet")
+        return bool(context.scene.craneway.format_version)
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        return tell(self, "Export", lambda: export_tables(context.scene, Path(bpy.path.abspath(self.directory))))
+
+
+class CRANEWAY_OT_save_template(bpy.types.Operator, ExportHelper):
+    """Save an empty workbook with a sheet for each table, to fill in and import"""
+
+    bl_idname = "craneway.save_template"
+    bl_label = "Save Template Workbook"
+    filename_ext = ".xlsx"
+
+    filter_glob: props.StringProperty(default="*.xlsx", options={"HIDDEN"})
+
+    def execute(self, _context: bpy.types.Context) -> set[str]:
+        def save() -> Account:
+            write_template(path := Path(bpy.path.abspath(self.filepath)))
+            return Account([f"Wrote {path}. Its Guide sheet explains each column"])
+
+        return tell(self, "Export", save)
+
+
+class CRANEWAY_OT_tag_ifc(InObjectMode, bpy.types.Operator):
+    """Give a role to the objects that Bonsai has loaded. Modules get their weights and task dates"""
+
+    bl_idname = "craneway.tag_ifc"
+    bl_label = "Tag Bonsai's Objects"
+    bl_options = {"UNDO"}
+
+    role: props.EnumProperty(
+        name="Role",
+        description="What the objects become",
+        items=[(name, role.label, role.help) for name, role in ROLES.items() if name not in ("crane", "pad", "line")],
+    )
+    names: props.StringProperty(name="Named", description="Classes or names, such as IfcWall; PR-*", default="*")
+    only_selected: props.BoolProperty(name="Only Selected", description="Leave unselected objects as they are")
+
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Tag")
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        scene, model = context.scene, bonsai.open_model()
+        objects = context.selected_objects if self.only_selected else scene.objects
+        return tell(self, "Tagging", lambda: bonsai.tag_loaded(scene, objects, self.role, self.names, model))
+
+
+class CRANEWAY_FH_files(bpy.types.FileHandler):
+    bl_label = "Craneway Site Files"
+    bl_import_operator = CRANEWAY_OT_import_files.bl_idname
+    bl_file_extensions = ";".join(_SUFFIXES)
+
+    @classmethod
+    def poll_drop(cls, context: bpy.types.Context) -> bool:
+        return context.area is not None and context.area.type in ("VIEW_3D", "OUTLINER")
+
+
+class CRANEWAY_PT_importing(SidebarPanel, bpy.types.Panel):
+    bl_label = "Import and Export"
+    bl_order = 10
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, group = self.layout, context.window_manager.craneway_import
+        layout.operator(CRANEWAY_OT_import_files.bl_idname, text="Import Files...", icon="IMPORT")
+        if bonsai.open_model() is not None or any(map(bonsai.is_loaded, context.selected_objects[:1])):
+            layout.operator(CRANEWAY_OT_tag_ifc.bl_idname, icon="BOOKMARKS")
+        draw_summary(layout)
+        header, body = layout.panel("craneway_import_choices", default_closed=False)
+        header.label(text="Choices")
+        if body:
+            draw_table_choices(body, group)
+            if group.paths:
+                paragraph(body, f"For {_names(context)}:")
+                draw_file_choices(body, group)
+                body.operator(CRANEWAY_OT_import_chosen.bl_idname, text="Import Again", icon="FILE_REFRESH")
+        layout.separator()
+        column = layout.column(align=True)
+        column.operator(CRANEWAY_OT_export_tables.bl_idname, text="Export Tables...", icon="EXPORT")
+        column.operator(CRANEWAY_OT_save_template.bl_idname, text="Template Workbook...", icon="FILE_NEW")
+
+
+CLASSES = (
+    *(CRANEWAY_OT_import_files, CRANEWAY_OT_import_chosen, CRANEWAY_OT_export_tables, CRANEWAY_OT_save_template),
+    *(CRANEWAY_OT_tag_ifc, CRANEWAY_FH_files, CRANEWAY_PT_importing),
+)
+
+
+def _names(context: bpy.types.Context) -> str:
+    return listed((path.name for path in paths_of(context.window_manager.craneway_import)), 3)
+
+
+def _import_entry(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+    menu.layout.operator(CRANEWAY_OT_import_files.bl_idname, text="Craneway Site Files (.xlsx, .dxf, .ifc, .xer, ...)")
+
+
+def _export_entry(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
+    menu.layout.operator(CRANEWAY_OT_export_tables.bl_idname, text="Craneway Site Tables (.csv)")
+
+
+def register() -> None:
+    bpy.types.TOPBAR_MT_file_import.append(_import_entry)
+    bpy.types.TOPBAR_MT_file_export.append(_export_entry)
+
+
+def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_import.remove(_import_entry)
+    bpy.types.TOPBAR_MT_file_export.remove(_export_entry)
