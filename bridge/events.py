@@ -183,6 +183,8 @@ class Problem:
     choices: tuple[Choice, ...] = ()
     """Remedies that the model can carry out itself."""
     proposed_pads: tuple[Point, ...] = ()
+    crane: str = ""
+    """The crane that is, or would be, cut off."""
     open: bool = True
 
 

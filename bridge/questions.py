@@ -133,15 +133,8 @@ class WhatBlocks(Asks[Blockage]):
 
 
 @dataclass(frozen=True)
-class Overlap:
-    cranes: tuple[str, ...] = ()
-    modules: tuple[str, ...] = ()
-    """Those still to be set."""
-
-
-@dataclass(frozen=True)
-class Drop(Asks[Overlap]):
-    """What would this facility land on, in that box?"""
+class Drop(Asks[Names]):
+    """Which cranes, or lifts under way, would this facility land on in that box?"""
 
     facility: str
     box: Box
@@ -201,7 +194,7 @@ class GroundLevel(Asks[Level]):
 
 
 Question = Route | MakeRoom | WhoMustStop | Reach | Distance | WhatBlocks | Drop | ClearLift | ProposePads | GroundLevel
-Answer = Passage | Names | Way | Length | Blockage | Overlap | LiftPath | Points | Level
+Answer = Passage | Names | Way | Length | Blockage | LiftPath | Points | Level
 
 
 class Site(Protocol):

@@ -11,7 +11,6 @@ from bridge.project import Crane, Point
 
 from .geometry import Geometry
 from .layout import Layout
-from .lifting.clearance import stands_in_place
 from .lifting.paths import swing_circle
 from .lifting.planning import clear_lift, propose_pads
 from .routing.blockers import what_blocks
@@ -100,7 +99,7 @@ class SurveyedSite:
         return self.blockage(mesh, crane, question.start, self._pads[question.pad].point)
 
     @_answer.register
-    def _drop(self, question: q.Drop, time_s: int) -> q.Overlap:
+    def _drop(self, question: q.Drop, time_s: int) -> q.Names:
         solid = self.geometry.solid(question.facility, question.box)
         under = []
         for where in question.fleet:
@@ -109,8 +108,7 @@ class SurveyedSite:
             body = area.polygon if area else tracks(crane, pose)
             if any(body.intersects(part.polygon) for part in self.geometry.access(crane).footprints(solid)):
                 under.append(crane.id)
-        to_come = [id for id in self.geometry.modules if id not in self.layout.standing]
-        return q.Overlap(tuple(under), tuple(id for id in to_come if stands_in_place(self.geometry, id, [solid])))
+        return q.Names(tuple(under))
 
     @_answer.register
     def _clear_lift(self, question: q.ClearLift, time_s: int) -> q.LiftPath:

@@ -36,6 +36,7 @@ class Check:
     counts: dict[str, int] = field(default_factory=lambda: dict.fromkeys(TABLES, 0))
     extent_m: tuple[float, ...] = (0.0, 0.0, 0.0)
     problems: list[Problem] = field(default_factory=list)
+    project: Project | None = None
     unreadable: bool = False
 
     @property
@@ -45,7 +46,7 @@ class Check:
     def steps(self, scene: bpy.types.Scene) -> Steps:
         """The scene is read in the first step, and may change after that."""
         try:
-            project = read_project(scene)
+            self.project = project = read_project(scene)
             self.counts = {table: len(getattr(project, table)) for table in TABLES}
             self.extent_m = _extent_m(project)
             self.problems += [Problem("", message, "warning") for message in validate.missing(project)]

@@ -38,7 +38,7 @@ def work(works: Works, foresight: Foresight, crane: CraneEntity) -> Steps:
             else:
                 _arrive(works, crane, job)
         except simpy.Interrupt:
-            pass
+            crane.roused = False
 
 
 def _mobilise(works: Works, crane: CraneEntity) -> Steps:

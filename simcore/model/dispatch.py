@@ -180,5 +180,8 @@ class Dispatcher:
         if module.id in self.held_back:
             return "waiting for predecessor", f"{module.id} would cut {self.held_back[module.id][1].crane} off"
         if module.id in self.passed_over:
-            return "waiting for way", f"no clear way to lift {module.id}"
+            own = (option for option in module.options if option.crane == crane.id)
+            if all(option in works.unclear or (crane.id, option.pad) in works.barred for option in own):
+                return "waiting for way", f"no clear way to lift {module.id}"
+            return "waiting for way", f"another crane has the ground that {module.id} needs"
         return "idle", f"another crane will be sooner at {module.id}"

@@ -131,7 +131,7 @@ def drive(works: Works, crane: CraneEntity) -> Steps:
             yield works.until(track[1].time_s)
         crane.set_up = False
         crane.work_done_s.clear()
-        crane.does("travelling", f"to {move.destination}" if move.destination else "giving way")
+        crane.does("travelling", f"to {move.destination}" if move.destination else "out of the way")
         yield works.until(move.end_s)
         crane.moves.pop(0)
         crane.change(activity="idle", why="", pose=move.waypoints[-1].pose)

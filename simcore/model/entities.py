@@ -41,6 +41,7 @@ class CraneEntity(Entity[CraneState]):
         self.row, self.id = row, row.id
         self.pad = pad
         """The pad that it stands on, or will at the end of its moves. Empty on open ground."""
+        self.roused = False
         self.on_site = False
         self.assembled = False
         self.departed = False

@@ -19,7 +19,7 @@ def no_way(works: Works, foresight: Foresight, crane: CraneEntity, pad: str, nam
     cause = works.barred.get((crane.id, pad)) or _blockage(works, WhatBlocks(crane.id, crane.last_pose, pad))
     for_module = f" for {module}" if module else ""
     message = f"{crane.id} cannot reach {name}{for_module} on {works.project.day(works.now)}: {cause.reason}"
-    problem = Problem("", message, subject=crane.id, blockers=cause.blockers)
+    problem = Problem("", message, subject=crane.id, blockers=cause.blockers, crane=crane.id)
     if cause.blockers and all(id in works.leaving for id in cause.blockers):
         return _passing(works, problem)
     remedies, choices = _clearing(works, cause.blockers), _removals(works, cause.blockers)
@@ -37,29 +37,24 @@ def trap(works: Works, foresight: Foresight, option: Option, harm: Harm, unavoid
         lost = f"its exit, {harm.pad}"
     day = works.project.day(works.now)
     message = f"Setting {option.module} from {option.pad} on {day} would cut {harm.crane} off from {lost}"
+    problem = Problem("", f"{message}, so it is put off", "note", option.module, (option.module,), crane=harm.crane)
     if not unavoidable:
-        return Problem("", f"{message}, so it is put off", "note", option.module, (option.module,))
+        return problem
     question = WhatBlocks(harm.crane, foresight.pose_at(harm.start), harm.pad, tuple(sorted(harm.modules)))
-    cause = _blockage(works, question)
-    remedies = _clearing(works, cause.blockers)
-    remedies.append(f"Set {option.module} later, or from another pad")
-    remedies.append(
-        f"Allow teardown: {harm.crane} is stripped and rebuilt{_teardown_price(works, works.cranes[harm.crane])}"
-    )
-    choices = [
-        *_removals(works, cause.blockers),
-        _choice(works, f"Set {option.module} anyway", option.module, "set anyway"),
-    ]
-    proposed = _proposals(works, works.modules[option.module]) if harm.crane == option.crane else ()
-    return Problem(
-        "",
-        f"{message}: {cause.reason}",
-        "stop",
-        option.module,
-        cause.blockers,
-        tuple(remedies),
-        tuple(choices),
-        proposed,
+    cause, price = _blockage(works, question), _teardown_price(works, works.cranes[harm.crane])
+    anyway = _choice(works, f"Set {option.module} anyway", option.module, "set anyway")
+    return replace(
+        problem,
+        message=f"{message}: {cause.reason}",
+        severity="stop",
+        blockers=cause.blockers,
+        remedies=(
+            *_clearing(works, cause.blockers),
+            f"Set {option.module} later, or from another pad",
+            f"Allow teardown: {harm.crane} is stripped and rebuilt{price}",
+        ),
+        choices=(*_removals(works, cause.blockers), anyway),
+        proposed_pads=_proposals(works, works.modules[option.module]) if harm.crane == option.crane else (),
     )
 
 

@@ -113,8 +113,10 @@ class Works:
         self.changed()
 
     def rouse(self, crane: CraneEntity) -> None:
-        """Has the crane's process start again from how things now stand."""
-        if crane.process.is_alive and crane.process is not self.env.active_process and not crane.is_lifting:
+        """Has the crane's process start again from how things now stand. A second interrupt could land in a lift."""
+        is_waiting = crane.process.is_alive and crane.process is not self.env.active_process
+        if is_waiting and not (crane.roused or crane.is_lifting):
+            crane.roused = True
             crane.process.interrupt()
 
     def changed(self) -> None:

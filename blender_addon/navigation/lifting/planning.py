@@ -17,7 +17,8 @@ from ..layout import Layout
 from ..routing.blockers import listed
 from ..routing.driving import route_from
 from ..survey.power import Conductor
-from .clearance import MEASURED_M, LiftStudy
+from ..survey.solid import Solid
+from .clearance import MEASURED_M, LiftStudy, stands_in_place
 from .paths import ROUND, work_area
 
 _PROPOSALS = 3
@@ -62,6 +63,14 @@ def _studies(geometry: Geometry) -> Callable[..., LiftPath]:
         return replace(result, crowds=tuple(name for name in crowds if name != pad.id))
 
     return study
+
+
+def places_taken(layout: Layout, solid: Solid) -> list[str]:
+    """The modules still to come that could not be set with this where it is."""
+    geometry = layout.geometry
+    to_come = [id for id in geometry.modules if id not in layout.standing]
+    beside = shapely.intersects([geometry.solid(id).outline for id in to_come], solid.outline) if to_come else ()
+    return [id for id, near in zip(to_come, beside, strict=True) if near and stands_in_place(geometry, id, [solid])]
 
 
 def propose_pads(

@@ -1,0 +1,128 @@
+"""What this Blender is showing or preparing. It lives in the process, never in the scene, so no undo touches it."""
+
+import traceback
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from time import perf_counter
+
+import bpy
+
+from bridge.errors import InputError
+from bridge.events import Problem
+from bridge.project import Project
+
+from ..picture.pacing import Pace
+from ..picture.stand_ins import clear
+from ..run.routes import Leg
+from .owned import OwnedRun
+from .remarks import remarks
+from .shown import ShownRun
+
+BUDGET_S = 0.008
+"""Of a tick, for the model and the preview. The picture has the rest of a frame."""
+_TASK_BUDGET_S = 0.03
+
+Task = Generator[tuple[float, str], None, ShownRun | None]
+"""Work in short steps, which may end with a run to show."""
+
+
+@dataclass
+class State:
+    run: ShownRun | None = None
+    task: Task | None = None
+    progress: tuple[float, str] = (0, "")
+    project: Project | None = None
+    """As Check Site or Find Route last read it."""
+    findings: list[Problem] | None = None
+    """What Check Site found."""
+    lit: Problem | None = None
+    """The problem whose blockers the user has asked to see."""
+    legs: list[Leg] = field(default_factory=list)
+    """What Find Route found."""
+
+
+state = State()
+
+
+def shown() -> ShownRun | None:
+    return state.run
+
+
+def owned() -> OwnedRun | None:
+    return state.run if isinstance(state.run, OwnedRun) else None
+
+
+def highlight(problem: Problem | None) -> None:
+    state.lit = problem
+
+
+def begin(task: Task) -> None:
+    """Takes the task's first step at once, so that what is wrong with the site is raised here."""
+    cancel()
+    remarks.clear()
+    state.task = task
+    try:
+        _work_on(task, 0)
+    except BaseException:
+        state.task = None
+        raise
+
+
+def cancel() -> None:
+    task, state.task = state.task, None
+    if task:
+        task.close()
+
+
+def reset(scene: bpy.types.Scene | None = None) -> None:
+    """Ends the run, and puts the site back as planned. A run that was under way is stopped and its results kept."""
+    cancel()
+    remarks.clear()
+    run, state.run, state.lit, state.legs = state.run, None, None, []
+    with reported():
+        if run:
+            run.close()
+    if scene:
+        clear(scene)
+
+
+def tick(viewing_s: float, pace: Pace) -> None:
+    """Does all that the live run does. A timer calls it in the window, and a loop does elsewhere."""
+    with reported():
+        if state.task:
+            _work_on(state.task, _TASK_BUDGET_S)
+        elif state.run:
+            state.run.tick(viewing_s, pace, BUDGET_S)
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    """A fault ends the model and becomes a message. What was recorded can still be watched, and resumed."""
+    try:
+        yield
+    except ReferenceError:  # the run's scene was deleted
+        reset()
+    except Exception as error:  # noqa: BLE001  (Blender would drop the timer, and the run would freeze unexplained)
+        if not isinstance(error, InputError | OSError):
+            traceback.print_exc()
+        state.task = None
+        if state.run:
+            state.run.break_off()
+        remarks.say(told(error), "error")
+
+
+def told(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"{error.filename or 'The run'} cannot be written: {error.strerror or error}"
+    return str(error) if isinstance(error, InputError) else f"Craneway failed: {type(error).__name__}: {error}"
+
+
+def _work_on(task: Task, budget_s: float) -> None:
+    deadline_s = perf_counter() + budget_s
+    try:
+        state.progress = next(task)
+        while perf_counter() < deadline_s:
+            state.progress = next(task)
+    except StopIteration as done:
+        state.task, state.run = None, done.value or state.run

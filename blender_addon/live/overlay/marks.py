@@ -1,0 +1,153 @@
+"""What the overlay shows, as plain lines, areas and labels in site coordinates. Nothing here draws."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from bridge.events import Move, Problem
+from bridge.project import Box, Point, Point3, Project
+from bridge.timeline import Timeline
+from simcore.results import keep_clear, weeks
+
+from ...navigation.routing.mesh import Mesh
+from ...navigation.survey.solid import to_site
+from ...run.routes import Leg
+from ..preview import Preview
+from ..shown import ShownRun
+
+Colour = tuple[float, float, float, float]
+
+ALARM, PROPOSED, WHITE = "#ff2d2d", "#35e06b", "#ffffff"
+_BOX_EDGES = [0, 1, 2, 3, 0, 4, 5, 1, 5, 6, 2, 6, 7, 3, 7, 4]
+_BOX_CORNERS = np.array([(x, y, z) for z in (0, 1) for x, y in ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))])
+
+
+@dataclass(frozen=True)
+class Line:
+    points: Sequence[Point3]
+    colour: Colour
+    width_px: float
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    """Drawn on the ground. The same object is given for as long as it is true, so its triangles can be kept."""
+
+    shape: shapely.Geometry
+    colour: Colour
+
+
+@dataclass(frozen=True)
+class Label:
+    point: Point3
+    text: str
+    colour: Colour
+
+
+Mark = Line | Area | Label
+
+
+def rgba(colour: str, alpha: float = 1.0) -> Colour:
+    red, green, blue = (value / 255 for value in bytes.fromhex(colour[1:]))
+    return red, green, blue, alpha
+
+
+def routes(run: ShownRun, earlier: bool) -> Iterator[Mark]:
+    """Each crane's latest move with its length, bold while it is under way, and faintly those before it."""
+    for crane in run.project.cranes:
+        colour = run.project.colour(crane)
+        moves = [move for move in run.timeline.moves.values() if move.crane == crane.id and move.start_s <= run.time_s]
+        yield from (Line(_points(move), rgba(colour, 0.35), 1.5) for move in moves[:-1] if earlier)
+        for move in moves[-1:]:
+            yield from _route(_points(move), colour, 5 if run.time_s < move.end_s else 2.5)
+            to = f" to {move.destination}" if move.destination else ""
+            yield Label(_middle(_points(move)), f"{crane.id}{to}: {move.distance_m:,.0f} m", rgba(colour))
+
+
+def previewed(run: ShownRun, preview: Preview) -> Iterator[Mark]:
+    for crane in run.project.cranes:
+        if route := preview.routes.get(crane.id):
+            pose = run.timeline.pose(crane.id, run.time_s)
+            points = [(x, y, pose.z_m) for x, y in route]
+            yield Line(points, rgba(run.project.colour(crane)), 7)
+            yield Line(points, rgba(WHITE), 3)
+            metres = shapely.LineString(route).length
+            yield Label(_middle(points), f"{crane.id} would have {metres:,.0f} m to go", rgba(WHITE))
+
+
+def found_routes(legs: Iterable[Leg]) -> Iterator[Mark]:
+    for leg in legs:
+        if leg.points:
+            points = [(x, y, 0.0) for x, y in leg.points]
+            yield from _route(points, WHITE, 4)
+            yield Label(_middle(points), f"{leg.origin} to {leg.destination}: {leg.distance_m:,.0f} m", rgba(WHITE))
+
+
+@lru_cache(maxsize=2)
+def navigation_mesh(mesh: Mesh, bounds_m: tuple[float, float, float, float]) -> list[Mark]:
+    """Where the crane's centre may go: green with room to turn, amber straight through only, and red not at all."""
+    site = shapely.box(*bounds_m)
+    no_turning, no_driving = (
+        site.intersection(shapely.union_all([getattr(island, name) for island in mesh.islands]))
+        for name in ("no_turning", "no_driving")
+    )
+    return [
+        Area(site.difference(no_turning), rgba(PROPOSED, 0.22)),
+        Area(no_turning.difference(no_driving), rgba("#ffb300", 0.45)),
+        Area(no_driving, rgba(ALARM, 0.3)),
+    ]
+
+
+def keep_clear_this_week(timeline: Timeline, time_s: float) -> list[Mark]:
+    week = next((week for week in weeks(timeline) if week[0] <= time_s < week[1]), None)
+    return _keep_clear(timeline, week[0], week[1], len(timeline.moves), len(timeline.lifts)) if week else []
+
+
+@lru_cache(maxsize=2)
+def _keep_clear(timeline: Timeline, start_s: float, end_s: float, *_known: int) -> list[Mark]:
+    return [Area(shapely.MultiPolygon(keep_clear(timeline, start_s, end_s)), rgba("#ff7a00", 0.4))]
+
+
+def blockers(problem: Problem, project: Project, run: ShownRun | None) -> Iterator[Mark]:
+    rows = {row.id: row for row in (*project.modules, *project.dated)}
+    for id in problem.blockers:
+        box = getattr(rows.get(id), "box", None)
+        if run and id in run.timeline.places:
+            box = run.timeline.places[id].at(run.time_s).box
+        elif run and id in run.timeline.cranes:
+            pose, crane = run.timeline.pose(id, run.time_s), next(c for c in project.cranes if c.id == id)
+            box = Box(pose.x_m, pose.y_m, pose.z_m, crane.length_m, crane.width_m, 4, pose.heading_deg)
+        if points := _edges(box) if box else getattr(rows.get(id), "points", None):
+            yield Line(points, rgba(ALARM), 4)
+            yield Label(max(points, key=lambda point: point[2]), id, rgba(ALARM))
+    for centre in problem.proposed_pads:
+        yield Line(_ring(centre, 6), rgba(PROPOSED), 3)
+        yield Label((*centre, 0), "Pad here?", rgba(PROPOSED))
+
+
+def _route(points: Sequence[Point3], colour: str, width_px: float) -> Iterator[Mark]:
+    yield Line(points, rgba("#101010", 0.55), width_px + 2.5)
+    yield Line(points, rgba(colour), width_px)
+
+
+@lru_cache(maxsize=4096)
+def _points(move: Move) -> tuple[Point3, ...]:
+    return tuple((each.pose.x_m, each.pose.y_m, each.pose.z_m) for each in move.waypoints)
+
+
+def _middle(points: Sequence[Point3]) -> Point3:
+    return shapely.LineString(points).interpolate(0.5, normalized=True).coords[0]
+
+
+def _edges(box: Box) -> list[Point3]:
+    corners = to_site(_BOX_CORNERS * (box.length_m, box.width_m, box.height_m), box)
+    return [(x, y, z) for x, y, z in corners[_BOX_EDGES].tolist()]
+
+
+def _ring(centre: Point, radius_m: float) -> list[Point3]:
+    angles = np.linspace(0, math.tau, 33).tolist()
+    return [(centre[0] + radius_m * math.cos(angle), centre[1] + radius_m * math.sin(angle), 0) for angle in angles]

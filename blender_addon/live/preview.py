@@ -1,0 +1,86 @@
+"""What a drag would do if it were let go of now. It is worked out a little in each tick, and asks the model nothing."""
+
+from collections.abc import Iterator
+from time import perf_counter
+
+from bridge.events import Pose
+from bridge.project import Box, Crane
+
+from ..navigation.layout import Layout
+from ..navigation.routing.driving import route_from, tracks
+from ..navigation.routing.mesh import Mesh
+from ..navigation.routing.search import Polyline
+from . import wording
+from .shown import ShownRun
+
+
+class Preview:
+    def __init__(self, run: ShownRun, layout: Layout, boxes: dict[str, Box], last: "Preview | None") -> None:
+        self.boxes, self._run, self._layout = boxes, run, layout
+        self.routes: dict[str, Polyline] = last.routes if last else {}
+        """For each crane under way whose route would change, the rest of it."""
+        self.warnings: list[str] = last.warnings if last else []
+        self._has_routes = False
+        self._steps = self._work_out()
+
+    @classmethod
+    def follow(cls, last: "Preview | None", run: ShownRun, boxes: dict[str, Box], until: float) -> "Preview | None":
+        """Works until the performance counter reads `until`. A preview is given up only once it has its routes."""
+        if not boxes or not (layout := run.layout()):
+            return None
+        preview = last if last and (last.boxes == boxes or not last._has_routes) else cls(run, layout, boxes, last)
+        for _ in preview._steps:
+            if perf_counter() > until:
+                break
+        return preview
+
+    def _work_out(self) -> Iterator[None]:
+        run, layout = self._run, self._layout
+        solids = {id: layout.geometry.solid(id, box) for id, box in self.boxes.items()}
+        poses = {
+            crane: run.timeline.pose(crane.id, run.time_s)
+            for crane in run.project.cranes
+            if run.timeline.cranes[crane.id].at(run.time_s).activity not in ("off hire", "torn down")
+        }
+        warnings = [
+            f"{id} cannot stand on {crane.id}"
+            for id, solid in solids.items()
+            for crane, pose in poses.items()
+            if tracks(crane, pose).intersects(solid.outline)
+        ]
+        covered = bool(warnings)
+        warnings += filter(None, (wording.on_places(layout, id, box) for id, box in self.boxes.items()))
+        meshes = {
+            crane: (
+                layout.mesh_of(crane, layout.standing.values()),
+                layout.mesh_of(crane, (layout.standing | solids).values()),
+            )
+            for crane in poses
+        }
+        routes = {}
+        for crane, pose in () if covered else poses.items():
+            if route := self._reroute(crane, pose, *meshes[crane]):
+                routes[crane.id] = route
+            yield
+        self.routes, self.warnings, self._has_routes = routes, warnings, True
+        for crane, pose in () if covered else poses.items():
+            lost = []
+            for pad in sorted(run.project.pads, key=lambda pad: pad.id != crane.exit):
+                before, after = meshes[crane]
+                if not route_from(after, crane, pose, pad.point) and route_from(before, crane, pose, pad.point):
+                    if pad.id == crane.exit:
+                        warnings.append(f"This would shut {crane.id} in: it could not reach its exit, {pad.id}")
+                        break
+                    lost.append(pad.id)
+                yield
+            if lost:
+                warnings.append(f"This would cut {crane.id} off from {wording.few(lost)}")
+
+    def _reroute(self, crane: Crane, pose: Pose, before: Mesh, after: Mesh) -> Polyline | None:
+        now = self._run.time_s
+        moves = (move for move in self._run.timeline.moves.values() if move.crane == crane.id)
+        if move := next((move for move in moves if move.start_s <= now < move.end_s), None):
+            goal = move.waypoints[-1].pose.point
+            route = route_from(after, crane, pose, goal)
+            return route if route != route_from(before, crane, pose, goal) else None
+        return None

@@ -1,0 +1,103 @@
+"""A run as it is shown, whether it is recorded, followed or live. On its own it plays a recording."""
+
+from bisect import bisect_right
+from contextlib import suppress
+from pathlib import Path
+
+import bpy
+
+from bridge.errors import InputError
+from bridge.events import Event, ModuleState
+from bridge.recording import Header
+from bridge.timeline import Timeline
+
+from ..navigation.geometry import Geometry
+from ..navigation.layout import Layout
+from ..picture.pacing import Pace, advance
+from ..picture.stand_ins import StandIns
+from .remarks import remarks
+
+
+class ShownRun:
+    """Without `geometry`, the scene is no longer the site that was run."""
+
+    def __init__(
+        self, scene: bpy.types.Scene, header: Header, timeline: Timeline, geometry: Geometry | None, folder: Path | None
+    ) -> None:
+        self.header, self.timeline, self.geometry, self.folder = header, timeline, geometry, folder
+        self.project = header.project
+        self.picture = StandIns(scene, self.project)
+        self.time_s: float = self.project.begin_s
+        self.playing = False
+        self._layout: tuple[object, Layout] | None = None
+
+    @property
+    def front_s(self) -> float:
+        """How far the run is known."""
+        return self.timeline.end_s
+
+    @property
+    def is_over(self) -> bool:
+        """Whether no model is behind it any more."""
+        return True
+
+    @property
+    def is_in_the_past(self) -> bool:
+        return int(self.time_s) < self.front_s
+
+    def seek(self, time_s: float) -> None:
+        self.playing = False
+        self.time_s = min(max(time_s, self.project.begin_s), self.front_s)
+
+    def play(self) -> None:
+        self.playing = True
+        remarks.clear()
+
+    def step(self) -> None:
+        """Goes to the next time that a crane starts something else."""
+        self.seek(next_s if (next_s := self._next_change_s()) is not None else self.front_s)
+
+    def tick(self, viewing_s: float, pace: Pace, budget_s: float) -> None:
+        self._replay(viewing_s, pace)
+        self._show()
+
+    def stop(self) -> None:
+        self.playing = False
+        self.leave_the_model()
+
+    def leave_the_model(self) -> None:
+        """What has happened so far stays, as a recording."""
+
+    def break_off(self) -> None:
+        """After a fault. The results may not be writable, and can be made from the recording later."""
+        self.playing = False
+        with suppress(OSError, InputError):
+            self.leave_the_model()
+
+    def close(self) -> None:
+        self.leave_the_model()
+        self.picture.remove()
+
+    def layout(self) -> Layout | None:
+        """What stands at the time shown. The model's questions have a layout of their own."""
+        timeline, now = self.timeline, self.time_s
+        places = [history.at(now) for history in timeline.places.values()]
+        lifted = [id for id, lift in timeline.lifts.items() if lift.start_s <= now]
+        if self.geometry and not (self._layout and self._layout[0] == (places, lifted)):
+            self._layout = (places, lifted), Layout(self.geometry)
+            for state in (*places, *(ModuleState(id, "set") for id in lifted)):
+                self._layout[1].observe(Event(int(now), state))
+        return self._layout and self._layout[1]
+
+    def _replay(self, viewing_s: float, pace: Pace) -> None:
+        if self.playing:
+            self.time_s = min(advance(pace, self.timeline, self.time_s, viewing_s, self.front_s), self.front_s)
+            self.playing = self.time_s < self.front_s
+
+    def _show(self, leave: set[str] | None = None) -> None:
+        if self.timeline.cranes:
+            self.picture.show(self.timeline, self.time_s, leave or ())
+
+    def _next_change_s(self) -> int | None:
+        later = (each.times_s[bisect_right(each.times_s, self.time_s) :][:1] for each in self.timeline.cranes.values())
+        return min((time_s for times_s in later for time_s in times_s), default=None)

@@ -1,0 +1,98 @@
+"""The ways that a run comes to be shown. Each works in short steps, so that Blender stays responsive."""
+
+from collections.abc import Generator
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import bpy
+
+from bridge.errors import InputError
+from bridge.federation import Invitation
+from bridge.recording import Header, read_recording
+from bridge.timeline import Timeline
+
+from ..navigation.geometry import Geometry
+from ..run import folder as folders
+from ..run.follower import Follower
+from ..run.owner import Owner, Server
+from ..run.site import read_geometry
+from .followed import FollowedRun
+from .owned import OwnedRun
+from .remarks import remarks
+from .shown import ShownRun
+
+Steps = Generator[tuple[float, str], None, ShownRun]
+"""Each step gives the share that is done, and a few words on it."""
+
+
+def new_run(scene: bpy.types.Scene, runs: Path, seed: int, server: Server) -> Steps:
+    """The scene is read in the first step."""
+    geometry = read_geometry(scene)
+    folder = folders.next_free(runs)
+    folders.prepare(folder, None, geometry.project)
+    try:
+        bpy.ops.wm.save_as_mainfile(filepath=str(folder / folders.SITE), copy=True, check_existing=False)
+    except RuntimeError as error:
+        raise InputError(f"The site cannot be copied into {folder}: {str(error).strip()}") from error
+    with ExitStack() as unless_started:
+        if child := server.start():  # first, so that it loads while the site is surveyed
+            unless_started.enter_context(child)
+        yield from _survey(geometry)
+        owner = Owner(geometry, seed, folder, (), server, child)
+        unless_started.callback(owner.close)
+        run = OwnedRun(_still_open(scene), owner.header, owner.timeline, geometry, folder, server, owner)
+        unless_started.pop_all()
+    run.play()
+    return run
+
+
+def saved_run(scene: bpy.types.Scene, folder: Path, server: Server) -> Steps:
+    """It needs no simulation process until the user acts on it."""
+    recording = read_recording(folder)
+    header, timeline = recording.header, Timeline(recording.header.project, recording.events)
+    if not timeline.cranes:
+        raise InputError(f"The run in {folder} broke off before it began")
+    if not (geometry := _if_same_site(scene, header, f"To run on from it, open {folder / folders.SITE}.")):
+        return ShownRun(scene, header, timeline, None, folder)
+    yield from _survey(geometry)
+    run = OwnedRun(_still_open(scene), header, timeline, geometry, folder, server)
+    if timeline.status == "running":
+        run.seek(timeline.end_s)
+        remarks.say("This run broke off here. Run On from Here resumes it.", "warning")
+    return run
+
+
+def followed_run(scene: bpy.types.Scene, invitation: Invitation) -> Steps:
+    follower = Follower(invitation)
+    with ExitStack() as unless_started:
+        unless_started.callback(follower.close)
+        while not (follower.header and follower.timeline and follower.timeline.cranes):
+            follower.pump()
+            yield 0, "Waiting for the run"
+        if geometry := _if_same_site(_still_open(scene), follower.header, "Open the owner's site to see it truly."):
+            yield from _survey(geometry)
+        run = FollowedRun(_still_open(scene), follower, geometry)
+        unless_started.pop_all()
+    return run
+
+
+def _survey(geometry: Geometry) -> Generator[tuple[float, str], None, None]:
+    yield 0, "Surveying"
+    yield from ((share, "Surveying") for share in geometry.survey())
+
+
+def _if_same_site(scene: bpy.types.Scene, header: Header, advice: str) -> Geometry | None:
+    with suppress(InputError):
+        geometry = read_geometry(scene)
+        if geometry.project == header.project and geometry.digest == header.geometry:
+            return geometry
+    remarks.say(f"This site differs from the one that was run. {advice}", "warning")
+    return None
+
+
+def _still_open(scene: bpy.types.Scene) -> bpy.types.Scene:
+    """An undo between two steps may have freed the reference."""
+    try:
+        return scene if scene.name else bpy.context.scene
+    except ReferenceError:
+        return bpy.context.scene

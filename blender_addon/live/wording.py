@@ -1,0 +1,65 @@
+"""What the live run tells the planner."""
+
+from bridge.events import Action, CraneState
+from bridge.project import MONTHS, Box, Project
+from bridge.timeline import Timeline
+
+from ..navigation.layout import Layout
+from ..navigation.lifting.planning import places_taken
+from ..navigation.routing.blockers import listed
+from .remarks import Level
+
+_DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_DONE = {"move": "moved", "add": "added", "remove": "removed"}
+
+
+def date(project: Project, time_s: float) -> str:
+    """Such as "Mon 14 Jun 2027, 07:30"."""
+    moment = project.moment(time_s)
+    return f"{_DAYS[moment.weekday()]} {moment.day} {MONTHS[moment.month - 1][:3]} {moment.year}, {moment:%H:%M}"
+
+
+def span(seconds: float) -> str:
+    for unit, size in (("days", 86_400), ("h", 3600)):
+        if abs(seconds) >= 2 * size:
+            return f"{abs(seconds) / size:.1f} {unit}"
+    return f"{abs(seconds) / 60:.0f} min" if abs(seconds) >= 60 else f"{abs(seconds):.0f} s"
+
+
+def doing(state: CraneState) -> str:
+    """Such as "C2 travelling to P7"."""
+    joint = " " if state.activity in ("lifting", "travelling") else ": "
+    return f"{state.id} {state.activity}{joint}{state.why}" if state.why else f"{state.id} {state.activity}"
+
+
+def accepted(action: Action, timeline: Timeline, layout: Layout | None, before_s: dict[str, int]) -> tuple[str, Level]:
+    """`before_s` is when each move was to end before the action."""
+    what = _DONE.get(action.action) or f"{action.intent} {action.value}".strip()
+    sentences = [f"{action.target or 'Site'}{' ' if action.action in _DONE else ': '}{what}."]
+    for id, end_s in before_s.items():
+        move = timeline.moves.get(id)
+        if move and move.destination and move.end_s not in (end_s, action.time_s):
+            change = f"{span(move.end_s - end_s)} {'later' if move.end_s > end_s else 'sooner'}"
+            sentences.append(f"{move.crane} reaches {move.destination} {change}, after {move.distance_m:.0f} m.")
+    if layout and action.action in ("move", "add") and (box := timeline.places[action.target].states[-1].box):
+        if warning := on_places(layout, action.target, box):
+            return " ".join([*sentences, f"{warning}."]), "warning"
+    return " ".join(sentences), "info"
+
+
+def on_places(layout: Layout, facility: str, box: Box) -> str:
+    modules = places_taken(layout, layout.geometry.solid(facility, box))
+    waits = "waits" if len(modules) == 1 else "wait"
+    return f"{few(modules)} {waits} until {facility} is off that place" if modules else ""
+
+
+def few(names: list[str]) -> str:
+    return listed(tuple(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"]))
+
+
+def finish(timeline: Timeline, earlier: Timeline | None) -> str:
+    text = f"Complete on {date(timeline.project, timeline.end_s)}"
+    if not earlier or earlier.status != "complete":
+        return f"{text}."
+    gap_s = timeline.end_s - earlier.end_s
+    return f"{text}: {f'{span(gap_s)} ' + ('later than' if gap_s > 0 else 'sooner than') if gap_s else 'the same as'} the earlier run."

@@ -1,0 +1,42 @@
+"""Following a run that another Blender owns. A follower only listens, so it never holds the run back."""
+
+from bridge.errors import InputError
+from bridge.federation import Failed, Invitation, Member, Published, Started
+from bridge.recording import Header
+from bridge.replies import Reached
+from bridge.timeline import Timeline
+
+_FIRST_WORD_S, _SILENCE_S = 10, 120
+
+
+class Follower:
+    """`header` and `timeline` are replaced whenever the owner starts another run."""
+
+    def __init__(self, invitation: Invitation) -> None:
+        self._address = invitation.address
+        self._member = Member(invitation.address, invitation.key, regulating=False)
+        self.header: Header | None = None
+        self.timeline: Timeline | None = None
+        self.time_s = 0
+        """How far the run has got."""
+
+    def pump(self) -> None:
+        """Takes what has arrived. Raises `InputError` if the run is lost."""
+        for notice in self._member.receive():
+            match notice:
+                case Started(header):
+                    self.header, self.timeline, self.time_s = header, Timeline(header.project), header.project.begin_s
+                case Published(events) if self.timeline:
+                    for event in events:
+                        self.timeline.observe(event)
+                    self.time_s = max(self.time_s, self.timeline.end_s)
+                case Reached(time_s):
+                    self.time_s = max(self.time_s, time_s)
+                case Failed(message):
+                    raise InputError(message)
+        if self._member.silent_s > (_SILENCE_S if self._member.connected else _FIRST_WORD_S):
+            host, port = self._address
+            raise InputError(f"The simulation at {host}:{port} does not answer. Is the invitation its latest?")
+
+    def close(self) -> None:
+        self._member.resign()

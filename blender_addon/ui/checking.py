@@ -1,0 +1,124 @@
+"""Check Site and Find Route: questions about the plan that need no run."""
+
+import bpy
+from bpy import props
+
+from bridge.codec import decode, encode
+from bridge.events import Problem
+
+from ..live import current
+from ..live.remarks import remarks
+from ..run.checking import Check
+from ..run.routes import route_through
+from ..run.site import read_geometry
+from .run_controls import NeedsSite, start
+from .run_options import search_ids
+from .sidebar import SidebarPanel, paragraph
+
+Context = bpy.types.Context
+
+_ICONS = {"stop": "CANCEL", "warning": "ERROR", "note": "INFO"}
+_FINDINGS_SHOWN = 20
+
+
+def draw_problem(layout: bpy.types.UILayout, problem: Problem) -> bpy.types.UILayout:
+    """Returns its box."""
+    box, offered = layout.box(), {choice.label for choice in problem.choices}
+    paragraph(box, problem.message, _ICONS[problem.severity])
+    for remedy in problem.remedies:
+        if remedy not in offered:
+            paragraph(box, remedy, "DOT")
+    if problem.blockers or problem.proposed_pads:
+        is_lit = problem == current.state.lit
+        box.operator("craneway.show_blockers", icon="HIDE_OFF", depress=is_lit).problem = (
+            "" if is_lit else encode(problem)
+        )
+    return box
+
+
+def _checking(scene: bpy.types.Scene) -> current.Task:
+    check = Check()
+    yield from check.steps(scene)
+    current.state.findings, current.state.project = check.problems, check.project
+    current.highlight(next(iter(check.stops), None))
+    return None
+
+
+def _routing(scene: bpy.types.Scene, crane: str, pads: list[str]) -> current.Task:
+    geometry = read_geometry(scene)
+    yield from ((share, "Surveying") for share in geometry.survey())
+    current.state.project = geometry.project
+    current.state.legs = legs = list(route_through(geometry, crane, pads))
+    remarks.say(legs[0].message, "info" if legs[0].points else "warning")
+    current.highlight(Problem("", legs[0].message, blockers=legs[0].blockers))
+    return None
+
+
+class CRANEWAY_OT_check(NeedsSite, bpy.types.Operator):
+    """Look for bad data, pads that no crane can use, impossible lifts and cranes that would be shut in"""
+
+    bl_idname = "craneway.check"
+    bl_label = "Check Site"
+
+    def execute(self, context: Context) -> set[str]:
+        current.state.findings = None
+        return start(self, lambda: _checking(context.scene))
+
+
+class CRANEWAY_OT_route(NeedsSite, bpy.types.Operator):
+    """Show a crane's route between two pads on the start date, or what blocks it"""
+
+    bl_idname = "craneway.route"
+    bl_label = "Find Route"
+
+    __annotations__ = {
+        "crane": props.StringProperty(name="Crane", description="The crane to route", search=search_ids("crane")),
+        "origin": props.StringProperty(name="From", description="The pad that it leaves", search=search_ids("pad")),
+        "destination": props.StringProperty(name="To", description="The pad that it goes to", search=search_ids("pad")),
+    }
+
+    def invoke(self, context: Context, _event: bpy.types.Event) -> set[str]:
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Find Route")
+
+    def execute(self, context: Context) -> set[str]:
+        return start(self, lambda: _routing(context.scene, self.crane, [self.origin, self.destination]))
+
+
+class CRANEWAY_OT_show_blockers(bpy.types.Operator):
+    """Outline what is in the way in red, and any places proposed for a pad in green"""
+
+    bl_idname = "craneway.show_blockers"
+    bl_label = "Show Blockers"
+    bl_options = {"INTERNAL"}
+
+    __annotations__ = {"problem": props.StringProperty(options={"HIDDEN"})}
+
+    def execute(self, context: Context) -> set[str]:
+        current.highlight(decode(self.problem, Problem) if self.problem else None)
+        context.area.tag_redraw()
+        return {"FINISHED"}
+
+
+class CRANEWAY_PT_check(SidebarPanel, bpy.types.Panel):
+    bl_label = "Check"
+    bl_order = 4
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return bool(context.scene.craneway.format_version) and not current.shown()
+
+    def draw(self, _context: Context) -> None:
+        layout, findings = self.layout, current.state.findings
+        column = layout.column(align=True)
+        column.operator("craneway.check", icon="CHECKMARK")
+        column.operator("craneway.route", text="Find Route…", icon="TRACKING")
+        if findings == []:
+            paragraph(layout, "Nothing is wrong.", "CHECKMARK")
+        for problem in (findings or [])[:_FINDINGS_SHOWN]:
+            draw_problem(layout, problem)
+        if findings and len(findings) > _FINDINGS_SHOWN:
+            paragraph(layout, f"{len(findings) - _FINDINGS_SHOWN} more; `craneway check` lists them all.")
+
+
+CLASSES = (CRANEWAY_OT_check, CRANEWAY_OT_route, CRANEWAY_OT_show_blockers, CRANEWAY_PT_check)

@@ -1,0 +1,164 @@
+"""Acting on the running model: the menu of intents that it supplies, its remedies, and the arrow keys."""
+
+from dataclasses import replace
+
+import bpy
+from bpy import props
+from mathutils import Vector
+
+from bridge.codec import decode, encode
+from bridge.events import Action, Choice
+
+from ..live import current
+from ..live.owned import OwnedRun
+
+Context = bpy.types.Context
+
+_ARROWS = {"RIGHT_ARROW": (1, 0), "LEFT_ARROW": (-1, 0), "UP_ARROW": (0, 1), "DOWN_ARROW": (0, -1)}
+_NUDGE_M, _LONG_NUDGE_M = 1.0, 5.0
+_keys: list[tuple[bpy.types.KeyMap, bpy.types.KeyMapItem]] = []
+
+
+def selected_id(context: Context) -> str:
+    """The crane, module or facility that the active object stands for."""
+    run, obj = current.shown(), context.active_object
+    return (run and obj and obj.select_get() and run.picture.id_of(obj)) or ""
+
+
+def draw_choice(layout: bpy.types.UILayout, choice: Choice) -> None:
+    layout.operator_context = "INVOKE_DEFAULT"
+    button = layout.operator("craneway.choose", text=choice.label + "…" * bool(choice.asks), translate=False)
+    button.choice = encode(choice)
+
+
+class _ActsOnRun:
+    @classmethod
+    def poll(cls: type[bpy.types.Operator], _context: Context) -> bool:
+        if not (run := current.owned()):
+            cls.poll_message_set("It needs a run of your own, on the site as it was run")
+            return False
+        cls.poll_message_set("The run is complete. Go back to an earlier date first")
+        return run.is_in_the_past or run.timeline.status != "complete"
+
+
+class CRANEWAY_OT_act(_ActsOnRun, bpy.types.Operator):
+    """Ask the model what can be done with this now. At an earlier date, that starts a new run from there"""
+
+    bl_idname = "craneway.act"
+    bl_label = "Act"
+
+    __annotations__ = {
+        "target": props.StringProperty(name="Id", description="A crane or module; empty for the site"),
+        "intent": props.StringProperty(name="Intent", description="Empty for a menu", options={"SKIP_SAVE"}),
+        "value": props.StringProperty(name="Value", description="What the intent asks for", options={"SKIP_SAVE"}),
+    }
+
+    def execute(self, _context: Context) -> set[str]:
+        if run := current.owned():
+            run.act(Action(0, "select", self.target, intent=self.intent, value=self.value))
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_offer_intents(bpy.types.Operator):
+    """Show the menu that the model has supplied"""
+
+    bl_idname = "craneway.offer_intents"
+    bl_label = "Intents"
+    bl_options = {"INTERNAL"}
+
+    def execute(self, context: Context) -> set[str]:
+        if (run := current.owned()) and (choices := run.menu):
+            run.menu = ()
+
+            def draw(menu: bpy.types.UIPopupMenu, _context: Context) -> None:
+                for choice in choices:
+                    draw_choice(menu.layout, choice)
+
+            context.window_manager.popup_menu(draw, title=choices[0].action.target or "Site")
+        return {"FINISHED"}
+
+
+def _options(operator: bpy.types.Operator, _context: Context, _text: str) -> tuple[str, ...]:
+    return decode(operator.choice, Choice).options
+
+
+class CRANEWAY_OT_choose(_ActsOnRun, bpy.types.Operator):
+    """Do this now. It is recorded with the run"""
+
+    bl_idname = "craneway.choose"
+    bl_label = "Act on the Run"
+    bl_options = {"INTERNAL"}
+
+    __annotations__ = {
+        "choice": props.StringProperty(options={"HIDDEN"}),
+        "value": props.StringProperty(name="Value", description="What the model asks for", options={"SKIP_SAVE"}),
+        "option": props.StringProperty(
+            name="Value", description="One of those that the model offers", search=_options, options={"SKIP_SAVE"}
+        ),
+    }
+
+    def invoke(self, context: Context, _event: bpy.types.Event) -> set[str]:
+        choice = decode(self.choice, Choice)
+        if not choice.asks:
+            return self.execute(context)
+        return context.window_manager.invoke_props_dialog(
+            self, title=f"{choice.action.target or 'Site'}: {choice.label}"
+        )
+
+    def draw(self, _context: Context) -> None:
+        choice = decode(self.choice, Choice)
+        self.layout.activate_init = not choice.options
+        self.layout.prop(self, "option" if choice.options else "value", text=choice.asks)
+
+    def execute(self, _context: Context) -> set[str]:
+        action = decode(self.choice, Choice).action
+        if run := current.owned():
+            run.act(replace(action, value=self.option or self.value or action.value))
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_nudge(bpy.types.Operator):
+    """Move the selected facility a step along the site's axis that points most nearly that way on screen"""
+
+    bl_idname = "craneway.nudge"
+    bl_label = "Nudge Facility"
+    bl_options = {"INTERNAL"}
+
+    __annotations__ = {"step_m": props.FloatVectorProperty(name="Step", description="Right and up", size=2)}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return bool((run := current.owned()) and context.region_data and _selected_facilities(run, context))
+
+    def execute(self, context: Context) -> set[str]:
+        if run := current.owned():
+            right = context.region_data.view_rotation @ Vector((1, 0, 0))
+            right = max((Vector((x, y, 0)) for x, y in _ARROWS.values()), key=right.dot)
+            step = right * self.step_m[0] + Vector((-right.y, right.x, 0)) * self.step_m[1]
+            for obj in _selected_facilities(run, context):
+                obj.location += step / run.picture.frame.metres_per_unit
+        return {"FINISHED"}
+
+
+def _selected_facilities(run: OwnedRun, context: Context) -> list[bpy.types.Object]:
+    return [obj for obj in context.selected_objects if run.edits.is_facility(run.picture.id_of(obj))]
+
+
+CLASSES = (CRANEWAY_OT_act, CRANEWAY_OT_offer_intents, CRANEWAY_OT_choose, CRANEWAY_OT_nudge)
+
+
+def register() -> None:
+    """The keys keep their usual meaning unless a facility of a run is selected."""
+    if config := bpy.context.window_manager.keyconfigs.addon:
+        keymap = config.keymaps.new(name="Object Mode")
+        for key, (right, up) in _ARROWS.items():
+            for shift, step_m in ((False, _NUDGE_M), (True, _LONG_NUDGE_M)):
+                item = keymap.keymap_items.new("craneway.nudge", key, "PRESS", shift=shift, repeat=True)
+                item.properties.step_m = (right * step_m, up * step_m)
+                _keys.append((keymap, item))
+
+
+def unregister() -> None:
+    while _keys:
+        keymap, item = _keys.pop()
+        keymap.keymap_items.remove(item)

@@ -1,0 +1,101 @@
+"""The timer that drives the live run, and what the run does when the user undoes, saves, renders or leaves."""
+
+from time import perf_counter
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ..live import current
+from ..live.remarks import remarks
+from .run_options import options
+
+_FRAME_S, _RESTING_S = 1 / 60, 1 / 20
+_SIDEBAR_S = 0.25
+"""The sidebar costs more to draw than the run does, so it follows less often."""
+
+
+class _Clock:
+    ticked_at = sidebar_at = 0.0
+    drawn: object = None
+    sidebar_is_stale = False
+
+
+def keep_ticking() -> None:
+    if not bpy.app.timers.is_registered(_tick):
+        _Clock.ticked_at = perf_counter()
+        bpy.app.timers.register(_tick)
+
+
+def _tick() -> float | None:
+    now, before = perf_counter(), _Clock.ticked_at
+    _Clock.ticked_at = now
+    if bpy.app.is_job_running("RENDER"):  # a render reads the scene from another thread
+        return _RESTING_S
+    current.tick(now - before, options().pace())
+    state, owned = current.state, current.owned()
+    is_active = bool(state.task or (state.run and state.run.playing) or (owned and (owned.is_waiting or owned.preview)))
+    if owned and owned.menu:
+        _offer_menu()
+    looks = (
+        state.run and (state.run.time_s, state.run.playing, state.run.timeline.status),
+        remarks.is_fresh and remarks.text,
+        is_active,
+    )
+    if is_active or looks != _Clock.drawn:
+        _Clock.drawn, _Clock.sidebar_is_stale = looks, True
+        _redraw("WINDOW")
+    if _Clock.sidebar_is_stale and (not is_active or now > _Clock.sidebar_at + _SIDEBAR_S):
+        _Clock.sidebar_at, _Clock.sidebar_is_stale = now, False
+        _redraw("UI")
+    return max(_FRAME_S - (perf_counter() - now), 0.001) if is_active else _RESTING_S if state.run else None
+
+
+def _viewports() -> list[tuple[bpy.types.Window, bpy.types.Area]]:
+    windows = bpy.context.window_manager.windows
+    return [(window, area) for window in windows for area in window.screen.areas if area.type == "VIEW_3D"]
+
+
+def _redraw(kind: str) -> None:
+    for region in (region for _, area in _viewports() for region in area.regions if region.type == kind):
+        region.tag_redraw()
+
+
+def _offer_menu() -> None:
+    for window, area in _viewports()[:1]:
+        with bpy.context.temp_override(window=window, area=area):
+            bpy.ops.craneway.offer_intents("INVOKE_DEFAULT")
+
+
+@persistent
+def _before_load(*_: object) -> None:
+    current.reset()
+    current.state.findings = None
+
+
+@persistent
+def _before_save(*_: object) -> None:
+    """The file gets the site as planned. The next tick makes the picture again."""
+    if run := current.shown():
+        run.picture.remove()
+
+
+@persistent
+def _after_undo(*_: object) -> None:
+    if run := current.owned():
+        run.edits.undone()
+
+
+_HANDLERS = {"load_pre": _before_load, "save_pre": _before_save, "undo_post": _after_undo, "redo_post": _after_undo}
+
+
+def register() -> None:
+    for name, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, name).append(handler)
+
+
+def unregister() -> None:
+    current.reset()
+    if bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.unregister(_tick)
+    for name, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, name).remove(handler)

@@ -1,0 +1,246 @@
+"""The operators that start, steer and end a run."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+from bpy import props
+
+from bridge.errors import InputError
+
+from ..live import current, starting
+from ..live.plan import changed_facilities, keep_as_plan
+from ..live.remarks import remarks
+from ..scene.tags import GENERATED
+from .run_clock import keep_ticking
+from .run_options import options
+
+Context = bpy.types.Context
+
+
+def start(operator: bpy.types.Operator, task: Callable[[], current.Task]) -> set[str]:
+    """Ends any run that is shown, and begins the task in its place."""
+    try:
+        steps = task()
+        current.reset(bpy.context.scene)
+        current.begin(steps)
+    except (InputError, OSError) as error:
+        remarks.say(current.told(error), "error")
+        operator.report({"ERROR"}, remarks.text)
+        return {"CANCELLED"}
+    keep_ticking()
+    return {"FINISHED"}
+
+
+class NeedsSite:
+    @classmethod
+    def poll(cls: type[bpy.types.Operator], context: Context) -> bool:
+        if not context.scene.craneway.format_version:
+            cls.poll_message_set("Make or open a site first")
+            return False
+        cls.poll_message_set("Switch to Object Mode")
+        return context.mode == "OBJECT"
+
+
+class _NeedsRun:
+    @classmethod
+    def poll(cls: type[bpy.types.Operator], _context: Context) -> bool:
+        cls.poll_message_set("No run is shown")
+        return current.shown() is not None
+
+
+class CRANEWAY_OT_run(NeedsSite, bpy.types.Operator):
+    """Simulate the lifts from the start date. While it runs, drag a facility and see routes and dates change"""
+
+    bl_idname = "craneway.run"
+    bl_label = "Run Simulation"
+
+    __annotations__ = {
+        "seed": props.IntProperty(name="Seed", description="Instead of the panel's", options={"SKIP_SAVE"}),
+        "remote": props.BoolProperty(
+            name="On the Server", description="Use the simulation that the invitation names", options={"SKIP_SAVE"}
+        ),
+    }
+
+    def execute(self, context: Context) -> set[str]:
+        chosen = options()
+        seed = self.seed if self.properties.is_property_set("seed") else chosen.seed
+
+        def task() -> current.Task:
+            server = replace(chosen.server(), invitation=chosen.parsed_invitation() if self.remote else None)
+            return starting.new_run(context.scene, chosen.runs_folder(), seed, server)
+
+        return start(self, task)
+
+
+class CRANEWAY_OT_open_run(NeedsSite, bpy.types.Operator):
+    """Watch a saved run of this site. Choose its folder"""
+
+    bl_idname = "craneway.open_run"
+    bl_label = "Open Run"
+
+    __annotations__ = {"directory": props.StringProperty(name="Run Folder", subtype="DIR_PATH", options={"SKIP_SAVE"})}
+
+    def invoke(self, context: Context, _event: bpy.types.Event) -> set[str]:
+        if self.directory:
+            return self.execute(context)
+        self.directory = f"{options().runs_folder()}/"
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: Context) -> set[str]:
+        return start(self, lambda: starting.saved_run(context.scene, Path(self.directory), options().server()))
+
+
+class CRANEWAY_OT_follow(NeedsSite, bpy.types.Operator):
+    """Watch the run that the invitation names, as it happens"""
+
+    bl_idname = "craneway.follow"
+    bl_label = "Follow"
+
+    def execute(self, context: Context) -> set[str]:
+        return start(self, lambda: starting.followed_run(context.scene, options().parsed_invitation()))
+
+
+class CRANEWAY_OT_play(_NeedsRun, bpy.types.Operator):
+    """Let the clock run"""
+
+    bl_idname = "craneway.play"
+    bl_label = "Run"
+
+    def execute(self, _context: Context) -> set[str]:
+        if run := current.shown():
+            if run.is_over and not run.is_in_the_past:
+                run.seek(run.project.begin_s)
+            run.play()
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_pause(_NeedsRun, bpy.types.Operator):
+    """Hold the clock"""
+
+    bl_idname = "craneway.pause"
+    bl_label = "Pause"
+
+    def execute(self, _context: Context) -> set[str]:
+        if run := current.shown():
+            run.playing = False
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_step(_NeedsRun, bpy.types.Operator):
+    """Go to the next time that a crane starts something else"""
+
+    bl_idname = "craneway.step"
+    bl_label = "Step"
+
+    def execute(self, _context: Context) -> set[str]:
+        if run := current.shown():
+            run.step()
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_stop(bpy.types.Operator):
+    """End the run here and write its results. The picture stays"""
+
+    bl_idname = "craneway.stop"
+    bl_label = "Stop"
+
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        cls.poll_message_set("The run is over")
+        return bool(current.state.task or ((run := current.shown()) and not run.is_over))
+
+    def execute(self, _context: Context) -> set[str]:
+        current.cancel()
+        with current.reported():
+            if run := current.shown():
+                run.stop()
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_reset(bpy.types.Operator):
+    """Put the site back as planned. The run stays in its folder"""
+
+    bl_idname = "craneway.reset"
+    bl_label = "Reset"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        cls.poll_message_set("The site is as planned")
+        generated = any(GENERATED in collection for collection in context.scene.collection.children_recursive)
+        return bool(current.shown() or generated)
+
+    def execute(self, context: Context) -> set[str]:
+        current.reset(context.scene)
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_branch(bpy.types.Operator):
+    """Run on from the date shown, as a new run. This one is kept for comparison"""
+
+    bl_idname = "craneway.branch"
+    bl_label = "Run On from Here"
+
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        if not (run := current.owned()):
+            cls.poll_message_set("It needs a run of your own, on the site as it was run")
+            return False
+        cls.poll_message_set("Go back to an earlier date first")
+        return not run.is_replaying and (run.is_in_the_past or (run.is_over and run.timeline.status != "complete"))
+
+    def execute(self, _context: Context) -> set[str]:
+        with current.reported():
+            if run := current.owned():
+                run.branch()
+                remarks.say("This is now a new run. Change something, and press Run.")
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_keep_as_plan(bpy.types.Operator):
+    """End the run, and make its facility moves dated facilities of the site"""
+
+    bl_idname = "craneway.keep_as_plan"
+    bl_label = "Keep as Plan"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        cls.poll_message_set("No facility was moved, added or removed in this run")
+        return bool((run := current.owned()) and changed_facilities(run.timeline))
+
+    def execute(self, context: Context) -> set[str]:
+        if run := current.owned():
+            current.reset(context.scene)
+            keep_as_plan(context.scene, run.timeline)
+            remarks.say(
+                f"The plan now has the run's dates and places for {', '.join(changed_facilities(run.timeline))}."
+            )
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_copy_invitation(bpy.types.Operator):
+    """Copy what another Blender, or `craneway watch`, needs to follow this run. It holds the run's key"""
+
+    bl_idname = "craneway.copy_invitation"
+    bl_label = "Copy Invitation"
+
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        cls.poll_message_set("Start a run first")
+        return bool((run := current.owned()) and run.owner and run.owner.invitation)
+
+    def execute(self, context: Context) -> set[str]:
+        if (run := current.owned()) and run.owner:
+            context.window_manager.clipboard = str(run.owner.invitation)
+            self.report({"INFO"}, "The invitation is on the clipboard")
+        return {"FINISHED"}
+
+
+CLASSES = (
+    *(CRANEWAY_OT_run, CRANEWAY_OT_open_run, CRANEWAY_OT_follow, CRANEWAY_OT_copy_invitation),
+    *(CRANEWAY_OT_play, CRANEWAY_OT_pause, CRANEWAY_OT_step, CRANEWAY_OT_stop, CRANEWAY_OT_reset),
+    *(CRANEWAY_OT_branch, CRANEWAY_OT_keep_as_plan),
+)
