@@ -7,19 +7,19 @@ import bpy
 from ..versions import shader_nodes
 
 PALETTE = {
-    "earth": "#c9b99c",
-    "grass": "#93a577",
+    "earth": "#dbcfb8",
+    "grass": "#a3b78c",
     "foliage": "#5d7f52",
-    "gravel": "#b3ad9f",
-    "asphalt": "#6b6d71",
-    "concrete": "#d6d4cd",
+    "gravel": "#c6c3bd",
+    "asphalt": "#75787e",
+    "concrete": "#e9e8e4",
     "mud": "#8f8560",
     "cut": "#9a7f5c",
     "deep cut": "#725b41",
     "pit": "#4f4031",
     "timber": "#a87f4f",
-    "steel": "#44607c",
-    "grating": "#7f8b96",
+    "steel": "#55799e",
+    "grating": "#98a3ad",
     "pipe": "#dfe3e6",
     "rust": "#a85a3c",
     "green": "#4d8a72",
@@ -29,7 +29,7 @@ PALETTE = {
     "blue": "#3b76ad",
     "glass": "#2c3f52",
     "dark": "#2a2c30",
-    "ghost": "#e6f3ff30",
+    "ghost": "#8cc8ff22",
 }
 
 

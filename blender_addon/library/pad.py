@@ -7,12 +7,13 @@ import shapely
 
 from bridge.project import Pad
 
-from .materials import material
+from .lettering import Lettering
 from .parts import Object, put_part, remove
 from .solid import Solid, middles
 
 RING_M = 8.0
 _TOP_M = 0.12
+_TEXT = "craneway_text"
 
 
 def pad_mesh() -> bpy.types.Mesh:
@@ -38,16 +39,12 @@ def draw_pad(obj: Object, pad: Pad, parts: dict[str, Object]) -> None:
 
 
 def draw_label(pad: Object, id: str, label: Object | None) -> None:
-    if label is None:
-        text = bpy.data.curves.new(id, "FONT")
-        text.size, text.align_x, text.align_y, text.resolution_u, text.offset = 6, "CENTER", "TOP", 3, 0.06
-        text.materials.append(material("dark"))
-        label = put_part(pad, "label", text)
-        label.location, label.hide_select = (0, -RING_M - 0.5, _TOP_M), True
-    if label.data.body != id:
-        if label.data.users > 1:
-            label.data = label.data.copy()
-        label.data.body = id
+    if label and label.get(_TEXT) == id:
+        return
+    with Lettering() as lettering:
+        label = put_part(pad, "label", lettering.mesh(id, "dark", centred=True), label)
+    label[_TEXT], label.hide_select = id, True
+    label.location, label.scale = (0, -RING_M - 6, _TOP_M), (7, 7, 1)
 
 
 def turn_pick_marker(marker: Object, rotation_deg: float | None) -> None:

@@ -38,6 +38,8 @@ def swap_data(obj: Object, data: bpy.types.ID) -> None:
 def remove(objects: Iterable[Object]) -> None:
     """With whatever data and actions only they used."""
     if doomed := set(objects):
-        used = {obj.data for obj in doomed} | {obj.animation_data.action for obj in doomed if obj.animation_data}
+        used = {obj.data for obj in doomed if obj.data}
+        actions = {keyed.action for owner in doomed | used if (keyed := getattr(owner, "animation_data", None))}
         bpy.data.batch_remove(doomed)
-        bpy.data.batch_remove([data for data in used if data and not data.users])
+        for orphans in (used, actions):
+            bpy.data.batch_remove([data for data in orphans if data and not data.users])

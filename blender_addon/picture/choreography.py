@@ -29,7 +29,7 @@ _AWAY = ("off hire", "torn down")
 
 class Choreography:
     def __init__(self, project: Project, frame: Frame, ground: Ground) -> None:
-        self.project, self.ground, self._frame = project, ground, frame
+        self.project, self.ground, self.frame = project, ground, frame
         self._rigs = {crane.id: Rig(rigged(crane, project)) for crane in project.cranes}
         self._pads = {pad.id: pad for pad in project.pads}
         self._modules = {
@@ -84,8 +84,8 @@ class Choreography:
         return self._stance((box.x_m, box.y_m, box.z_m), (0, 0, math.radians(box.rotation_deg)), stretch, shown)
 
     def _stance(self, point: Point3, rotation: Point3, stretch: list[float], shown: bool) -> Stance:
-        x, y, z = self._frame.to_scene(point).tolist()
-        length, width, height = (value / self._frame.metres_per_unit for value in stretch)
+        x, y, z = self.frame.to_scene(point).tolist()
+        length, width, height = (value / self.frame.metres_per_unit for value in stretch)
         return Stance((x, y, z), rotation, (length, width, height), shown)
 
     def _load(self, lift: Lift, time_s: float) -> Stance:

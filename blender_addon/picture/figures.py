@@ -16,7 +16,7 @@ from ..library.materials import material
 from ..library.parts import PART, swap_data
 from ..scene.frame import Frame
 from ..scene.geometry import evaluated, instances
-from ..scene.read import objects_by_id, read_box
+from ..scene.read import objects_by_id, read_box, read_outlines
 from ..scene.tags import Object, children, family
 from .borrowing import BORROWED, STAND_IN, borrow
 
@@ -45,6 +45,10 @@ def make_figures(scene: bpy.types.Scene, collection: bpy.types.Collection, proje
     by_id, parts, catalogue = objects_by_id(scene), children(scene), Catalogue()
     originals = {row.id: [by_id[row.id], *parts.get(by_id[row.id], ())] for row in rows if row.id in by_id}
     copied = {originals[row.id][0]: box_for(row) for row in rows if row.id in originals and not isinstance(row, Crane)}
+    # Measured, since the user may have moved an object after the run that is shown.
+    copied |= {
+        obj: box for obj, (box, _) in read_outlines(scene, [o for o in copied if o.craneway.role != "line"]).items()
+    }
     meshes = _copies(scene, copied, {part: root for root in copied for part in originals[root.craneway.id]})
     ghosts: dict[bpy.types.Mesh, bpy.types.Mesh] = {}
     for row in rows:
@@ -57,7 +61,7 @@ def make_figures(scene: bpy.types.Scene, collection: bpy.types.Collection, proje
         if mesh is None and isinstance(row, Shaped):
             mesh = catalogue.mesh(_ROLES.get(type(row), "obstacle"), row)
         root = _figure(collection, row.id, mesh, fixed=not isinstance(row, Facility))
-        root[SIZE] = astuple(box_for(row))[3:6]
+        root[SIZE] = astuple(copied.get(by_id.get(row.id)) or box_for(row))[3:6]
         if isinstance(row, Module):
             if mesh not in ghosts:
                 ghosts[mesh] = _ghost(mesh)

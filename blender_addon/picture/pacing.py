@@ -54,14 +54,19 @@ def advance(pace: Pace, timeline: Timeline, time_s: float, viewing_s: float, nex
 
 
 def film_times(
-    timeline: Timeline, start_s: float, end_s: float, frames: int, skip_idle: bool = True, slow_for_moves: bool = True
+    timeline: Timeline,
+    start_s: float,
+    end_s: float,
+    frames: int,
+    skip_idle: bool = True,
+    slow_for_moves: bool = True,
+    crane: str = "",
 ) -> NDArray[np.float64]:
-    """The model time of each frame, from `start_s` to `end_s`.
+    """The model time of each frame, from `start_s` to `end_s`. If a `crane` is named, only its work sets the pace.
 
     With `slow_for_moves`, a move's viewing time goes with the square root of its duration, so that short ones show too.
     """
-    moves = [spans for move in timeline.moves.values() if (spans := _clipped(_driving(move), start_s, end_s))]
-    lifts = _clipped(((lift.start_s, lift.end_s) for lift in timeline.lifts.values()), start_s, end_s)
+    moves, lifts = work(timeline, start_s, end_s, crane)
     driving = [span for spans in moves for span in spans]
     edges = np.unique([start_s, end_s, *(edge for span in (*driving, *lifts) for edge in span)])
     if len(edges) < 2:
@@ -79,6 +84,13 @@ def film_times(
     shares = ((_MOVES, attention * lengths), (_LIFTS, lengths * ~idle), (_WAITS, lengths * idle))
     viewing = np.append(0, np.sum([share * weights / (weights.sum() or 1) for share, weights in shares], 0).cumsum())
     return np.interp(np.linspace(0, viewing[-1], frames), viewing, edges)
+
+
+def work(timeline: Timeline, start_s: float, end_s: float, crane: str = "") -> tuple[list[list[Span]], list[Span]]:
+    """Between these times: when each move is under way, and when each lift is."""
+    moves = (_clipped(_driving(move), start_s, end_s) for move in timeline.moves.values() if crane in ("", move.crane))
+    lifts = ((lift.start_s, lift.end_s) for lift in timeline.lifts.values() if crane in ("", lift.crane))
+    return list(filter(None, moves)), _clipped(lifts, start_s, end_s)
 
 
 def _driving(move: Move) -> Iterator[Span]:

@@ -13,6 +13,9 @@ from .tags import with_role
 
 STAGE = "craneway_stage"
 SKY = "#c9dcee"
+STUDIO_LIGHT = "paint.sl"
+"""Of the lights that Solid shading comes with, the one that shows level ground in its own colour."""
+OVERVIEW = (math.radians(57), 0, math.radians(-18))
 
 
 def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float, float, float]) -> None:
@@ -44,9 +47,9 @@ def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float
         sun.rotation_euler = math.radians(48), 0, math.radians(40)
     if not scene.camera:
         camera = scene.camera = add("Overview", bpy.data.cameras.new("Overview"))
-        camera.rotation_euler = turn = Euler((math.radians(56), 0, math.radians(-22)))
-        camera.location = middle @ (turn.to_matrix() @ Vector((0, -0.04 * size, 1.2 * size)))
-        camera.data.lens = 40
+        camera.rotation_euler = turn = Euler(OVERVIEW)
+        camera.location = middle @ (turn.to_matrix() @ Vector((0, -0.02 * size, 1.12 * size)))
+        camera.data.lens = 42
         camera.data.clip_start, camera.data.clip_end = (size * share / frame.metres_per_unit for share in (0.01, 10))
     if not scene.world:
         scene.world = bpy.data.worlds.new("Sky")
@@ -54,6 +57,7 @@ def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float
         background = next(node for node in shader_nodes(scene.world) if node.type == "BACKGROUND")
         background.inputs["Color"].default_value, background.inputs["Strength"].default_value = linear(SKY), 0.6
         scene.view_settings.view_transform = "Standard"
+        scene.display.shading.studio_light = STUDIO_LIGHT
     frame_views(scene)
 
 
@@ -68,7 +72,10 @@ def frame_views(scene: bpy.types.Scene) -> None:
     for area in (area for screen in bpy.data.screens for area in screen.areas if area.type == "VIEW_3D"):
         space = area.spaces[0]
         space.clip_start, space.clip_end = camera.data.clip_start / 3, camera.data.clip_end
-        space.overlay.show_relationship_lines = False
+        overlay = space.overlay
+        overlay.show_relationship_lines = overlay.show_floor = overlay.show_axis_x = overlay.show_axis_y = False
+        if space.shading.type == "SOLID" and space.shading.light == "STUDIO":
+            space.shading.studio_light, space.shading.show_object_outline = STUDIO_LIGHT, False
         view = space.region_3d
-        view.view_rotation, view.view_distance = rotation, distance * 0.75
+        view.view_rotation, view.view_distance = rotation, distance * 0.66
         view.view_location = camera.location + forward * distance

@@ -1,0 +1,70 @@
+"""Puts a run on Blender's timeline as ordinary keyframes, which scrub and render without the add-on."""
+
+from collections import defaultdict
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from bridge.timeline import Timeline
+
+from ..library.rig import Stance
+from ..picture.borrowing import borrow
+from ..picture.choreography import Key
+from ..picture.stand_ins import StandIns, flat
+from .brief import Brief
+from .cameras import own_camera, place_camera
+from .captions import lines_of
+from .keys import animate, hide
+from .routes import draw_routes
+from .titles import draw_titles
+
+
+def bake(scene: bpy.types.Scene, timeline: Timeline, brief: Brief) -> NDArray[np.float64]:
+    """Returns the model time of each frame, from frame 1. `picture.stand_ins.clear` takes it all away again."""
+    times = brief.times(timeline)
+    if brief.camera == "own":
+        own_camera(scene)
+    picture = StandIns(scene, timeline.project)
+    tracks = _tracks(picture, timeline, times)
+    for obj, track in [(picture.object(*key), track) for key, track in tracks.items()]:
+        _key(obj, track)
+    for path, value in {
+        "frame_start": 1,
+        "frame_end": len(times),
+        "render.fps": brief.fps,
+        "render.fps_base": 1.0,
+        "render.resolution_x": brief.size[0],
+        "render.resolution_y": brief.size[1],
+        "render.resolution_percentage": 100,
+    }.items():
+        borrow(scene, path, value)
+    collection = picture.collection()
+    if brief.camera != "own":
+        borrow(scene, "camera", place_camera(collection, picture.choreography, timeline, times, brief))
+    draw_routes(collection, picture.choreography, timeline, times, brief)
+    if brief.titles:
+        draw_titles(collection, scene, timeline.project, lines_of(timeline, times, brief))
+    scene.frame_set(1)
+    return times
+
+
+def _tracks(picture: StandIns, timeline: Timeline, times: NDArray[np.float64]) -> dict[Key, dict[int, Stance]]:
+    """Each object's stance in the frames either side of each change."""
+    tracks: dict[Key, dict[int, Stance]] = defaultdict(dict)
+    before: dict[Key, Stance] = {}
+    for frame, time_s in enumerate(times.tolist()):
+        stances = picture.stances(timeline, time_s)
+        for key, stance in stances.items():
+            if stance is not (old := before.get(key)) and stance != old:
+                tracks[key] |= {frame - 1: old, frame: stance} if old else {frame: stance}
+        before = stances
+    return tracks
+
+
+def _key(obj: bpy.types.Object, track: dict[int, Stance]) -> None:
+    frames, rows = list(track), np.array([flat(stance) for stance in track.values()])
+    animate(obj, "location", frames, rows[:, 0:3])
+    animate(obj, "rotation_euler", frames, np.unwrap(rows[:, 3:6], axis=0))
+    animate(obj, "scale", frames, rows[:, 6:9])
+    hide(obj, frames, rows[:, 9])

@@ -1,0 +1,98 @@
+"""The film's cameras: over the whole works, straight down, or after one crane."""
+
+import math
+from itertools import product
+
+import bpy
+import numpy as np
+from mathutils import Euler
+from numpy.typing import NDArray
+
+from bridge.errors import InputError
+from bridge.timeline import Timeline
+
+from ..library.rig import Rig
+from ..picture.borrowing import BORROWED
+from ..picture.choreography import Choreography
+from ..picture.figures import rigged
+from ..scene.stage import OVERVIEW
+from .brief import Brief
+from .keys import animate, film_object
+
+Floats = NDArray[np.float64]
+
+_LENS_MM, _SENSOR_MM = 40, 36
+_FOLLOWING = (math.radians(60), 0, math.radians(-25))
+_FILL = (0.94, 0.86)
+"""How much of the picture's width and height the works take, leaving room for the titles."""
+
+
+def own_camera(scene: bpy.types.Scene) -> bpy.types.Object:
+    """The scene's camera, as it was before any bake."""
+    camera = scene.get(BORROWED, {}).get("camera", scene.camera)
+    if not camera or camera.type != "CAMERA":
+        raise InputError("The scene has no camera of its own; add one, or choose another of the film's cameras")
+    return camera
+
+
+def place_camera(
+    collection: bpy.types.Collection, choreography: Choreography, timeline: Timeline, times: Floats, brief: Brief
+) -> bpy.types.Object:
+    camera = film_object(collection, "Film Camera", bpy.data.cameras.new("Film Camera"))
+    camera.data.lens, camera.data.sensor_width = _LENS_MM, _SENSOR_MM
+    frame, aspect = choreography.frame, brief.size[0] / brief.size[1]
+    if brief.camera == "follow":
+        camera.rotation_euler = _FOLLOWING
+        places, distance_m = _following(choreography, timeline, times, brief)
+    elif brief.camera == "plan":
+        west, south, east, north = timeline.project.settings.bounds_m
+        across_m = max((east - west) / _FILL[0], (north - south) * aspect / _FILL[1])
+        camera.data.type, camera.data.ortho_scale = "ORTHO", across_m / frame.metres_per_unit
+        distance_m = 2 * across_m
+        top_m = _works(choreography, timeline)[:, 2].max()
+        places = np.array([[(west + east) / 2, (south + north) / 2, top_m + distance_m]])
+    else:
+        camera.rotation_euler = OVERVIEW
+        works = _works(choreography, timeline)
+        places = _taking_in(works, aspect)[None]
+        distance_m = float(np.linalg.norm(works.mean(axis=0) - places))
+    camera.data.clip_start, camera.data.clip_end = (distance_m * share / frame.metres_per_unit for share in (0.05, 30))
+    animate(camera, "location", np.arange(len(places)), frame.to_scene(places))
+    return camera
+
+
+def _works(choreography: Choreography, timeline: Timeline) -> Floats:
+    """Points round the modules, the pads and the routes, from the ground to the tip of a boom."""
+    project = timeline.project
+    tall_m = max((crane.height_m for crane in project.cranes), default=10)
+    plan = [pad.point for pad in project.pads] + [(module.box.x_m, module.box.y_m) for module in project.modules]
+    plan += {waypoint.pose.point for move in timeline.moves.values() for waypoint in move.waypoints}
+    points = np.array(plan or [project.settings.bounds_m[:2], project.settings.bounds_m[2:]], float)
+    feet = np.column_stack([points, choreography.ground.levels(points)])
+    return np.concatenate(
+        [*(feet + step for step in product((-20, 20), (-20, 20), (0,))), np.add(feet, (0, 0, tall_m))]
+    )
+
+
+def _taking_in(points: Floats, aspect: float) -> Floats:
+    """The nearest place from which the overview has all the points in the picture."""
+    turn = np.array(Euler(OVERVIEW).to_matrix())
+    middle = points.mean(axis=0)
+    seen = (points - middle) @ turn
+    slopes = _SENSOR_MM / 2 / _LENS_MM * np.array([_FILL[0], _FILL[1] / aspect])
+    high, low = ((sign * seen[:, :2] + slopes * seen[:, 2:]).max(axis=0) for sign in (1, -1))
+    return middle + turn @ np.append((high - low) / 2, ((high + low) / 2 / slopes).max())
+
+
+def _following(choreography: Choreography, timeline: Timeline, times: Floats, brief: Brief) -> tuple[Floats, float]:
+    """It trails the crane softly, and keeps its own bearing so that the viewer does too."""
+    project, id = timeline.project, brief.followed(timeline)
+    crane = next(crane for crane in project.cranes if crane.id == id)
+    boom_m = max(Rig(rigged(crane, project)).boom_m, 25)
+    poses = (choreography.pose(crane, timeline, time_s) for time_s in times.tolist())
+    reach = max(brief.fps // 6, 1)
+    track = np.pad([(pose.x_m, pose.y_m, pose.z_m + boom_m * 0.45) for pose in poses], ((reach, reach), (0, 0)), "edge")
+    window = np.hanning(2 * reach + 1)
+    aims = np.column_stack([np.convolve(axis, window / window.sum(), "valid") for axis in track.T])
+    distance_m = 3.2 * boom_m
+    return aims + np.array(Euler(_FOLLOWING).to_matrix())[:, 2] * distance_m, distance_m

@@ -1,0 +1,131 @@
+"""A film is rendered by a Blender of its own, so the user's stays free and a cancel or a crash costs nothing."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from bridge.codec import encode
+from bridge.errors import InputError
+from bridge.recording import read_recording
+from bridge.timeline import Timeline
+
+from ..cli.libraries import missing_library
+from .brief import Brief
+
+ORDERS, PROGRESS, FAULT, LOG, VIDEO = "orders.json", "progress", "fault.txt", "log.txt", "film.mp4"
+"""The files in a job's folder. `PROGRESS` grows by a byte for each frame."""
+
+# The add-on's package name depends on where it is installed, and its wheels are on the parent's `sys.path` alone.
+_BOOT = """
+import sys
+from importlib import import_module, util
+from pathlib import Path
+folder, package, *paths = sys.argv[sys.argv.index("--") + 1 :]
+sys.path += [path for path in paths if path not in sys.path]
+spec = util.spec_from_file_location("craneway_film", Path(package) / "__init__.py")
+sys.modules[spec.name] = util.module_from_spec(spec)
+import_module("craneway_film.film.studio").main(Path(folder))
+"""
+
+
+@dataclass(frozen=True)
+class Orders:
+    run: str
+    site: str
+    brief: Brief
+
+
+class Job:
+    """Starts rendering without waiting. Call `poll` until it is true, and `close` in any case.
+
+    `blender` is the application to render with; without one, this Python's `bpy` does it.
+    """
+
+    def __init__(self, run: Path, site: Path, film: Path, brief: Brief, blender: str = "") -> None:
+        recording = read_recording(run)
+        self.frames = len(brief.times(Timeline(recording.header.project, recording.events)))
+        self.film = film
+        _check_writable(film)
+        self._scratch = tempfile.TemporaryDirectory(prefix="craneway-film-", ignore_cleanup_errors=True)
+        self._folder = folder = Path(self._scratch.name)
+        (folder / ORDERS).write_text(encode(Orders(str(run.resolve()), str(site.resolve()), brief)), encoding="utf-8")
+        (folder / PROGRESS).touch()
+        program = (
+            [blender, "--background", "--python-exit-code", "1", "--python-expr"] if blender else [sys.executable, "-c"]
+        )
+        paths = [str(Path(path).absolute()) for path in sys.path]
+        with (folder / LOG).open("wb") as log:
+            self._process = subprocess.Popen(
+                [*program, _BOOT, "--", str(folder), str(Path(__file__).parents[1]), *paths],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                # With resources of its own it loads none of the user's add-ons, and cannot disturb them.
+                env=os.environ | {"BLENDER_USER_RESOURCES": str(folder), "TMPDIR": str(folder)},
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+
+    @property
+    def frames_done(self) -> int:
+        return (self._folder / PROGRESS).stat().st_size
+
+    def poll(self) -> bool:
+        """True once the film is in its place, which only a whole one takes. Raises `InputError` if it failed."""
+        if (code := self._process.poll()) is None:
+            return False
+        if code or self.frames_done < self.frames or not (self._folder / VIDEO).exists():
+            raise InputError(self._failure(code))
+        partial = self.film.with_name(f".{self._folder.name}.part")
+        try:
+            shutil.copyfile(self._folder / VIDEO, partial)
+            partial.replace(self.film)
+        except OSError as error:
+            raise InputError(f"{self.film} cannot be written: {error.strerror}") from error
+        finally:
+            partial.unlink(missing_ok=True)
+        return True
+
+    def close(self) -> None:
+        """Cancels it, if it is still rendering."""
+        self._process.kill()
+        self._process.wait()
+        self._scratch.cleanup()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _failure(self, code: int) -> str:
+        if (self._folder / FAULT).exists():
+            return (self._folder / FAULT).read_text(encoding="utf-8")
+        return explain((self._folder / LOG).read_text(encoding="utf-8", errors="replace"), code)
+
+
+def explain(log: str, code: int) -> str:
+    """Why a render ended, from what it printed. Blender aborts, rather than raises, where it cannot draw."""
+    if library := re.search(r"(lib[\w.+-]+): cannot open shared object", log):
+        return missing_library(library[1])
+    last = next((line.strip() for line in reversed(log.splitlines()) if line.strip()), "")
+    if re.search(r"EGL|OpenGL|GPU|epoxy", last) and "EGL_BAD_MATCH" not in last:
+        return f"{missing_library('libEGL.so.1, with a driver')}\nThe quality cycles needs neither."
+    return f"The render broke off with exit code {code}: {last}"
+
+
+def _check_writable(film: Path) -> None:
+    """Now, rather than after an hour of rendering."""
+    if film.suffix.lower() != ".mp4" or film.is_dir():
+        raise InputError(f"{film} must be a file whose name ends in .mp4")
+    try:
+        film.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=film.parent).close()
+    except OSError as error:
+        raise InputError(f"{film} cannot be written: {error.strerror}") from error

@@ -1,0 +1,72 @@
+"""The rendering Blender's side of a `Job`: it opens the site, bakes the run and writes the video."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import bpy
+
+from bridge.codec import decode
+from bridge.errors import InputError
+from bridge.recording import read_recording
+from bridge.timeline import Timeline
+
+from ..scene.files import open_site
+from ..scene.stage import STUDIO_LIGHT
+from ..versions import eevee, write_video
+from .bake import bake
+from .brief import Quality
+from .job import FAULT, ORDERS, PROGRESS, VIDEO, Orders
+
+
+def main(folder: Path) -> None:
+    orders, parent = decode((folder / ORDERS).read_bytes(), Orders), os.getppid()
+
+    def frame_written(scene: bpy.types.Scene, *_: object) -> None:
+        if os.getppid() != parent:
+            shutil.rmtree(folder, ignore_errors=True)
+            os._exit(1)
+        with (folder / PROGRESS).open("ab") as progress:
+            progress.write(b".")
+
+    try:
+        recording, scene = read_recording(Path(orders.run)), open_site(Path(orders.site))
+        bake(scene, Timeline(recording.header.project, recording.events), orders.brief)
+    except InputError as error:
+        (folder / FAULT).write_text(str(error), encoding="utf-8")
+        os._exit(2)
+    set_quality(scene, orders.brief.quality)
+    _write_to(scene.render, folder / VIDEO)
+    bpy.app.handlers.render_post.append(frame_written)
+    scene.frame_step = 1
+    bpy.ops.render.render(animation=True)
+    sys.stdout.flush()
+    os._exit(0)  # `bpy` as a module can hang or crash while it shuts down
+
+
+def set_quality(scene: bpy.types.Scene, quality: Quality) -> None:
+    """A draft is what Solid shading shows. It has no shadows, which take ten times as long without a graphics card."""
+    scene.render.engine = {"draft": "BLENDER_WORKBENCH", "eevee": eevee(), "cycles": "CYCLES"}[quality]
+    scene.render.use_persistent_data = True
+    if quality == "draft":
+        shading = scene.display.shading
+        shading.light, shading.studio_light, shading.color_type = "STUDIO", STUDIO_LIGHT, "MATERIAL"
+        shading.show_shadows = shading.show_cavity = shading.show_specular_highlight = False
+        scene.display.render_aa, scene.view_settings.view_transform = "FXAA", "Standard"
+        scene.render.dither_intensity = 0
+    elif quality == "eevee":
+        scene.eevee.taa_render_samples = 16
+    else:
+        cycles = scene.cycles
+        cycles.samples, cycles.max_bounces, cycles.use_denoising = 24, 3, True
+        cycles.transparent_max_bounces = 64  # a line of sight passes through many ghosts
+
+
+def _write_to(render: bpy.types.RenderSettings, path: Path) -> None:
+    write_video(render.image_settings)
+    render.image_settings.color_mode = "RGB"
+    render.ffmpeg.format, render.ffmpeg.codec, render.ffmpeg.audio_codec = "MPEG4", "H264", "NONE"
+    render.ffmpeg.constant_rate_factor = "HIGH"
+    render.filepath = str(path)
+    render.use_file_extension = render.use_border = render.use_sequencer = render.use_multiview = False

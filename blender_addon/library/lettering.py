@@ -1,0 +1,35 @@
+"""Text as flat meshes."""
+
+from pathlib import Path
+from typing import Self
+
+import bpy
+
+from .materials import material
+from .parts import remove
+
+_TYPEFACE = "DejaVuSansMono.woff2"
+"""It comes with Blender. In a text object's own, 1 looks like I; and Inter's outlines overlap, so they fill wrongly."""
+
+
+class Lettering:
+    """The meshes need no font, so none is left in the file."""
+
+    def __enter__(self) -> Self:
+        self._font = bpy.data.fonts.load(str(Path(bpy.utils.system_resource("DATAFILES"), "fonts", _TYPEFACE)))
+        self._type = bpy.data.objects.new("Type", bpy.data.curves.new("Type", "FONT"))
+        curve = self._type.data
+        curve.font, curve.resolution_u, curve.offset, curve.space_word = self._font, 2, 0.008, 0.7
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        remove([self._type])
+        bpy.data.fonts.remove(self._font)
+
+    def mesh(self, text: str, colour: str, centred: bool = False, glowing: bool = False) -> bpy.types.Mesh:
+        """Type one unit high, with the origin on its first baseline."""
+        self._type.data.body, self._type.data.align_x = text, "CENTER" if centred else "LEFT"
+        mesh = bpy.data.meshes.new_from_object(self._type)
+        mesh.materials.clear()
+        mesh.materials.append(material(colour, glowing))
+        return mesh
