@@ -1,0 +1,80 @@
+"""`craneway study`: replications of one site."""
+
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from bridge.errors import InputError
+
+from .. import output
+from ..frame import DONE, INCOMPLETE, Commands
+
+if TYPE_CHECKING:
+    from simcore.study import StudyFolder
+
+MOST_REPLICATIONS = 100_000
+
+
+def add_to(commands: Commands) -> None:
+    parser = commands.add_parser("study", help="run many seeds, for the spread of finish and cost")
+    parser.add_argument("site", type=Path, metavar="SITE.blend", help="a site, or a run folder with its actions")
+    add_options(parser)
+    parser.add_argument(
+        "--sampled", type=int, default=10, metavar="N", help="seeds to run again with sampled travel (default 10)"
+    )
+    parser.set_defaults(run=run)
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """Those that `compare` has as well."""
+    parser.add_argument("-n", dest="count", type=int, required=True, metavar="N", help="how many seeds to run")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="DIR", help="runs that are there already are not made again"
+    )
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help="the first seed (default 1)")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument("--workers", type=int, metavar="N", help="processes to use (default: one for each core)")
+    where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    seeds = seeds_of(arguments)
+    if arguments.sampled < 0:
+        raise InputError(f"--sampled cannot be negative: {arguments.sampled}")
+
+    from simcore.results import REPORT
+    from simcore.study.wording import headlines
+
+    from ...studies.subject import of_path, open_folder
+
+    subject = of_path(arguments.site)
+    summary = carry_out(open_folder(subject, arguments.output, seeds, arguments.sampled), subject.packed, arguments)
+    for line in headlines(summary):
+        output.say(line)
+    output.say(f"Report: {arguments.output / REPORT}")
+    return DONE if summary["complete"] else INCOMPLETE
+
+
+def seeds_of(arguments: argparse.Namespace) -> range:
+    """Checks the shared options."""
+    if not 1 <= arguments.count <= MOST_REPLICATIONS:
+        raise InputError(f"-n must be from 1 to {MOST_REPLICATIONS:,}, not {arguments.count:,}")
+    if arguments.workers is not None and not 1 <= arguments.workers <= 256:
+        raise InputError(f"--workers must be from 1 to 256, not {arguments.workers:,}")
+    return range(arguments.seed, arguments.seed + arguments.count)
+
+
+def carry_out(folder: "StudyFolder", packed: bytes, arguments: argparse.Namespace) -> dict[str, Any]:
+    from ...studies.cluster import Cluster
+    from ...studies.cores import Cores
+    from ...studies.study import Study
+
+    if done := len(folder.replications):
+        output.warn(f"Resuming {folder.path}: {done:,} of {arguments.count:,} replications are there already")
+    workers = Cluster(packed, arguments.scheduler) if arguments.scheduler else Cores(packed, arguments.workers)
+    try:
+        with output.progress(folder.path.name) as show:
+            return Study(folder, workers).finish(show)
+    except KeyboardInterrupt:
+        output.warn(f"{len(folder.replications):,} replications are kept. The same command resumes the study.")
+        raise

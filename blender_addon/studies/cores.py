@@ -1,0 +1,144 @@
+"""Worker processes on this machine. Nothing here waits or uses a thread, so Blender's timer can drive it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import bpy
+
+from bridge.codec import decode, encode
+from bridge.errors import InputError
+from simcore.study import Replication, Task
+
+from .worker import Outcome
+
+_ADD_ON = Path(__file__).parents[1]
+# The worker is told where the extension's wheels are, and imports the add-on by the name of its folder.
+# It leaves by os._exit, as Blender's teardown as a Python module can hang.
+_BOOT = """
+import importlib, json, os, sys, traceback
+try:
+    folders, module, files = json.loads(sys.stdin.readline())
+    sys.path[:0] = folders
+    importlib.import_module(module).work(*files)
+except BaseException:
+    traceback.print_exc()
+os._exit(0)
+"""
+
+
+class WorkerLostError(RuntimeError):
+    """Two workers in turn ended while making the same replication."""
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Cores:
+    """Up to `count` workers, started as there is work for them. A lost worker's task is given out once more."""
+
+    def __init__(self, packed: bytes, count: int | None = None) -> None:
+        self._count = count or core_count()
+        self._scratch = Path(tempfile.mkdtemp(prefix="craneway-study-"))
+        (self._scratch / "site").write_bytes(packed)
+        self._waiting = deque[Task]()
+        self._lost: set[Task] = set()
+        self.workers: list[Worker] = []
+
+    def submit(self, tasks: Iterable[Task]) -> None:
+        self._waiting.extend(tasks)
+
+    def poll(self) -> Iterator[Replication]:
+        for worker in list(self.workers):
+            ended = worker.process.poll() is not None
+            if replication := worker.collect():
+                yield replication
+            if ended:
+                self._bury(worker)
+        while self._waiting and (free := self._free_worker()):
+            free.give(self._waiting.popleft())
+
+    def close(self) -> None:
+        while self.workers:
+            self.workers.pop().close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _free_worker(self) -> "Worker | None":
+        if len(self.workers) < self._count and all(worker.task for worker in self.workers):
+            self.workers.append(Worker(self._scratch / "site", Path(tempfile.mkdtemp(dir=self._scratch))))
+        return next((worker for worker in self.workers if not worker.task), None)
+
+    def _bury(self, worker: "Worker") -> None:
+        self.workers.remove(worker)
+        worker.close()
+        if task := worker.task:
+            if task in self._lost:
+                raise WorkerLostError(f"The run with seed {task.seed} ended two workers.\n{worker.last_words()}")
+            self._lost.add(task)
+            self._waiting.appendleft(task)
+
+
+class Worker:
+    """Inside the Blender application `sys.executable` has no `mathutils`, so there it is a background Blender."""
+
+    def __init__(self, packed: Path, folder: Path) -> None:
+        self.task: Task | None = None
+        self._log, outcomes = folder / "log", folder / "outcomes"
+        self._outcomes, self._line = outcomes.open("w+b", buffering=0), b""
+        blender = [bpy.app.binary_path, "--background", "--factory-startup", "--threads", "1", "--python-expr"]
+        with self._log.open("wb") as log:
+            self.process = subprocess.Popen(
+                [*(blender if bpy.app.binary_path else [sys.executable, "-I", "-c"]), _BOOT],
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=log,
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "TMPDIR": str(folder), "TEMP": str(folder)},
+                start_new_session=True,  # Ctrl+C in the terminal is for the parent to handle
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        assert self.process.stdin
+        self._tasks = self.process.stdin
+        self._tell(json.dumps([_import_folders(), f"{_ADD_ON.name}.studies.worker", [str(packed), str(outcomes)]]))
+
+    def give(self, task: Task) -> None:
+        self.task = task
+        self._tell(encode(task))
+
+    def collect(self) -> Replication | None:
+        self._line += self._outcomes.read()
+        if not self._line.endswith(b"\n"):
+            return None
+        outcome: Outcome = decode(self._line, Outcome)
+        if outcome.faults:
+            raise InputError(*outcome.faults)
+        self.task, self._line = None, b""
+        return outcome.replication
+
+    def last_words(self) -> str:
+        return self._log.read_text(errors="replace")[-3000:].strip() or f"Exit code {self.process.returncode}"
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        self._tasks.close()
+        self._outcomes.close()
+
+    def _tell(self, line: str) -> None:
+        with suppress(OSError):  # it has ended, which the next poll finds
+            self._tasks.write(line.encode() + b"\n")
+
+
+def _import_folders() -> list[str]:
+    """Without Blender's own scripts: each Blender adds those itself, and their `bpy` would hide the real one."""
+    scripts = Path(bpy.utils.system_resource("SCRIPTS")).resolve()
+    folders = (Path(entry).resolve() for entry in (*sys.path, _ADD_ON.parent))
+    return [str(folder) for folder in folders if not folder.is_relative_to(scripts)]

@@ -1,0 +1,63 @@
+"""A study under way. The command, the button and the tests all drive it by `tick`."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Protocol
+
+from simcore.study import Replication, StudyFolder, Task
+
+_PAUSE_S = 0.02
+
+
+class Workers(Protocol):
+    def submit(self, tasks: Iterable[Task]) -> None: ...
+
+    def poll(self) -> Iterator[Replication]:
+        """Those that have ended since the last poll. It never waits."""
+
+    def close(self) -> None: ...
+
+
+class Study:
+    """Makes the replications that its folder lacks. `total` grows once the first is there to fit travel to."""
+
+    def __init__(self, folder: StudyFolder, workers: Workers) -> None:
+        self.folder, self._workers = folder, workers
+        self.total = 0
+        self._submitted: set[Task] = set()
+        self._submit()
+
+    @property
+    def done(self) -> int:
+        return self.total - len(self._submitted)
+
+    def tick(self) -> dict[str, Any] | None:
+        """Returns at once. When all is done it writes the results, and returns their summary."""
+        fitted = self.folder.fitted
+        for replication in self._workers.poll():
+            self.folder.add(replication)
+            self._submitted.remove(replication.task)
+        if self.folder.fitted and not fitted:
+            self._submit()
+        return None if self._submitted else self.folder.write_results()
+
+    def finish(self, show: Callable[..., None] = lambda done, total: None) -> dict[str, Any]:
+        """Waits for the end, calling `show(done, total=total)` meanwhile, and then closes."""
+        try:
+            while (summary := self.tick()) is None:
+                show(self.done, total=self.total)
+                time.sleep(_PAUSE_S)
+            return summary
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        """Ends the workers. What is done stays in the folder."""
+        self._workers.close()
+
+    def _submit(self) -> None:
+        tasks = self.folder.tasks()
+        new = [task for task in tasks if not self.folder.is_done(task) and task not in self._submitted]
+        self.total = len(tasks)
+        self._submitted.update(new)
+        self._workers.submit(new)

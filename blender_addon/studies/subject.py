@@ -1,0 +1,61 @@
+"""What is studied: a site's project and meshes, and the actions that every replication replays."""
+
+import hashlib
+import pickle
+import zlib
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+import bpy
+
+from bridge.codec import encode
+from bridge.errors import InputError
+from bridge.events import Action
+from bridge.project import Project
+from bridge.recording import read_recording
+from simcore import validate
+from simcore.study import StudyFolder
+from simcore.study.folder import SITE
+
+from ..navigation.geometry import Geometry
+from ..scene.files import open_site
+from ..scene.read import read_meshes, read_project
+
+
+@dataclass(frozen=True)
+class Subject:
+    project: Project
+    script: tuple[Action, ...]
+    digest: str
+    packed: bytes
+    """All that a worker needs, so that it reads no file. See `replicate.Replicator`."""
+
+
+def of_scene(scene: bpy.types.Scene, script: tuple[Action, ...] = ()) -> Subject:
+    project = read_project(scene)
+    if faults := validate.missing(project) + validate.faults(project):
+        raise InputError(*faults)
+    shapes, grounds = read_meshes(scene)
+    deciding = (version("craneway"), encode(project), *map(encode, script), Geometry(project, shapes, grounds).digest)
+    digest = hashlib.sha256("\n".join(deciding).encode()).hexdigest()[:32]
+    return Subject(project, script, digest, zlib.compress(pickle.dumps((project, shapes, grounds, script), 5), 1))
+
+
+def of_path(path: Path) -> Subject:
+    """Opens a site's file, or a run folder's site. A run brings its actions, other than being stopped."""
+    if not path.is_dir():
+        return of_scene(open_site(path))
+    script = tuple(action for action in read_recording(path).actions if action.action != "stop")
+    return of_scene(open_site(path / SITE), script)
+
+
+def open_folder(subject: Subject, path: Path, seeds: range, sampled: int = 0) -> StudyFolder:
+    """While the subject's site is the open file: the folder gets a copy, from which any replication can be run."""
+    folder = StudyFolder(path, subject.project, subject.script, subject.digest, seeds, sampled)
+    if not (path / SITE).exists():
+        try:
+            bpy.ops.wm.save_as_mainfile(filepath=str((path / SITE).resolve()), copy=True, compress=True)
+        except RuntimeError as error:
+            raise InputError(f"{path / SITE} cannot be saved: {str(error).strip()}") from error
+    return folder

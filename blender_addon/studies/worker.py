@@ -1,0 +1,32 @@
+"""The inside of a worker process. It reads tasks from standard input, so it ends when its parent does."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy  # noqa: F401  (it brings mathutils)
+
+from bridge.codec import decode, encode
+from bridge.errors import InputError
+from simcore.study import Replication, Task
+
+from .replicate import Replicator
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A replication, or what is wrong with the site."""
+
+    replication: Replication | None = None
+    faults: tuple[str, ...] = ()
+
+
+def work(packed: str, outcomes: str) -> None:
+    """Both are files. Standard output would not do for the outcomes, as Blender writes there by itself."""
+    with Path(outcomes).open("a", encoding="utf-8", newline="\n", buffering=1) as file:
+        try:
+            replicator = Replicator(Path(packed).read_bytes())
+            for line in sys.stdin:
+                file.write(encode(Outcome(replicator.replicate(decode(line, Task)))) + "\n")
+        except InputError as error:
+            file.write(encode(Outcome(faults=error.faults)) + "\n")

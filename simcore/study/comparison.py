@@ -1,0 +1,91 @@
+"""Plans compared on the same seeds. Each pair shares its luck, so what differs is the plan."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from bridge.errors import InputError
+from bridge.project import Project
+
+from ..results.folder import REPORT, write_json
+from ..tables import write_csv
+from .replication import Replication
+from .statistics import Estimate, mean
+from .summary import FORMAT_VERSION, as_json, summarise_study
+
+DIFFERENCES = "differences.csv"
+Runs = tuple[Project, Sequence[Replication]]
+
+
+def difference(base: Runs, other: Runs) -> dict[str, Any]:
+    """`other` less `base`, over the seeds on which both are complete."""
+    pairs = list(_pairs(base, other))
+    if not pairs:
+        return {"pairs": 0, "days": None, "cost": None, "verdict": "No seed is complete in both, so dates cannot tell."}
+    days, cost = mean([pair[1] for pair in pairs]), mean([pair[2] for pair in pairs])
+    currency = base[0].settings.currency
+    verdicts = [_verdict("Finish", days, "days", ("earlier", "later"))]
+    if any(each.cost for _, replications in (base, other) for each in replications):
+        verdicts.append(_verdict("Cost", cost, currency, ("less", "more")))
+    return {"pairs": len(pairs), "days": as_json(days), "cost": as_json(cost), "verdict": " ".join(verdicts)}
+
+
+def claim_folder(folder: Path) -> None:
+    """Refuses one in which a comparison would replace the results of a run or a study."""
+    if (folder / REPORT).exists() and not (folder / DIFFERENCES).exists():
+        raise InputError(f"{folder} is not a comparison's folder, and a comparison would replace its {REPORT}")
+
+
+def write_comparison(folder: Path, plans: Mapping[str, Runs]) -> dict[str, Any]:
+    """The first plan is the base. Each plan's own study is in the subfolder of its name."""
+    from ..report.pages import write_page  # here, as workers have no use for it
+
+    (base_name, base), *others = plans.items()
+    pairs = {name: list(_pairs(base, other)) for name, other in others}
+    rows = [(name, *pair) for name, own in pairs.items() for pair in own]
+    write_csv(folder / DIFFERENCES, ("plan", "seed", "days", "cost"), rows)
+    summary = {
+        "format_version": FORMAT_VERSION,
+        "base": base_name,
+        "differences": {name: difference(base, other) for name, other in others},
+        "plans": {name: summarise_study(*runs) for name, runs in plans.items()},
+    }
+    write_json(folder / "summary.json", summary)
+    data = {"plans": [{"name": name, **finish_curve(runs)} for name, runs in plans.items()], "pairs": [*pairs.items()]}
+    write_page(folder / REPORT, "study/comparison.html", summary=summary, data=data)
+    return summary
+
+
+def finish_curve(runs: Runs) -> dict[str, Any]:
+    project, replications = runs
+    complete = [each for each in replications if each.status == "complete"]
+    return {
+        "count": len(replications),
+        "finishes": sorted(project.moment(each.finish_s).isoformat() for each in complete),
+        "costs": sorted(each.cost for each in complete),
+    }
+
+
+def _pairs(base: Runs, other: Runs) -> Iterator[tuple[int, float, float]]:
+    """The seed, and the difference in days and in money. The plans may start on different dates."""
+    by_seed = {each.task.seed: each for each in base[1] if each.status == "complete"}
+    for each in other[1]:
+        if each.status == "complete" and (twin := by_seed.get(each.task.seed)):
+            later = other[0].moment(each.finish_s) - base[0].moment(twin.finish_s)
+            yield each.task.seed, round(later.total_seconds() / 86_400, 6), round(each.cost - twin.cost, 2)
+
+
+def _verdict(what: str, estimate: Estimate, unit: str, words: tuple[str, str]) -> str:
+    def size(value: float) -> str:
+        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}" if abs(value) >= 0.001 else f"{value:.5f}"
+
+    if estimate.low == estimate.high == 0:
+        return f"{what}: no difference on any seed."
+    if estimate.high == float("inf"):
+        return f"{what}: one pair of runs is too few to call."
+    if estimate.low <= 0 <= estimate.high:
+        between = f"{size(estimate.low)} to {size(estimate.high)} {unit}"
+        return f"{what}: the difference is too small to call (95% interval {between})."
+    least, most = sorted((abs(estimate.low), abs(estimate.high)))
+    word = words[estimate.value > 0]
+    return f"{what}: {size(abs(estimate.value))} {unit} {word} (95% interval {size(least)} to {size(most)})."

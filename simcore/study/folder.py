@@ -1,0 +1,127 @@
+"""A study's folder. Each replication is appended to its journal when it ends, so an interrupted study resumes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bridge.codec import decode, encode
+from bridge.errors import InputError
+from bridge.events import Action
+from bridge.project import Project
+
+from ..results.folder import REPORT, write_json
+from ..tables import write_actions, write_csv
+from ..tables.text import write_bytes
+from .comparison import finish_curve
+from .gev import Gev, fit
+from .replication import Replication, Task
+from .summary import FORMAT_VERSION, summarise_study
+from .travel import summarise_travel, travel_charts
+
+JOURNAL, SITE = "study.jsonl", "site.blend"
+_WRITTEN = (SITE, "actions.csv", "replications.csv", "summary.json", REPORT)
+
+
+@dataclass(frozen=True)
+class _Header:
+    format_version: int
+    digest: str
+
+
+class StudyFolder:
+    """The replications of `seeds`, and the first `sampled` of them again with sampled travel.
+
+    `digest` stands for all that decides a run but its seed. A folder never mixes the runs of two digests.
+    """
+
+    def __init__(
+        self, path: Path, project: Project, script: Sequence[Action], digest: str, seeds: range, sampled: int = 0
+    ) -> None:
+        self.path, self.project = path, project
+        self._script, self._seeds, self._sampled = script, seeds, seeds[:sampled]
+        self._journal = path / JOURNAL
+        header = _Header(FORMAT_VERSION, digest)
+        if not self._journal.exists():
+            if taken := [name for name in _WRITTEN if (path / name).exists()]:
+                raise InputError(f"{path} is not a study's folder, and a study would replace its {taken[0]}")
+            write_bytes(self._journal, f"{encode(header)}\n".encode())
+        self._done = {each.task: each for each in self._read(header)}
+        write_actions(path / "actions.csv", project, script)
+
+    @property
+    def replications(self) -> list[Replication]:
+        """Those with routed travel that are done, by seed."""
+        return [self._done[task] for task in map(Task, self._seeds) if task in self._done]
+
+    @property
+    def fitted(self) -> bool:
+        """Whether the first replication is done. The tasks with sampled travel follow from it."""
+        return Task(self._seeds[0]) in self._done
+
+    def tasks(self) -> list[Task]:
+        """All that is known to be wanted, whether it is done or not."""
+        gev = self._gev() if self.fitted and self._sampled else None
+        return [*map(Task, self._seeds), *(Task(seed, gev) for seed in self._sampled if gev)]
+
+    def is_done(self, task: Task) -> bool:
+        return task in self._done
+
+    def add(self, replication: Replication) -> None:
+        with self._journal.open("a", encoding="utf-8", newline="\n") as journal:
+            journal.write(encode(replication) + "\n")
+        self._done[replication.task] = replication
+
+    def write_results(self) -> dict[str, Any]:
+        """Once every task is done. Returns what `summary.json` holds."""
+        from ..report import basis, pages  # here, as workers have no use for them
+
+        project, routed, gev = self.project, self.replications, self._gev()
+        self._write_table(routed)
+        sampled = [self._done[task] for task in self.tasks() if task.sampled]
+        travel = summarise_travel(project, gev, routed, sampled) if gev else None
+        summary = {**summarise_study(project, routed), "travel": travel}
+        write_json(self.path / "summary.json", summary)
+        charts = travel_charts(project, gev, routed[0], travel["trend_m_per_day"]) if gev and travel else None
+        pages.write_page(
+            self.path / REPORT,
+            "study/report.html",
+            project=project,
+            summary=summary,
+            replications=routed,
+            inputs=basis.inputs(project),
+            actions=[(action.time_s, basis.told(action)) for action in self._script],
+            data={"plans": [finish_curve((project, routed))], "delay": summary["delay"], "travel": charts},
+        )
+        return summary
+
+    def _gev(self) -> Gev | None:
+        return fit([metres for _, metres in self._done[Task(self._seeds[0])].journeys])
+
+    def _write_table(self, replications: Sequence[Replication]) -> None:
+        rows = (
+            (
+                *(each.task.seed, each.status, self.project.moment(each.finish_s), each.travel_m),
+                *(each.cost, each.modules_set, ";".join(each.trapped), each.problem),
+            )
+            for each in replications
+        )
+        columns = ("seed", "status", "finish", "travel_m", "cost", "modules_set", "trapped", "problem")
+        write_csv(self.path / "replications.csv", columns, rows)
+
+    def _read(self, header: _Header) -> Iterator[Replication]:
+        """A line that a crash cut short is dropped, and its replication is made again."""
+        content = self._journal.read_bytes()
+        whole = content[: content.rfind(b"\n") + 1]
+        first, *lines = whole.splitlines() or [b""]
+        try:
+            if decode(first, _Header) != header:
+                raise InputError(
+                    f"{self.path} holds a study of another site, of this one before it was changed, or by another "
+                    "version of Craneway. Choose a new folder, or delete that one"
+                )
+            yield from (decode(line, Replication) for line in lines)
+        except ValueError as error:
+            raise InputError(f"{self._journal} is damaged: {error}. Delete the folder to start again") from None
+        if whole != content:
+            write_bytes(self._journal, whole)

@@ -1,0 +1,58 @@
+"""What a study keeps of one run. The run itself can be made again from its seed."""
+
+from dataclasses import dataclass
+
+from bridge.events import Status
+from bridge.timeline import Timeline
+
+from ..results import crane_cost, crane_hours, findings, moves_made, status
+from ..results.hours import CAUSES, teardowns
+from .gev import Gev
+
+
+@dataclass(frozen=True)
+class Task:
+    """A run to make. With `sampled`, each journey takes the time of a distance drawn from that distribution."""
+
+    seed: int
+    sampled: Gev | None = None
+
+
+@dataclass(frozen=True)
+class Replication:
+    task: Task
+    status: Status
+    finish_s: int
+    cost: float
+    travel_m: float
+    modules_set: int
+    hours: dict[str, float]
+    """Of all cranes together, by cause."""
+    trapped: tuple[str, ...]
+    """The cranes that had no way until someone acted, that the only lift left would shut in, or that were torn down."""
+    last_crane: str
+    """The one that made the last lift."""
+    problem: str
+    """What stopped it, if it is blocked."""
+    journeys: tuple[tuple[int, float], ...]
+    """The start and the length of each move, other than giving way."""
+
+
+def replication_of(task: Task, timeline: Timeline) -> Replication:
+    cranes, hours, moves = timeline.project.cranes, crane_hours(timeline), moves_made(timeline)
+    stops = [finding for finding in findings(timeline) if finding.problem.severity == "stop"]
+    shut_in = {finding.problem.crane for finding in stops if finding.cleared_s != finding.raised_s}
+    last_lift = max(timeline.lifts.values(), key=lambda lift: lift.end_s, default=None)
+    return Replication(
+        task,
+        status(timeline),
+        timeline.end_s,
+        cost=round(sum(round(crane_cost(timeline, crane, hours[crane.id]).total, 2) for crane in cranes), 2),
+        travel_m=round(sum(move.distance_m for move in moves), 3),
+        modules_set=timeline.modules_set(timeline.end_s),
+        hours={cause: round(sum(own[cause] for own in hours.values()), 4) for cause in CAUSES},
+        trapped=tuple(crane.id for crane in cranes if crane.id in shut_in or teardowns(timeline, crane.id)),
+        last_crane=last_lift.crane if last_lift else "",
+        problem=next((finding.problem.message for finding in stops if finding.cleared_s is None), ""),
+        journeys=tuple((move.start_s, round(move.distance_m, 1)) for move in moves if move.purpose != "give way"),
+    )

@@ -1,0 +1,72 @@
+"""A study's answer: what its `summary.json` holds."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from statistics import fmean
+from typing import Any
+
+from bridge.project import Project
+
+from ..results.hours import CAUSES
+from .replication import Replication
+from .statistics import Estimate, linear_correlation, percentile, proportion
+
+FORMAT_VERSION = 1
+PERCENTS = (50, 80, 90)
+_FOLLOW_THE_FINISH = ("off shift", "idle")
+"""These grow because a run is long; they do not make it so."""
+
+
+def summarise_study(project: Project, replications: Sequence[Replication]) -> dict[str, Any]:
+    """A blocked replication never finishes: it ranks after all others, and a percentile that falls on it is None."""
+    count = len(replications)
+    complete = [each for each in replications if each.status == "complete"]
+    never = [math.inf] * (count - len(complete))
+    finishes_s, costs = [each.finish_s for each in complete] + never, [each.cost for each in complete] + never
+    seeds = {float(each.finish_s): each.task.seed for each in reversed(complete)}
+
+    def finish(percent: int) -> dict[str, Any]:
+        estimate = percentile(finishes_s, percent)
+        dates = as_json(estimate, lambda time_s: project.moment(time_s).isoformat())
+        return {**dates, "seed": seeds.get(estimate.value)}
+
+    return {
+        "format_version": FORMAT_VERSION,
+        "site": project.settings.name,
+        "replications": count,
+        "first_seed": replications[0].task.seed,
+        "complete": len(complete),
+        "finish": {f"p{percent}": finish(percent) for percent in PERCENTS},
+        "cost": {f"p{percent}": as_json(percentile(costs, percent)) for percent in PERCENTS},
+        "currency": project.settings.currency,
+        "trapped": {
+            crane.id: as_json(proportion(sum(crane.id in each.trapped for each in replications), count))
+            for crane in project.cranes
+        },
+        "last_lift": dict(Counter(each.last_crane for each in complete if each.last_crane).most_common()),
+        "delay": _delay(complete),
+    }
+
+
+def as_json(estimate: Estimate, written: Callable[[float], object] = lambda value: round(value, 6)) -> dict[str, Any]:
+    return {name: written(value) if math.isfinite(value) else None for name, value in asdict(estimate).items()}
+
+
+def _delay(complete: Sequence[Replication]) -> list[dict[str, Any]]:
+    """How many more crane hours each cause took in the slower half of the runs than in the faster, the most first."""
+    ranked = sorted(complete, key=lambda each: each.finish_s)
+    half, rows = len(ranked) // 2, []
+    for cause in CAUSES:
+        hours = [each.hours[cause] for each in ranked]
+        if half and any(hours) and cause not in _FOLLOW_THE_FINISH:
+            correlation = linear_correlation(hours, [each.finish_s for each in ranked])
+            row: dict[str, Any] = {
+                "cause": cause,
+                "mean_h": round(fmean(hours), 2),
+                "extra_h": round(fmean(hours[-half:]) - fmean(hours[:half]), 2),
+                "correlation": correlation and round(correlation, 3),
+            }
+            rows.append(row)
+    return sorted(rows, key=lambda row: -row["extra_h"])

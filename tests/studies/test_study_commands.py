@@ -1,0 +1,101 @@
+import json
+from dataclasses import replace
+
+import pytest
+
+from blender_addon.cli import frame
+from bridge.project import Box, Facility
+from tests.results.yard import table
+from tests.studies import avenue
+
+
+def craneway(*words):
+    return frame.run(frame.parse([*map(str, words)]))
+
+
+def summary_of(folder):
+    return json.loads((folder / "summary.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def study(site, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    assert craneway("study", site, "-n", 8, "--seed", 3, "--sampled", 4, "--workers", 1, "-o", folder) == 0
+    return folder
+
+
+def test_a_study_and_its_report(study, visit):
+    rows, summary = table(study / "replications.csv"), summary_of(study)
+    assert [(row["seed"], row["status"]) for row in rows] == [(str(seed), "complete") for seed in range(3, 11)]
+    finishes = sorted({row["finish"] for row in rows})
+    assert [finish["value"] for finish in summary["finish"].values()] == [finishes[3], finishes[6], finishes[7]]
+    assert summary["travel"]["sampled"]["pairs"] == 4
+    assert summary["travel"]["sampled"]["days"]["value"] != 0
+    page = visit(study / "report.html")
+    assert page.inner_text("#cost-p50") == f"{sorted(float(row['cost']) for row in rows)[3]:,.0f}"
+    drawn = page.eval_on_selector_all(".js-plotly-plot", "charts => charts.map(chart => chart.id)")
+    assert drawn == ["finishes", "costs", "drivers", "cdf", "pp", "trend"]
+
+
+def test_a_replication_opens_as_an_ordinary_run(study, tmp_path):
+    assert craneway("run", study / "site.blend", "--actions", study / "actions.csv", "--seed", 9, "-o", tmp_path) == 0
+    row, run = table(study / "replications.csv")[9 - 3], summary_of(tmp_path)
+    assert (row["finish"], float(row["travel_m"]), float(row["cost"])) == (run["finish"], run["travel_m"], run["cost"])
+
+
+def test_an_interrupted_study_resumes(site, study, tmp_path, capsys):
+    lines = (study / "study.jsonl").read_bytes().splitlines(keepends=True)
+    (tmp_path / "study.jsonl").write_bytes(b"".join(lines[:4]) + lines[4][:30])
+    assert craneway("study", site, "-n", 8, "--seed", 3, "--sampled", 4, "--workers", 2, "-o", tmp_path) == 0
+    assert "3 of 8 replications are there already" in capsys.readouterr().err
+    assert sorted((tmp_path / "study.jsonl").read_bytes().splitlines(keepends=True)) == sorted(lines)
+    for name in ("replications.csv", "summary.json", "report.html"):
+        assert (tmp_path / name).read_bytes() == (study / name).read_bytes()
+
+
+def test_a_folder_never_mixes_two_sites(study, tmp_path, capsys):
+    before = (study / "study.jsonl").read_bytes()
+    assert craneway("study", avenue.save(tmp_path / "other.blend", avenue.project("4")), "-n", 2, "-o", study) == 2
+    assert "holds a study of another site" in capsys.readouterr().err
+    assert (study / "study.jsonl").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (("-n", 0), "-n must be from 1"),
+        (("-n", 10**9), "-n must be from 1"),
+        (("-n", 2, "--workers", 0), "--workers must be"),
+        (("-n", 2), "would replace its report.html"),
+    ],
+)
+def test_bad_input_is_refused(site, tmp_path, capsys, options, message):
+    (tmp_path / "report.html").write_text("Mine")
+    assert craneway("study", site, *options, "-o", tmp_path) == 2
+    assert craneway("compare", site, site, *options, "-o", tmp_path) == 2
+    assert capsys.readouterr().err.count(message) == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["Mine"]
+
+
+def test_a_site_that_is_always_blocked(tmp_path, visit):
+    project = avenue.project(name="<script>alert(1)</script>")
+    walled = replace(project, facilities=(Facility(id="=Wall", box=Box(280, 40, 0, 560, 4, 4)),))
+    assert craneway("study", avenue.save(tmp_path / "walled.blend", walled), "-n", 2, "-o", tmp_path / "study") == 1
+    summary = summary_of(tmp_path / "study")
+    assert (summary["finish"]["p50"]["value"], summary["trapped"]["C1"]["value"]) == (None, 1)
+    page = visit(tmp_path / "study" / "report.html")
+    assert (page.inner_text("h1"), page.inner_text(".verdict")) == (
+        "<script>alert(1)</script>",
+        "2 of 2 runs cannot be completed.",
+    )
+
+
+def test_a_site_differs_from_itself_by_exactly_zero_and_from_a_branch_by_its_actions(site, tmp_path, visit):
+    (tmp_path / "late.csv").write_text("time,action,target,intent,value\n2027-06-07 01:00,select,,stop for wind,48\n")
+    assert craneway("run", site, "--actions", tmp_path / "late.csv", "-o", tmp_path / "branch") == 0
+    assert craneway("compare", site, site, tmp_path / "branch", "-n", 4, "--workers", 1, "-o", tmp_path / "both") == 0
+    itself, branch = summary_of(tmp_path / "both")["differences"].values()
+    assert itself["days"] == itself["cost"] == {"value": 0, "low": 0, "high": 0}
+    assert 1 < branch["days"]["low"] < branch["days"]["high"] < 2.5
+    verdicts = visit(tmp_path / "both" / "report.html").locator(".verdict").all_inner_texts()
+    assert verdicts == [itself["verdict"], branch["verdict"]]

@@ -1,0 +1,113 @@
+import socket
+import subprocess
+import sys
+import time
+
+import pytest
+
+from blender_addon.studies import cluster
+from blender_addon.studies.cores import Cores, WorkerLostError
+from blender_addon.studies.study import Study
+from blender_addon.studies.subject import of_path, open_folder
+from bridge.errors import InputError
+from simcore.study import Task
+
+SEEDS = range(1, 31)
+
+
+def start(site, folder, make_workers):
+    subject = of_path(site)
+    workers = make_workers(subject.packed)
+    return Study(open_folder(subject, folder, SEEDS, sampled=3), workers), workers
+
+
+def tick_until(study, done):
+    deadline = time.monotonic() + 90
+    while study.done < done:
+        assert study.tick() is None
+        assert time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+def results(folder):
+    return [(folder / name).read_bytes() for name in ("replications.csv", "summary.json")]
+
+
+@pytest.fixture(scope="module")
+def on_one_core(site, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("one")
+    start(site, folder, lambda packed: Cores(packed, 1))[0].finish()
+    return results(folder)
+
+
+def test_two_cores_give_the_same_though_a_worker_is_killed(site, tmp_path, on_one_core):
+    study, cores = start(site, tmp_path, lambda packed: Cores(packed, 2))
+    tick_until(study, 3)
+    processes = [worker.process for worker in cores.workers]
+    processes[0].kill()
+    study.finish()
+    assert results(tmp_path) == on_one_core
+    assert [process.poll() is not None for process in processes] == [True, True]
+
+
+@pytest.fixture
+def dask(tmp_path):
+    """Starts `dask scheduler` or `dask worker` on loopback, as the manual does."""
+    processes = []
+
+    def dask(*words):
+        options = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+        command = [sys.executable, "-m", "dask", *map(str, words), *options]
+        processes.append(subprocess.Popen(command, cwd=tmp_path))
+        return processes[-1]
+
+    yield dask
+    for process in processes:
+        process.kill()
+        process.wait()
+
+
+@pytest.mark.slow
+def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(site, tmp_path, on_one_core, dask):
+    from distributed import Client
+
+    contact = tmp_path / "scheduler.json"
+    dask("scheduler", "--port", 0, "--scheduler-file", contact)
+    workers = {
+        name: dask("worker", "--scheduler-file", contact, "--name", name, "--nthreads", 1, "--no-nanny")
+        for name in ("one", "two")
+    }
+    with Client(scheduler_file=str(contact), timeout=60, set_as_default=False) as client:
+        client.wait_for_workers(2, timeout=60)
+        study, _ = start(site, tmp_path / "study", lambda packed: cluster.Cluster(packed, client.scheduler.address))
+        tick_until(study, 1)
+        busy = next(address for address, tasks in client.processing().items() if tasks)
+        workers[client.scheduler_info()["workers"][busy]["name"]].kill()
+        study.finish()
+        assert len(client.scheduler_info()["workers"]) == 1
+    assert results(tmp_path / "study") == on_one_core
+
+
+def test_a_worker_ends_when_its_parent_lets_go(site):
+    cores = Cores(of_path(site).packed, 1)
+    cores.submit([Task(1)])
+    assert list(cores.poll()) == []
+    process = cores.workers[0].process
+    process.stdin.close()
+    assert process.wait(60) == 0
+    assert [replication.task for replication in cores.poll()] == [Task(1)]
+    cores.close()
+
+
+def test_a_task_that_ends_two_workers_ends_the_study(site, tmp_path):
+    study, _ = start(site, tmp_path, lambda packed: Cores(packed[:-9], 1))
+    with pytest.raises(WorkerLostError, match=r"(?s)seed 1 ended two workers.*zlib"):
+        study.finish()
+
+
+@pytest.mark.slow
+def test_an_address_where_no_scheduler_listens():
+    with socket.socket() as own:
+        own.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="No Dask scheduler answers"):
+            cluster.Cluster(b"", f"tcp://127.0.0.1:{own.getsockname()[1]}")
