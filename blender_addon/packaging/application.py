@@ -93,6 +93,12 @@ def open_site(program: Path, site: Path | None) -> None:
     # From a timer: the window must be up, and opening the demo then also puts the splash screen away.
     code = f"import bpy; bpy.app.timers.register(lambda: bpy.ops.craneway.{step}() and None)"
     done = _run(program, *words, "--python-expr", code)
+    if done.returncode and "newer version" in done.stdout:
+        raise InputError(
+            f"{site} was saved by a newer Blender than {program}, which cannot read it. Do one of these:",
+            "  Install the latest Blender from https://www.blender.org/download/",
+            f"  Write its tables with `craneway export {site} -o FOLDER`, and import those in the sidebar",
+        )
     if done.returncode:
         raise InputError(f"Blender ended with exit code {done.returncode}. It says:", *done.stdout.splitlines()[-5:])
 

@@ -65,7 +65,7 @@ def _can_be(obj: Object, role: str) -> bool:
 
 
 class CRANEWAY_OT_tag(bpy.types.Operator):
-    """Say what the selected objects are on the site. An object's children count as parts of it"""
+    """Tag the selected objects, with their children"""
 
     bl_idname = "craneway.tag"
     bl_label = "Tag"

@@ -131,6 +131,15 @@ class Window:
     def type(self, text):
         self._xdotool("type", "--", text)
 
+    def field(self, name):
+        """Where the sidebar shows the property of this name, found by running the pointer down it."""
+        right, top, bottom = self.run("sidebar_edges()")
+        for y in range(top + 30, bottom, 18):
+            self.move(right - 75, y)
+            if self.run("under_pointer()") == name:
+                return right - 75, y
+        raise AssertionError(f"The sidebar does not show {name}")
+
     def screenshot(self, path):
         self.settle()
         subprocess.run(["import", "-window", "root", f"png:{path}"], env=self._environment(), check=True)

@@ -32,7 +32,18 @@ def on_screen(point):
     return round(region.x + x), round(window.height - region.y - y)
 
 
-NAMES = {"bpy": bpy, "add_on": add_on, "viewport": viewport, "on_screen": on_screen}
+def sidebar_edges():
+    window, _, region = viewport("UI").values()
+    return region.x + region.width, window.height - region.y - region.height, window.height - region.y
+
+
+def under_pointer():
+    """The name of the sidebar's field that the pointer is on."""
+    with bpy.context.temp_override(**viewport("UI")):
+        return bpy.context.property and bpy.context.property[1].rpartition(".")[2]
+
+
+NAMES = {each.__name__: each for each in (bpy, add_on, viewport, on_screen, sidebar_edges, under_pointer)}
 
 
 def carry_out(code):
