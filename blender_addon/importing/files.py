@@ -1,5 +1,6 @@
 """The one way in and the one way out, for the buttons, the commands and the tests."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, time
@@ -73,7 +74,7 @@ def _build(scene: bpy.types.Scene, outcome: Outcome, models: Models) -> None:
     grounds = {obj.craneway.id for obj in with_role(scene, "ground")} & {thing.id for thing in outcome.things}
     if was_empty:
         choose_origin(scene, project.settings.bounds_m)
-        _clear_stage(scene)
+        _clear_stage(scene, project.settings.bounds_m)
     remove_unlisted(scene, project)
     set_shapes(scene, outcome, models)
     build_site(project, scene)
@@ -85,8 +86,11 @@ def _build(scene: bpy.types.Scene, outcome: Outcome, models: Models) -> None:
         setattr(scene.craneway, side, "")
 
 
-def _clear_stage(scene: bpy.types.Scene) -> None:
+def _clear_stage(scene: bpy.types.Scene, bounds_m: tuple[float, ...]) -> None:
     """A stage that was set for an empty site is in the wrong place for the first things on it."""
     for stage in [collection for collection in scene.collection.children_recursive if STAGE in collection]:
         remove(stage.objects)
         bpy.data.collections.remove(stage)
+    camera = scene.camera
+    if camera and camera.type == "CAMERA" and camera.data.clip_end < math.dist(bounds_m[:2], bounds_m[2:]):
+        scene.camera = None  # such as Blender's default one: it stays, but the stage brings one that sees the site

@@ -43,7 +43,6 @@ def tell(operator: bpy.types.Operator, job: str, work: Callable[[], Account]) ->
     if bpy.app.background and last.faults:
         operator.report({"ERROR"}, "\n".join(last.faults))
     elif not bpy.app.background:
-        operator.report({"WARNING" if last.faults or last.account.warnings else "INFO"}, last.title)
         bpy.ops.craneway.show_account("INVOKE_DEFAULT")
     return {"CANCELLED" if last.faults else "FINISHED"}
 
@@ -51,11 +50,10 @@ def tell(operator: bpy.types.Operator, job: str, work: Callable[[], Account]) ->
 def draw_summary(layout: bpy.types.UILayout) -> None:
     if last is None:
         return
-    box = layout.box()
-    paragraph(box, last.title, "CANCEL" if last.faults else "CHECKMARK", alert=bool(last.faults))
+    paragraph(layout, last.title, "CANCEL" if last.faults else "CHECKMARK", alert=bool(last.faults))
     for line in (last.faults or last.account.warnings)[:_SIDEBAR_FAULTS]:
-        paragraph(box, textwrap.shorten(line, 200), "ERROR")
-    box.operator(CRANEWAY_OT_show_account.bl_idname, icon="TEXT")
+        paragraph(layout, textwrap.shorten(line, 200), "ERROR")
+    layout.operator(CRANEWAY_OT_show_account.bl_idname, icon="TEXT")
 
 
 class HasAccount:

@@ -19,7 +19,7 @@ _WEIGHTS = {"t": "Tonnes", "kg": "Kilograms", "lb": "Pounds", "kips": "Kips", "U
 _ROLE_LABELS = {"line": "Power Line"}
 
 
-def _choice(name: str, help: str, options: dict[str, str], unset: str = "From the File") -> Any:
+def _choice(name: str, help: str, options: dict[str, str], unset: str = "Not Set") -> Any:
     items = [(key, label, "") for key, label in {AUTO: unset, **options}.items()]
     return props.EnumProperty(name=name, description=help, items=items)
 
@@ -59,7 +59,10 @@ _CHOICES = _group(
         "Wind", "The unit of wind speeds, where none is given", {u: u for u in ("m/s", "km/h", "mph", "kn")}
     ),
     unit=_choice(
-        "Unit", "The unit of the drawing or model. It overrides the file's own, which is often wrong", _LENGTHS
+        "Unit",
+        "The unit of the drawing or model. It overrides the file's own, which is often wrong",
+        _LENGTHS,
+        "As the File Says",
     ),
     role=_choice("Shapes Are", "What the shapes become", {r: t.title() for r, t in SHAPE_TABLES.items()}, "Automatic"),
     modules=props.StringProperty(

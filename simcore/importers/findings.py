@@ -97,7 +97,7 @@ def long_axis_deg(points: Floats) -> float:
     envelope = shapely.oriented_envelope(shapely.multipoints(points[:, :2] - points[0, :2]))
     sides = np.diff(shapely.get_coordinates(envelope), axis=0)
     dx, dy = max(sides.tolist(), key=lambda side: (round(math.hypot(*side), 3), abs(side[0])), default=(1, 0))
-    return 90 - (90 - round(math.degrees(math.atan2(dy, dx)), 3)) % 180
+    return round(90 - (90 - round(math.degrees(math.atan2(dy, dx)), 3)) % 180, 3)
 
 
 def plan_columns(points: Floats, rotation_deg: float) -> dict[str, Any]:

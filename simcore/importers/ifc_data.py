@@ -21,7 +21,7 @@ _DISAGREE = 1.25
 def names_of(element: Any) -> list[str]:
     marks = []
     if element.is_a("IfcElementAssembly"):
-        marks = [value for name, value, _ in _properties(element) if name in _MARKS]
+        marks = [value for _, value, _ in _properties(element, _MARKS)]
     return [str(name).strip() for name in (element.Name, getattr(element, "Tag", None), *marks) if name]
 
 
@@ -58,15 +58,17 @@ def _parts(element: Any) -> list[Any]:
     return [part for relation in relations for part in relation.RelatedObjects]
 
 
-def _properties(element: Any) -> Iterator[tuple[str, Any, Any]]:
-    """Each property's plain name, its value, and its own unit if it has one."""
+def _properties(element: Any, wanted: tuple[str, ...]) -> Iterator[tuple[str, Any, Any]]:
+    """The plain name of each wanted property, its value, and its own unit if it has one."""
     for relation in getattr(element, "IsDefinedBy", ()):
         group = getattr(relation, "RelatingPropertyDefinition", None)
         for each in getattr(group, "HasProperties", None) or getattr(group, "Quantities", None) or ():
+            if (name := re.sub(r"[\W_]", "", (each[0] or "").lower())) not in wanted:  # by position is much faster
+                continue
             value = each.NominalValue if each.is_a("IfcPropertySingleValue") else None
             value = each.WeightValue if each.is_a("IfcQuantityWeight") else value and value.wrappedValue
             if value:
-                yield re.sub(r"[\W_]", "", (each.Name or "").lower()), value, each.Unit
+                yield name, value, each.Unit
 
 
 def _tonnes(unit: Any) -> float | None:
@@ -90,7 +92,11 @@ def _weights(model: Any, modules: Mapping[str, Any], where: str, found: Findings
     unitless = set()
 
     def own_t(element: Any) -> float:
-        stated = {name: (value, unit) for name, value, unit in _properties(element) if isinstance(value, int | float)}
+        stated = {
+            name: (value, unit)
+            for name, value, unit in _properties(element, _WEIGHTS)
+            if isinstance(value, int | float)
+        }
         value, unit = next((stated[name] for name in _WEIGHTS if name in stated), (0, None))
         if value and not (_tonnes(unit) or usual_t):
             unitless.add(element.id())

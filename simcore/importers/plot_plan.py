@@ -54,7 +54,8 @@ def read_plot_plan(path: Path, choices: Choices, components: Collection[str], fo
     if not strokes and not points:
         raise InputError(f"{path.name} has no lines or outlines in its model space")
     if choices.unit or drawing.stated_unit:
-        found.notes.append(f"{path.name}: read in {choices.unit or drawing.stated_unit + ', as it says'}")
+        unit = f'set to "{choices.unit}"' if choices.unit else f"{drawing.stated_unit}, as it says"
+        found.notes.append(f"{path.name}: its unit is {unit}")
     else:
         found.warnings.append(f"{path.name} states no unit, so metres were assumed: set the unit if they are wrong")
     plan = _Plan(path.name, drawing, components, found)

@@ -66,7 +66,12 @@ class Cells:
     def number(self, cell: Any) -> float:
         digits, unit = numbers.split(cell)
         mark = self._mark or ("." if self.separator == "," and "," not in str(digits) else "")
-        return units.convert(numbers.number(digits, mark), self._size(unit) if unit else self._usual_size)
+        size = self._size(unit) if unit else self._usual_size
+        # Nobody gives a lift's weight to the gram.
+        if not mark and self.heading.column.unit == "t" and size <= 0.001 and numbers.is_ambiguous(digits):
+            mark = "." if "," in str(digits) else ","
+            self._note(f"took {'commas' if mark == '.' else 'points'} as thousands marks")
+        return units.convert(numbers.number(digits, mark), size)
 
     def _whole_number(self, cell: Any) -> int:
         if not (number := self.number(cell)).is_integer():

@@ -105,9 +105,11 @@ def column_named(table: Table, text: str) -> tuple[Column, str, int] | None:
     if text in table.columns:
         return table.columns[text], table.columns[text].unit, -1
     for name, unit in _readings(text):
-        column, rank = _names(table).get("".join(words(name)), (None, 0))
-        if column is None:
+        named = _names(table).get("".join(words(name)))
+        if not named:
             continue
+        # "Rigging" is the rigging's name, but "Rigging (kg)" is its weight.
+        column, rank = next((each for each in named if units.measures(unit, each[0].unit)), named[0])
         if not unit:
             return column, column.unit if rank == 0 else "", rank
         # A bracket that is no unit may be a remark, as in "Date (dd/mm/yyyy)", but "Weight (stone)" must not pass.
@@ -132,11 +134,14 @@ def _readings(text: str) -> list[tuple[str, str]]:
 
 
 @cache
-def _names(table: Table) -> dict[str, tuple[Column, int]]:
+def _names(table: Table) -> dict[str, list[tuple[Column, int]]]:
     noun = _NOUNS.get(table.name, table.name.removesuffix("s"))
     ranked = []
     for column in table.columns.values():
         own = [column.name, column.name.removesuffix(f"_{column.unit}"), column.about.label if column.about else ""]
         usual = _USUAL.get(column.name, "").replace("{}", noun).split(",")
         ranked += [(rank, "".join(words(name)), column) for rank, name in enumerate([*own, *usual]) if name]
-    return {name: (column, rank) for rank, name, column in sorted(ranked, key=lambda each: -each[0])}
+    names: dict[str, list[tuple[Column, int]]] = {}
+    for rank, name, column in sorted(ranked, key=lambda each: each[0]):
+        names.setdefault(name, []).append((column, rank))
+    return names

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
+from statistics import median
 from typing import Any
 
 from bridge.errors import InputError
@@ -217,7 +218,10 @@ class _Merge:
             follows = fault.unknown and (fault.unknown in self.dropped or _is_unread(fault, merged, reading))
             if str(fault) in known or follows or (merged.settings is _STAND_IN and column == "set_on"):
                 continue
-            self.faults.append(f"{entry.place(column)}: {fault.reason}" if entry else str(fault))
+            if column == "bounds_m" and has_fitted_bounds(merged):
+                self.faults.append(f"The site's size of {fault.reason}. {_strayest(merged)} is farthest from the rest")
+            else:
+                self.faults.append(f"{entry.place(column)}: {fault.reason}" if entry else str(fault))
         if faults := list(dict.fromkeys(self.faults)):
             more = [f"... and {len(faults) - MAX_LISTED:,} more"] if len(faults) > MAX_LISTED else []
             raise InputError(*faults[:MAX_LISTED], *more)
@@ -278,6 +282,13 @@ def bounds_around(project: Project) -> tuple[float, float, float, float]:
     west, south = (float(math.floor(min(each) - MARGIN_M)) for each in (xs, ys))
     east, north = (float(math.ceil(max(each) + MARGIN_M)) for each in (xs, ys))
     return west, south, east, north
+
+
+def _strayest(project: Project) -> str:
+    rows = (*project.modules, *project.obstacles, *project.facilities, *project.zones)
+    places = {row.id: (row.box.x_m, row.box.y_m) for row in rows} | {pad.id: pad.point for pad in project.pads}
+    middle = [median(each) for each in zip(*places.values(), strict=True)]
+    return max(places, key=lambda id: math.dist(places[id], middle))
 
 
 def _points(project: Project) -> Iterator[tuple[float, float]]:

@@ -47,11 +47,16 @@ def decimal_mark(cells: Iterable[object]) -> str:
     return marks.pop() if len(marks) == 1 else ""
 
 
+def is_ambiguous(digits: str | float) -> bool:
+    """Whether its one mark may be either, as in 1,234."""
+    return isinstance(digits, str) and _EITHER.fullmatch(digits) is not None
+
+
 def number(digits: str | float, mark: str) -> float:
     """`mark` settles only what could be read either way, such as 1,234. Raises `ValueError`."""
     if isinstance(digits, float):
         return digits
-    if not _EITHER.fullmatch(digits):
+    if not is_ambiguous(digits):
         mark = next((mark for mark in ".," if _GROUPED[mark].fullmatch(digits)), "")
         if not mark:
             raise ValueError(f'"{digits}" is not a number')

@@ -46,6 +46,7 @@ def read_chart(sheet: Sheet, at: tuple[int, int], reading: Reading, assumptions:
     header_number, header = sheet.lines[line]
     booms = {index: cell for index, cell in enumerate(header) if _is_length(cell)}
     rows, legend = _rows(sheet, line, corner, reading)
+    reading.faults += _unheaded(sheet, header_number, rows, corner, booms)
     capacities = [_unmarked(cell) for _, row in rows for index, cell in enumerate(row) if index in booms]
     radii = [row[corner] for _, row in rows]
     everything = [*booms.values(), *radii, *capacities]
@@ -97,6 +98,19 @@ def _rows(sheet: Sheet, line: int, corner: int, reading: Reading) -> tuple[list[
         elif rows:
             reading.notes.append(f"{sheet.where}, row {number}: skipped, as it has no radius")
     return rows, legend
+
+
+def _unheaded(sheet: Sheet, header_number: int, rows: list[Line], corner: int, booms: dict[int, Any]) -> list[str]:
+    """A column of numbers under no boom length may have been taken for the radii, or be capacities that are lost."""
+    strays = {
+        index
+        for _, row in rows
+        for index, cell in enumerate(row)
+        if index not in booms and _is_length(_unmarked(cell)) and cell != row[corner]
+    }
+    columns = " and ".join(str(index + 1) for index in sorted({*strays, corner}))
+    cause = f"columns {columns} hold numbers under no boom length, but only the radius may"
+    return [f"{sheet.where}, row {header_number}: {cause}"] if strays else []
 
 
 def _without_blanks(entries: list[Entry]) -> list[Entry]:

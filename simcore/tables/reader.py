@@ -134,7 +134,8 @@ def _is_convincing(sheet: Sheet, header: Header, named: bool) -> bool:
 
 def _no_header(sheet: Sheet, expected: list[Table]) -> InputError:
     if not expected:
-        return _NoTable(f"{sheet.where}: no row names the columns of a site table, such as id, x_m and y_m")
+        wanted = "the columns of a site table, such as id, x_m and y_m, or a load chart's radius and boom lengths"
+        return _NoTable(f"{sheet.where}: no row names {wanted}")
     needed = ", ".join(name for name, column in expected[0].columns.items() if column.required)
     return InputError(f"{sheet.where}: no header row was found; {expected[0].name} have the columns {needed}")
 

@@ -112,7 +112,9 @@ def _separator(text: str) -> str:
 def _lines(where: str, rows: Iterable[Iterable[Any]]) -> list[Line]:
     lines, count = [], 0
     for number, row in enumerate(rows, 1):
-        cells = [unescape(cell) if isinstance(cell, str) else "" if cell is None else cell for cell in row]
+        cells = [
+            unescape(cell.replace("\0", "")) if isinstance(cell, str) else "" if cell is None else cell for cell in row
+        ]
         if any(cell != "" for cell in cells):
             lines.append((number, cells))
             count += len(cells)
