@@ -22,7 +22,6 @@ class Shape:
     id: str
     kind: str
     path: str
-    centre: Point
     since_s: int | None
     until_s: int | None = None
 
@@ -60,11 +59,12 @@ class Plan:
         self.view = View(-margin, -margin, self.width + 2 * margin, self.height + 3 * margin)
         self.colours = {crane.id: project.colour(crane) for crane in project.cranes}
         self.pads = {pad.id: self.point(pad.point) for pad in project.pads}
-        self.scenery = [self._shape(row.id, "scenery", outline(row), project.begin_s) for row in project.scenery]
+        on_site = (shapely.clip_by_rect(outline(row), *project.settings.bounds_m) for row in project.scenery)
+        self.scenery = [self.path(shape) for shape in on_site if not shape.is_empty]
         largest_first = sorted(stays(timeline), key=lambda stay: -stay.outline.area)
-        self.places = [self._shape(s.id, s.kind, s.outline, s.since_s, s.until_s) for s in largest_first]
+        self.places = [Shape(s.id, s.kind, self.path(s.outline), s.since_s, s.until_s) for s in largest_first]
         self.modules = {
-            module.id: self._shape(module.id, "module", outline(module), _set_s(timeline, module.id))
+            module.id: Shape(module.id, "module", self.path(outline(module)), _set_s(timeline, module.id))
             for module in sorted(project.modules, key=lambda module: module.box.z_m)
         }
 
@@ -72,31 +72,28 @@ class Plan:
         x_m, y_m = point
         return round(x_m - self._west, 2), round(self._north - y_m, 2)
 
-    def view_of(self, shape: shapely.Geometry, margin_m: float) -> View:
-        """Round a shape in site coordinates, in the proportions of a sheet's drawing."""
-        west, south, east, north = shape.bounds
+    def view_of(self, points: Iterable[Iterable[float]], margin_m: float) -> View:
+        """Round points in site coordinates, in the proportions of a sheet's drawing."""
+        xs, ys = zip(*points, strict=True)
+        west, south, east, north = min(xs), min(ys), max(xs), max(ys)
         width = max(east - west + 2 * margin_m, (north - south + 2 * margin_m) * _SHEET_ASPECT)
         x, y = self.point(((west + east) / 2, (south + north) / 2))
         return View(x - width / 2, y - width / _SHEET_ASPECT / 2, width, width / _SHEET_ASPECT)
 
     def path(self, shape: shapely.Geometry) -> str:
         if isinstance(shape, shapely.Polygon):
-            rings = shapely.get_rings(shapely.orient_polygons(shape))  # so that paths can be joined, and holes stay
+            oriented = shapely.orient_polygons(shape)  # so that paths can be joined, and holes stay holes
+            rings = (oriented.exterior, *oriented.interiors)
             return "".join(self.line(shapely.get_coordinates(ring)[:-1].tolist()) + "Z" for ring in rings)
         if isinstance(shape, shapely.LineString | shapely.Point):
             return self.line(shape.coords)
         return "".join(map(self.path, shapely.get_parts(shape)))
 
     def line(self, points: Iterable[Iterable[float]]) -> str:
-        return "M" + " ".join(f"{x:.10g},{y:.10g}" for x, y in map(self.point, points))
+        return "M" + " ".join(f"{x_m - self._west:.2f},{self._north - y_m:.2f}" for x_m, y_m in points)
 
     def route(self, waypoints: Iterable[Waypoint]) -> str:
         return self.line(waypoint.pose.point for waypoint in waypoints)
-
-    def _shape(
-        self, id: str, kind: str, shape: shapely.Geometry, since_s: int | None, until_s: int | None = None
-    ) -> Shape:
-        return Shape(id, kind, self.path(shape), self.point(shape.centroid.coords[0]), since_s, until_s)
 
 
 def _set_s(timeline: Timeline, module: str) -> int | None:

@@ -48,6 +48,10 @@ def replay(timeline: Timeline, plan: Plan, summary: dict[str, Any]) -> dict[str,
         "begin": project.begin_s,
         "end": timeline.end_s,
         "causes": CAUSES,
-        "blockers": [(f.raised_s, f.cleared_s, f.problem.blockers) for f in findings(timeline) if f.problem.blockers],
+        "blockers": [
+            (finding.raised_s, finding.cleared_s, finding.problem.blockers)
+            for finding in findings(timeline)
+            if finding.problem.blockers and finding.problem.severity != "note"
+        ],
         "cranes": [of_crane(crane) for crane in project.cranes],
     }

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
 import shapely
 
-from bridge.events import Lift, LoadPose, Move, Pose
+from bridge.events import Lift, LoadPose, Move, Pose, Waypoint
 from bridge.project import Crane, Module, Pad, Point
 from bridge.timeline import Timeline
 
@@ -36,14 +35,12 @@ class LiftSheet:
 
 
 @dataclass(frozen=True)
-class Step:
-    """A turn on the spot, a straight leg or a wait, and where it ends."""
+class Leg:
+    """A straight drive, with any wait and turn that come before it."""
 
     time_s: int
     instruction: str
     to: Pose
-    number: int | None
-    """Legs are numbered, and the drawing marks where each ends."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +48,7 @@ class MoveSheet:
     move: Move
     crane: Crane
     view: View
-    steps: list[Step]
+    legs: list[Leg]
 
 
 @dataclass(frozen=True)
@@ -71,7 +68,7 @@ def lift_sheets(timeline: Timeline, plan: Plan, lifts: Mapping[str, Lift]) -> It
         module, crane, pad = modules[id], cranes[lift.crane], pads[lift.pad]
         way = [load_centre(pad.point, pose) for pose in _in_small_steps(lift.path)]
         picked = [load_outline(pad.point, module.box, pose) for pose in lift.path[:1] if pad.pick_point]
-        shown = shapely.GeometryCollection([shapely.MultiPoint([pad.point, *way]), outline(module), *picked])
+        shown = [pad.point, *way, *shapely.get_coordinates([outline(module), *picked]).tolist()]
         yield LiftSheet(
             *(module, crane, pad, lift, timeline.pose(crane.id, lift.start_s)),
             view=plan.view_of(shown, crane.swing_radius_m + 6),
@@ -84,8 +81,8 @@ def lift_sheets(timeline: Timeline, plan: Plan, lifts: Mapping[str, Lift]) -> It
 def move_sheets(timeline: Timeline, plan: Plan, moves: Sequence[Move]) -> Iterator[MoveSheet]:
     cranes = {crane.id: crane for crane in timeline.project.cranes}
     for move in moves:
-        crane, points = cranes[move.crane], shapely.MultiPoint([waypoint.pose.point for waypoint in move.waypoints])
-        yield MoveSheet(move, crane, plan.view_of(points, crane.swing_radius_m + 15), list(_steps(move)))
+        crane, points = cranes[move.crane], [waypoint.pose.point for waypoint in move.waypoints]
+        yield MoveSheet(move, crane, plan.view_of(points, crane.swing_radius_m + 15), list(_legs(move)))
 
 
 def week_sheets(
@@ -100,25 +97,32 @@ def week_sheets(
             yield WeekSheet(start_s, end_s, "".join(map(plan.path, areas)), modules, own)
 
 
-def _steps(move: Move) -> Iterator[Step]:
-    legs = 0
+def _legs(move: Move) -> Iterator[Leg]:
+    start_s, words = move.start_s, []
     for before, after in pairwise(move.waypoints):
-        a, b = before.pose, after.pose
-        metres, turned_deg = math.dist(a.point, b.point), b.heading_deg - a.heading_deg
-        if metres > 0:
-            heading = math.radians(a.heading_deg)
-            ahead = (b.x_m - a.x_m) * math.cos(heading) + (b.y_m - a.y_m) * math.sin(heading) > 0
-            legs += 1
-            yield Step(before.time_s, f"{'Drive' if ahead else 'Reverse'} {metres:,.1f} m", b, legs)
-        elif abs(turned_deg) >= 0.5:
-            yield Step(before.time_s, f"Turn {abs(turned_deg):.0f}° {'left' if turned_deg > 0 else 'right'}", b, None)
-        elif after.time_s - before.time_s >= 60:
-            yield Step(before.time_s, f"Wait {(after.time_s - before.time_s) / 60:,.0f} min", b, None)
+        words += _in_words(before, after)
+        if words and (before.pose.point != after.pose.point or after is move.waypoints[-1]):
+            yield Leg(start_s, ", ".join(words).capitalize(), after.pose)
+            start_s, words = after.time_s, []
+
+
+def _in_words(before: Waypoint, after: Waypoint) -> list[str]:
+    """Nothing for a turn or a wait too slight to tell."""
+    a, b = before.pose, after.pose
+    heading, turned_deg = math.radians(a.heading_deg), b.heading_deg - a.heading_deg
+    if metres := math.dist(a.point, b.point):
+        ahead = (b.x_m - a.x_m) * math.cos(heading) + (b.y_m - a.y_m) * math.sin(heading) > 0
+        return [f"{'drive' if ahead else 'reverse'} {metres:,.1f} m"]
+    if round(turned_deg):
+        return [f"turn {abs(turned_deg):.0f}° {'left' if turned_deg > 0 else 'right'}"]
+    return [f"wait {minutes:,} min"] if (minutes := round((after.time_s - before.time_s) / 60)) else []
 
 
 def _in_small_steps(path: Sequence[LoadPose]) -> Iterator[LoadPose]:
-    """A slew is an arc in plan."""
+    """Only their slew and radius are meant. A slew is an arc in plan."""
     yield from path[:1]
     for a, b in pairwise(path):
-        steps = 1 + int(abs(b.slew_deg - a.slew_deg) / _ARC_STEP_DEG)
-        yield from (LoadPose(*values) for values in np.linspace(astuple(a), astuple(b), steps + 1)[1:].tolist())
+        slew_deg, luff_m = b.slew_deg - a.slew_deg, b.radius_m - a.radius_m
+        steps = 1 + int(abs(slew_deg) / _ARC_STEP_DEG)
+        for step in range(1, steps + 1):
+            yield LoadPose(a.slew_deg + slew_deg * step / steps, a.radius_m + luff_m * step / steps, 0, 0)

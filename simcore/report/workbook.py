@@ -1,7 +1,6 @@
 """The registers as a workbook, with real dates and numbers. No cell is ever a formula."""
 
 import io
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -72,20 +71,17 @@ def _fill(sheet: Any, register: Register) -> None:
         sheet.column_dimensions[get_column_letter(number)].width = min(max(len(str(v)) for v in column) + 4, _WIDEST)
     sheet.freeze_panes = "A2"
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(register.columns))}{len(register.rows) + 1}"
-    headings = _cells(sheet, register.columns)
+    headings = [WriteOnlyCell(sheet, column) for column in register.columns]
     for cell in headings:
         cell.font = Font(bold=True)
-    for cells in (headings, *(_cells(sheet, row) for row in register.rows)):
-        sheet.append(cells)
+    sheet.append(headings)
+    for row in register.rows:
+        sheet.append([_as_text(sheet, value) if isinstance(value, str) else value for value in row])
 
 
-def _cells(sheet: Any, values: Iterable[object]) -> list[Any]:
-    cells = []
-    for value in values:
-        cell = WriteOnlyCell(sheet, printable(value) or None if isinstance(value, str) else value)
-        if isinstance(cell.value, str):
-            cell.data_type = "s"  # openpyxl takes "=..." for a formula, and "#N/A" for an error
-        elif isinstance(value, datetime):
-            cell.number_format = "yyyy-mm-dd hh:mm"
-        cells.append(cell)
-    return cells
+def _as_text(sheet: Any, text: str) -> Any:
+    if not text:
+        return None
+    cell = WriteOnlyCell(sheet, printable(text))
+    cell.data_type = "s"  # openpyxl takes "=..." for a formula, and "#N/A" for an error
+    return cell

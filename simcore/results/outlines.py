@@ -25,7 +25,7 @@ class Stay:
 def rectangle(x_m: float, y_m: float, length_m: float, width_m: float, rotation_deg: float) -> shapely.Polygon:
     cos, sin = math.cos(math.radians(rotation_deg)), math.sin(math.radians(rotation_deg))
     corners = ((a * length_m / 2, b * width_m / 2) for a, b in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
-    return shapely.Polygon([(x_m + x * cos - y * sin, y_m + x * sin + y * cos) for x, y in corners])
+    return shapely.polygons([(x_m + x * cos - y * sin, y_m + x * sin + y * cos) for x, y in corners])
 
 
 def outline(row: Shaped, box: Box | None = None) -> shapely.Geometry:

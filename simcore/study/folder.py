@@ -20,6 +20,9 @@ from .summary import FORMAT_VERSION, summarise_study
 from .travel import summarise_travel, travel_charts
 
 JOURNAL, SITE = "study.jsonl", "site.blend"
+MOST_REPLICATIONS = 100_000
+SAMPLED_SEEDS = 5
+"""How many seeds are run again with sampled travel, unless the user says otherwise."""
 _WRITTEN = (SITE, "actions.csv", "replications.csv", "summary.json", REPORT)
 
 

@@ -88,11 +88,7 @@ def test_each_sheet_prints_on_a_page_of_its_own(run, visit):
     page.click("#back")
     page.click("text=Move 1")
     page.wait_for_selector("text=C1: Gate to P1")
-    assert page.locator(".sheet td:nth-child(2)").all_inner_texts() == [
-        "Drive 80.0 m",
-        "Turn 450° left",
-        "Drive 60.0 m",
-    ]
+    assert page.locator(".sheet .prose").all_inner_texts() == ["Drive 80.0 m", "Turn 450° left, drive 60.0 m"]
     page.click("#back")
     page.click("text=All lift sheets")
     page.wait_for_selector("text=Lift 2 of 2")

@@ -12,16 +12,12 @@ from ..frame import DONE, INCOMPLETE, Commands
 if TYPE_CHECKING:
     from simcore.study import StudyFolder
 
-MOST_REPLICATIONS = 100_000
-
 
 def add_to(commands: Commands) -> None:
     parser = commands.add_parser("study", help="run many seeds, for the spread of finish and cost")
     parser.add_argument("site", type=Path, metavar="SITE.blend", help="a site, or a run folder with its actions")
     add_options(parser)
-    parser.add_argument(
-        "--sampled", type=int, default=10, metavar="N", help="seeds to run again with sampled travel (default 10)"
-    )
+    parser.add_argument("--sampled", type=int, metavar="N", help="seeds to run again with sampled travel (default 5)")
     parser.set_defaults(run=run)
 
 
@@ -38,17 +34,16 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    seeds = seeds_of(arguments)
-    if arguments.sampled < 0:
-        raise InputError(f"--sampled cannot be negative: {arguments.sampled}")
-
     from simcore.results import REPORT
-    from simcore.study.wording import headlines
+    from simcore.study import SAMPLED_SEEDS, headlines
 
     from ...studies.subject import of_path, open_folder
 
+    seeds, sampled = seeds_of(arguments), SAMPLED_SEEDS if arguments.sampled is None else arguments.sampled
+    if sampled < 0:
+        raise InputError(f"--sampled cannot be negative: {sampled}")
     subject = of_path(arguments.site)
-    summary = carry_out(open_folder(subject, arguments.output, seeds, arguments.sampled), subject.packed, arguments)
+    summary = carry_out(open_folder(subject, arguments.output, seeds, sampled), subject.packed, arguments)
     for line in headlines(summary):
         output.say(line)
     output.say(f"Report: {arguments.output / REPORT}")
@@ -57,6 +52,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def seeds_of(arguments: argparse.Namespace) -> range:
     """Checks the shared options."""
+    from simcore.study import MOST_REPLICATIONS
+
     if not 1 <= arguments.count <= MOST_REPLICATIONS:
         raise InputError(f"-n must be from 1 to {MOST_REPLICATIONS:,}, not {arguments.count:,}")
     if arguments.workers is not None and not 1 <= arguments.workers <= 256:

@@ -30,7 +30,7 @@ function showCrane(crane, group, time) {
 
 function doing(crane, time) {
   const spell = crane.spells.find(([start, end]) => start <= time && time < end);
-  if (!spell) return time >= data.end ? "" : "off hire";
+  if (!spell) return crane.spells.at(-1)?.[1] === data.end && time === data.end ? "" : "off hire";
   return data.causes[spell[2]] + (spell[3] && `: ${spell[3]}`);
 }
 
@@ -52,6 +52,7 @@ function show(time) {
   data.cranes.forEach((crane, index) => {
     showCrane(crane, craneGroups[index], time);
     doings[index].textContent = doings[index].title = doing(crane, time);
+    craneGroups[index].classList.toggle("off-hire", doings[index].title === "off hire");
   });
   document.getElementById("clock").value = `${clockTime(time)} · ${set} set`;
 }

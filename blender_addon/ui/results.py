@@ -1,0 +1,243 @@
+"""The Results panel: the run's figures so far, its report, and lists that jump to a lift, a move or a problem."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy import props
+
+from bridge.errors import InputError
+from bridge.events import Problem
+from bridge.project import MONTHS, Point3
+from bridge.timeline import Timeline
+from simcore.results import REPORT, findings, lifts_made, moves_made, summarise, write_results
+
+from ..live import current
+from ..scene.frame import Frame
+from .sidebar import SidebarPanel, labelled, paragraph
+
+Context, Layout = bpy.types.Context, bpy.types.UILayout
+
+_ROWS = 10
+_ICONS = {"stop": "CANCEL", "warning": "ERROR", "note": "INFO"}
+_LEAST_VIEW_M = 60
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A row of a list. `points` are what a jump to it shows, in site coordinates."""
+
+    label: str
+    detail: str
+    icon: str
+    time_s: float
+    points: tuple[Point3, ...]
+    problem: Problem | None = None
+
+
+def _lifts(timeline: Timeline) -> Iterator[Entry]:
+    boxes = {module.id: module.box for module in timeline.project.modules}
+    for id, lift in lifts_made(timeline).items():
+        pose, box = timeline.pose(lift.crane, lift.start_s), boxes[id]
+        share = "unchecked" if lift.utilisation_pct is None else f"{lift.utilisation_pct:.0f}% of chart"
+        detail = f"{id} by {lift.crane} from {lift.pad}: {lift.gross_t:.0f} t at {lift.radius_m:.0f} m, {share}"
+        yield Entry(
+            f"{id}, {lift.crane}",
+            detail + (", critical" if lift.critical else ""),
+            "ERROR" if lift.critical else "BLANK1",
+            (lift.start_s + lift.end_s) / 2,
+            ((*pose.point, pose.z_m), (box.x_m, box.y_m, box.z_m + box.height_m)),
+        )
+
+
+def _moves(timeline: Timeline) -> Iterator[Entry]:
+    for move in moves_made(timeline):
+        origin, destination = move.origin or "open ground", move.destination or "open ground"
+        yield Entry(
+            f"{move.crane} to {move.destination}" if move.destination else f"{move.crane}, {move.purpose}",
+            f"{move.crane} from {origin} to {destination}: {move.distance_m:,.0f} m",
+            "BLANK1",
+            move.start_s,
+            tuple((*waypoint.pose.point, waypoint.pose.z_m) for waypoint in move.waypoints),
+        )
+
+
+def _problems(timeline: Timeline) -> Iterator[Entry]:
+    planned = {module.id: module.box for module in timeline.project.modules}
+    for finding in findings(timeline):
+        problem, time_s = finding.problem, finding.raised_s
+        ids = (problem.subject, problem.crane, *problem.blockers)
+        boxes = [timeline.places[id].at(time_s).box if id in timeline.places else planned.get(id) for id in ids]
+        poses = [timeline.pose(id, time_s) for id in ids if id in timeline.cranes]
+        points = tuple((each.x_m, each.y_m, each.z_m) for each in (*boxes, *poses) if each)
+        icon = _ICONS[problem.severity] if finding.cleared_s is None else "CHECKMARK"
+        yield Entry(problem.message, ". ".join((problem.message, *problem.remedies)), icon, time_s, points, problem)
+
+
+_LISTS = {"LIFTS": _lifts, "MOVES": _moves, "PROBLEMS": _problems}
+
+
+def _results(timeline: Timeline) -> tuple[dict[str, Any], dict[str, list[Entry]]]:
+    """The summary and the lists. The sidebar is drawn far more often than they change."""
+    changes = sum(len(each.states) for table in (timeline.cranes, timeline.problems) for each in table.values())
+    return _worked_out(timeline, (timeline.end_s, timeline.status, changes))
+
+
+@lru_cache(maxsize=1)
+def _worked_out(timeline: Timeline, _version: object) -> tuple[dict[str, Any], dict[str, list[Entry]]]:
+    return summarise(timeline), {kind: list(entries(timeline)) for kind, entries in _LISTS.items()}
+
+
+def _entry(kind: str, index: int) -> Entry | None:
+    entries = _results(run.timeline)[1][kind] if (run := current.shown()) else []
+    return entries[index] if 0 <= index < len(entries) else None
+
+
+def open_page(path: Path) -> None:
+    bpy.ops.wm.url_open(url=path.resolve().as_uri())
+
+
+def _first_page(options: Any, _context: Context) -> None:
+    options.page = 1
+
+
+_KINDS = [(kind, kind.title(), f"List the run's {kind.lower()}") for kind in _LISTS]
+
+
+class CranewayResultsOptions(bpy.types.PropertyGroup):
+    __annotations__ = {
+        "kind": props.EnumProperty(name="List", items=_KINDS, update=_first_page),
+        "search": props.StringProperty(
+            name="Search", description="List only what has this text", options={"TEXTEDIT_UPDATE"}, update=_first_page
+        ),
+        "page": props.IntProperty(name="Page", description="Which part of the list is shown", default=1, min=1),
+    }
+
+
+class CRANEWAY_OT_open_report(bpy.types.Operator):
+    """Open the run's report in the web browser. Of a run that is under way, it shows what has happened so far"""
+
+    bl_idname = "craneway.open_report"
+    bl_label = "Open Report"
+
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        cls.poll_message_set("It needs a run that is recorded on this machine")
+        return bool((run := current.shown()) and run.folder)
+
+    def execute(self, _context: Context) -> set[str]:
+        if (run := current.shown()) and run.folder:
+            try:
+                if not (run.is_over and (run.folder / REPORT).exists()):
+                    write_results(run.folder)
+            except InputError as error:
+                self.report({"ERROR"}, str(error))
+                return {"CANCELLED"}
+            open_page(run.folder / REPORT)
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_jump(bpy.types.Operator):
+    """Go to it in time and space"""
+
+    bl_idname = "craneway.jump"
+    bl_label = "Show"
+    bl_options = {"INTERNAL"}
+
+    __annotations__ = {"kind": props.EnumProperty(items=_KINDS), "index": props.IntProperty()}
+
+    @classmethod
+    def description(cls, _context: Context, properties: Any) -> str:
+        return entry.detail if (entry := _entry(properties.kind, properties.index)) else ""
+
+    def execute(self, context: Context) -> set[str]:
+        run, entry = current.shown(), _entry(self.kind, self.index)
+        if not (run and entry):
+            return {"CANCELLED"}
+        run.seek(entry.time_s)
+        current.highlight(entry.problem)
+        if entry.points and context.area and context.area.type == "VIEW_3D":
+            _frame_view(context.space_data, Frame.of(context.scene).to_scene(entry.points), context.scene)
+        return {"FINISHED"}
+
+
+def _frame_view(space: bpy.types.SpaceView3D, points: np.ndarray, scene: bpy.types.Scene) -> None:
+    """Keeps the direction of view."""
+    view, low, high = space.region_3d, points.min(axis=0), points.max(axis=0)
+    across = max(math.dist(low, high), _LEAST_VIEW_M / Frame.of(scene).metres_per_unit)
+    if view.view_perspective == "CAMERA":
+        view.view_rotation, view.view_perspective = view.view_matrix.inverted().to_quaternion(), "PERSP"
+    view.view_location, view.view_distance = (low + high) / 2, across * space.lens / 30
+
+
+class CRANEWAY_PT_results(SidebarPanel, bpy.types.Panel):
+    bl_label = "Results"
+    bl_order = 1
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        return bool((run := current.shown()) and run.timeline.cranes)
+
+    def draw(self, context: Context) -> None:
+        if run := current.shown():
+            summary, lists = _results(run.timeline)
+            _draw_figures(self.layout, run.timeline, summary)
+            self.layout.operator("craneway.open_report", icon="URL")
+            options = context.window_manager.craneway_results
+            self.layout.row().prop(options, "kind", expand=True)
+            _draw_list(self.layout, run.timeline, lists[options.kind], options)
+
+
+def _draw_figures(layout: Layout, timeline: Timeline, summary: dict[str, Any]) -> None:
+    ending = {"complete": "Finish", "running": "Up To"}.get(timeline.status, timeline.status.title())
+    figures = {
+        ending: timeline.project.day(timeline.end_s),
+        "Set": f"{summary['modules_set']:,} of {summary['modules']:,}",
+        "Travel": f"{summary['travel_m']:,.0f} m",
+        "Cost": summary["cost"] and f"{summary['cost']:,.0f} {summary['currency']}",
+    }
+    column = layout.column(align=True)
+    for label, text in figures.items():
+        if text:
+            labelled(column, label, 0.3).label(text=text, translate=False)
+    if unchecked := len(summary["unchecked_lifts"]):
+        paragraph(layout, f"Lifts not fully checked: {unchecked:,}", "INFO")
+
+
+def _draw_list(layout: Layout, timeline: Timeline, entries: list[Entry], options: Any) -> None:
+    found = [pair for pair in enumerate(entries) if options.search.casefold() in pair[1].detail.casefold()]
+    pages = max(math.ceil(len(found) / _ROWS), 1)
+    if len(entries) > _ROWS or options.search:
+        layout.prop(options, "search", text="", icon="VIEWZOOM")
+    column = layout.box().column(align=True)
+    first = (min(options.page, pages) - 1) * _ROWS
+    for index, entry in found[first : first + _ROWS]:
+        moment, row = timeline.project.moment(entry.time_s), column.row()
+        row.alignment = "LEFT"
+        text = f"{moment.day} {MONTHS[moment.month - 1][:3]}   {'' if entry.problem else entry.label}"
+        jump = row.operator("craneway.jump", text=text, icon=entry.icon, emboss=False, translate=False)
+        jump.kind, jump.index = options.kind, index
+        if entry.problem:
+            paragraph(column, entry.label, "BLANK1")
+    if not found:
+        column.label(text="None")
+    if pages > 1:
+        layout.prop(options, "page", text=f"Page (of {pages})")
+
+
+CLASSES = (CranewayResultsOptions, CRANEWAY_OT_open_report, CRANEWAY_OT_jump, CRANEWAY_PT_results)
+
+
+def register() -> None:
+    bpy.types.WindowManager.craneway_results = props.PointerProperty(type=CranewayResultsOptions)
+
+
+def unregister() -> None:
+    del bpy.types.WindowManager.craneway_results
+    _worked_out.cache_clear()

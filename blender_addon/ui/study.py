@@ -1,0 +1,207 @@
+"""The Study panel. Worker processes make the runs and a timer collects them, so Blender stays free."""
+
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy import props
+from bpy.app.handlers import persistent
+
+from bridge.errors import InputError
+from simcore.results import REPORT
+from simcore.study import MOST_REPLICATIONS, SAMPLED_SEEDS, headlines
+
+from ..live import current
+from ..studies.cores import Cores
+from ..studies.study import Study
+from ..studies.subject import of_scene, open_folder
+from .results import open_page
+from .run_controls import NeedsSite
+from .run_options import options
+from .sidebar import SidebarPanel, paragraph
+
+Context = bpy.types.Context
+
+_TICK_S = 0.1
+
+
+@dataclass
+class State:
+    """It lives in the process, where no undo touches it. `digest` is of the site that was studied."""
+
+    study: Study | None = None
+    folder: Path = Path()
+    digest: str = ""
+    summary: dict[str, Any] | None = None
+    message: str = ""
+
+
+state = State()
+
+
+def _tick() -> float | None:
+    if not (study := state.study):
+        return None
+    done = study.done
+    try:
+        if summary := study.tick():
+            _end(summary=summary)
+    except Exception as error:  # noqa: BLE001  (Blender would drop the timer, and leave the workers running)
+        if not isinstance(error, InputError | OSError):
+            traceback.print_exc()
+        _end(current.told(error))
+    if study.done != done or not state.study:
+        _redraw()
+    return _TICK_S if state.study else None
+
+
+def _end(message: str = "", summary: dict[str, Any] | None = None) -> None:
+    study, state.study, state.message, state.summary = state.study, None, message, summary
+    if study:
+        study.close()
+
+
+def _redraw() -> None:
+    areas = (area for window in bpy.context.window_manager.windows for area in window.screen.areas)
+    for region in (region for area in areas if area.type == "VIEW_3D" for region in area.regions):
+        if region.type == "UI":
+            region.tag_redraw()
+
+
+class CRANEWAY_OT_study(NeedsSite, bpy.types.Operator):
+    """Run the site as planned with many seeds, on all cores, for the spread of its finish and cost"""
+
+    bl_idname = "craneway.study"
+    bl_label = "Run Study"
+
+    def execute(self, context: Context) -> set[str]:
+        _end()
+        current.reset(context.scene)
+        seeds = range(options().seed, options().seed + context.window_manager.craneway_study_runs)
+        try:
+            subject = of_scene(context.scene)
+            # Named for what it studies, so that the same site resumes and a changed one starts afresh.
+            state.folder, state.digest = options().runs_folder() / f"study-{subject.digest[:8]}", subject.digest
+            state.study = Study(open_folder(subject, state.folder, seeds, SAMPLED_SEEDS), Cores(subject.packed))
+        except (InputError, OSError) as error:
+            state.message = current.told(error)
+            self.report({"ERROR"}, state.message)
+            return {"CANCELLED"}
+        if not bpy.app.timers.is_registered(_tick):
+            bpy.app.timers.register(_tick)
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_cancel_study(bpy.types.Operator):
+    """End the study. The runs that are done are kept, and Run Study goes on from them"""
+
+    bl_idname = "craneway.cancel_study"
+    bl_label = "Cancel Study"
+
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        cls.poll_message_set("No study is running")
+        return state.study is not None
+
+    def execute(self, _context: Context) -> set[str]:
+        _end("Cancelled. Run Study goes on from the runs that are done.")
+        return {"FINISHED"}
+
+
+class _NeedsResults:
+    @classmethod
+    def poll(cls: type[bpy.types.Operator], _context: Context) -> bool:
+        cls.poll_message_set("Run a study first")
+        return state.summary is not None
+
+
+class CRANEWAY_OT_open_study(_NeedsResults, bpy.types.Operator):
+    """Open the study's report in the web browser"""
+
+    bl_idname = "craneway.open_study"
+    bl_label = "Open Study Report"
+
+    def execute(self, _context: Context) -> set[str]:
+        open_page(state.folder / REPORT)
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_open_replication(_NeedsResults, bpy.types.Operator):
+    """Watch this run of the study as an ordinary run"""
+
+    bl_idname = "craneway.open_replication"
+    bl_label = "Watch Run"
+
+    __annotations__ = {"seed": props.IntProperty(name="Seed", description="As the study's report lists it", min=0)}
+
+    def execute(self, context: Context) -> set[str]:
+        current.reset(context.scene)
+        try:
+            if of_scene(context.scene).digest != state.digest:
+                raise InputError(f"The site has changed since the study. Its copy of the site is in {state.folder}")
+        except InputError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return bpy.ops.craneway.run(seed=self.seed)
+
+
+class CRANEWAY_PT_study(SidebarPanel, bpy.types.Panel):
+    bl_label = "Study"
+    bl_order = 11
+    bl_options = {"DEFAULT_CLOSED"}
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return bool(context.scene.craneway.format_version)
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        if study := state.study:
+            row = layout.row(align=True)
+            row.progress(factor=study.done / study.total, text=f"{study.done:,} of {study.total:,} runs")
+            row.operator("craneway.cancel_study", text="", icon="X")
+            return
+        layout.prop(context.window_manager, "craneway_study_runs")
+        layout.operator("craneway.study", text="Reset and Run Study" if current.shown() else "Run Study", icon="PLAY")
+        for line in state.message.splitlines()[:8]:
+            paragraph(layout, line, "INFO")
+        if summary := state.summary:
+            box = layout.box()
+            for line in headlines(summary):
+                paragraph(box, line)
+            layout.operator("craneway.open_study", icon="URL")
+            row = layout.row(align=True)
+            for name, finish in summary["finish"].items():
+                if finish["seed"] is not None:
+                    row.operator("craneway.open_replication", text=name.upper(), icon="PLAY").seed = finish["seed"]
+
+
+@persistent
+def _before_load(*_: object) -> None:
+    _end()
+
+
+CLASSES = (
+    *(CRANEWAY_OT_study, CRANEWAY_OT_cancel_study),
+    *(CRANEWAY_OT_open_study, CRANEWAY_OT_open_replication, CRANEWAY_PT_study),
+)
+
+
+def register() -> None:
+    bpy.types.WindowManager.craneway_study_runs = props.IntProperty(
+        name="Runs",
+        description="How many seeds to run. The interval of P90 needs at least 36",
+        default=40,
+        min=1,
+        soft_max=500,
+        max=MOST_REPLICATIONS,
+    )
+    bpy.app.handlers.load_pre.append(_before_load)
+
+
+def unregister() -> None:
+    _end()
+    bpy.app.handlers.load_pre.remove(_before_load)
+    del bpy.types.WindowManager.craneway_study_runs
