@@ -20,7 +20,7 @@ from .remarks import remarks
 from .shown import ShownRun
 
 BUDGET_S = 0.008
-"""Of a tick, for the model and the preview. The picture has the rest of a frame."""
+"""Of a tick, for the model and the preview. The picture has the rest of a frame. Slow frames allow more."""
 _TASK_BUDGET_S = 0.03
 
 Task = Generator[tuple[float, str], None, ShownRun | None]
@@ -93,7 +93,7 @@ def tick(viewing_s: float, pace: Pace) -> None:
         if state.task:
             _work_on(state.task, _TASK_BUDGET_S)
         elif state.run:
-            state.run.tick(viewing_s, pace, BUDGET_S)
+            state.run.tick(viewing_s, pace, max(BUDGET_S, min(viewing_s / 4, _TASK_BUDGET_S * 4)))
 
 
 @contextmanager

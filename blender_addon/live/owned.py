@@ -148,14 +148,22 @@ class OwnedRun(ShownRun):
         if self.timeline.cranes and not self.is_replaying:
             self._actions += self.edits.look(self.timeline, self.time_s, viewing_s)
         self._owed_s = min(self._owed_s + viewing_s, _MOST_OWED_S) if self.playing else 0
-        if not (self.is_replaying or self._sent or self._target_s is not None):
-            self._go_on(pace)
-        if self.owner:
-            self.owner.pump(max(deadline_s - perf_counter(), 0))
-            if not self.owner.is_busy:
-                self._take_stock(self.owner)
+        while self._take_turn(pace, deadline_s) and perf_counter() < deadline_s:
+            pass
         self.preview = Preview.follow(self.preview, self, self.edits.dragged, deadline_s)
         self._show(self.edits.in_hand)
+
+    def _take_turn(self, pace: Pace, deadline_s: float) -> bool:
+        """Whether the model was asked something and has answered, so that there may be more to do."""
+        if not (self.is_replaying or self._sent or self._target_s is not None):
+            self._go_on(pace)
+        if not (owner := self.owner):
+            return False
+        was_busy = owner.is_busy
+        owner.pump(max(deadline_s - perf_counter(), 0))
+        if not owner.is_busy:
+            self._take_stock(owner)
+        return was_busy and not owner.is_busy
 
     def _go_on(self, pace: Pace) -> None:
         owed_s, self._owed_s = self._owed_s, 0

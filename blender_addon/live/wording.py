@@ -41,9 +41,9 @@ def accepted(action: Action, timeline: Timeline, layout: Layout | None, before_s
         if move and move.destination and move.end_s not in (end_s, action.time_s):
             change = f"{span(move.end_s - end_s)} {'later' if move.end_s > end_s else 'sooner'}"
             sentences.append(f"{move.crane} reaches {move.destination} {change}, after {move.distance_m:.0f} m.")
-    if layout and action.action in ("move", "add") and (box := timeline.places[action.target].states[-1].box):
-        if warning := on_places(layout, action.target, box):
-            return " ".join([*sentences, f"{warning}."]), "warning"
+    box = timeline.places[action.target].states[-1].box if action.action in ("move", "add") else None
+    if layout and box and (warning := on_places(layout, action.target, box)):
+        return " ".join([*sentences, f"{warning}."]), "warning"
     return " ".join(sentences), "info"
 
 
@@ -61,5 +61,6 @@ def finish(timeline: Timeline, earlier: Timeline | None) -> str:
     text = f"Complete on {date(timeline.project, timeline.end_s)}"
     if not earlier or earlier.status != "complete":
         return f"{text}."
-    gap_s = timeline.end_s - earlier.end_s
-    return f"{text}: {f'{span(gap_s)} ' + ('later than' if gap_s > 0 else 'sooner than') if gap_s else 'the same as'} the earlier run."
+    if not (gap_s := timeline.end_s - earlier.end_s):
+        return f"{text}, the same as the earlier run."
+    return f"{text}: {span(gap_s)} {'later' if gap_s > 0 else 'sooner'} than the earlier run."

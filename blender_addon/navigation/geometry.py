@@ -9,10 +9,10 @@ import numpy as np
 import shapely
 
 from bridge.errors import InputError
-from bridge.project import Box, Crane, Project, Shaped
+from bridge.project import Box, Crane, Point, Project, Shaped
 
 from .routing.blockers import BOUNDARY
-from .routing.islands import Footprint, Gauge
+from .routing.footprints import Footprint, Gauge
 from .routing.mesh import Meshes
 from .survey.ground import Ground
 from .survey.heights import Floats
@@ -54,6 +54,8 @@ class Geometry:
                     yield min((done + count) / total, 1)
             done += len(self._triangles.get(id, ()))
             self._planned[id] = Solid(id, shapes[key], row.box)
+            if not self._planned[id].outline.is_empty:  # here, where it is one short step among many
+                yield min(done / total, 1)
 
     def surveyed(self) -> "Geometry":
         for _ in self.survey():
@@ -79,6 +81,21 @@ class Geometry:
         """Where it is planned, or stretched to fill `box`. One that the plan does not have is a plain block."""
         planned = self._planned.get(id)
         return planned if planned and box in (None, planned.box) else self._placed(id, box)
+
+    def margin_m(self, thing: Thing) -> float:
+        """What boom and load keep from it."""
+        return thing.working_m if isinstance(thing, Conductor) else self.project.settings.lift_clearance_m
+
+    def unmoving_around(self, centre: Point, radius_m: float) -> list[str]:
+        """The modules and obstacles whose places are within the lift clearance of this circle."""
+        ids, tree = self._unmoving
+        reach_m = radius_m + self.project.settings.lift_clearance_m
+        return [ids[index] for index in tree.query(shapely.Point(centre), "dwithin", reach_m)]
+
+    @cached_property
+    def _unmoving(self) -> tuple[list[str], shapely.STRtree]:
+        ids = [row.id for row in (*self.project.modules, *self.project.obstacles)]
+        return ids, shapely.STRtree([self.solid(id).outline for id in ids])
 
     def access(self, crane: Crane) -> "Access":
         """Cranes that are alike share one."""

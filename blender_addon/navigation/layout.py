@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import compress
+
+import shapely
 
 from bridge.events import Event, ModuleState, PlaceState
-from bridge.project import Box, Crane, Pad
+from bridge.project import Box, Crane, Pad, Point
 
 from .geometry import Geometry, Thing
 from .lifting.paths import Path, seen_from, work_area
-from .routing.islands import Footprint
+from .routing.footprints import Footprint
 from .routing.mesh import Mesh
 
 
@@ -29,6 +32,7 @@ class Layout:
             elif not row.until or project.seconds(row.until) > project.begin_s:
                 self.standing[row.id] = geometry.thing(row.id)
         self._planned = {row.id for row in project.dated}
+        self._changing = self.facilities | geometry.conductors.keys()
         self.work_areas: dict[str, Footprint] = {}
         """Of the cranes that are lifting."""
         self.now_s = project.begin_s
@@ -53,6 +57,7 @@ class Layout:
                 self._awaited.pop(id, None)
                 if id not in self._planned:
                     self.facilities.add(id)
+                    self._changing.add(id)
                 if stage != "gone":
                     (self.standing if stage == "present" else self._awaited)[id] = self.geometry.thing(id, box)
             case _:
@@ -70,6 +75,16 @@ class Layout:
     def things(self, until_s: float) -> list[Thing]:
         """What stands now, and what is due by `until_s`."""
         return [*self.standing.values(), *self._due(until_s)]
+
+    def around(self, centre: Point, radius_m: float, until_s: float) -> frozenset[Thing]:
+        """Those of `things` that a lift of this radius must mind."""
+        unmoving = (self.standing.get(id) for id in self.geometry.unmoving_around(centre, radius_m))
+        others = [self.standing[id] for id in self._changing if id in self.standing] + self._due(until_s)
+        reaches_m = [radius_m + self.geometry.margin_m(thing) for thing in others]
+        within = (
+            shapely.dwithin([thing.outline for thing in others], shapely.Point(centre), reaches_m) if others else ()
+        )
+        return frozenset((*filter(None, unmoving), *compress(others, within)))
 
     def mesh(self, crane: Crane, until_s: float) -> Mesh:
         key = (self.geometry.access(crane), *self._due(until_s))

@@ -15,7 +15,7 @@ from .lifting.paths import swing_circle
 from .lifting.planning import clear_lift, propose_pads
 from .routing.blockers import what_blocks
 from .routing.driving import route_from, tracks
-from .routing.islands import Footprint
+from .routing.footprints import Footprint
 from .routing.mesh import Mesh
 from .routing.search import length_m, shortest_route
 from .traffic.rules import Traffic

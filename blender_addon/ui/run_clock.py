@@ -10,7 +10,7 @@ from ..live.remarks import remarks
 from .run_options import options
 
 _FRAME_S, _RESTING_S = 1 / 60, 1 / 20
-_SIDEBAR_S = 0.25
+_SIDEBAR_S = 0.3
 """The sidebar costs more to draw than the run does, so it follows less often."""
 
 
@@ -36,18 +36,22 @@ def _tick() -> float | None:
     is_active = bool(state.task or (state.run and state.run.playing) or (owned and (owned.is_waiting or owned.preview)))
     if owned and owned.menu:
         _offer_menu()
-    looks = (
-        state.run and (state.run.time_s, state.run.playing, state.run.timeline.status),
-        remarks.is_fresh and remarks.text,
-        is_active,
-    )
-    if is_active or looks != _Clock.drawn:
+    if (looks := _looks()) != _Clock.drawn:
         _Clock.drawn, _Clock.sidebar_is_stale = looks, True
         _redraw("WINDOW")
+    _Clock.sidebar_is_stale |= bool(state.task)
     if _Clock.sidebar_is_stale and (not is_active or now > _Clock.sidebar_at + _SIDEBAR_S):
         _Clock.sidebar_at, _Clock.sidebar_is_stale = now, False
         _redraw("UI")
     return max(_FRAME_S - (perf_counter() - now), 0.001) if is_active else _RESTING_S if state.run else None
+
+
+def _looks() -> object:
+    """Changes whenever the overlay would. While it waits for the model, Blender is not kept busy drawing."""
+    run, owned = current.shown(), current.owned()
+    clock = run and (run, run.time_s, run.playing, run.timeline.end_s, run.timeline.status, run.is_over)
+    preview = owned and owned.preview and (owned.preview.routes, tuple(owned.preview.warnings))
+    return clock, preview, bool(current.state.task), remarks.is_fresh and remarks.text
 
 
 def _viewports() -> list[tuple[bpy.types.Window, bpy.types.Area]]:

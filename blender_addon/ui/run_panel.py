@@ -60,9 +60,8 @@ def _draw_clock(layout: Layout, run: ShownRun) -> None:
     for name in ("step", "stop", "reset"):
         row.operator(f"craneway.{name}")
     done, total = run.timeline.modules_set(run.time_s), len(run.project.modules)
-    column = layout.column(align=True)
-    column.label(text=wording.date(run.project, run.time_s), icon="TIME")
-    column.progress(factor=done / (total or 1), text=f"{done} of {total} set")
+    layout.label(text=wording.date(run.project, run.time_s), icon="TIME")
+    layout.row().progress(factor=done / (total or 1), text=f"{done} of {total} set")
     layout.prop(options(), "hours_per_s", text="Hours a Second")
 
 

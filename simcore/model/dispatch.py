@@ -21,6 +21,9 @@ class Dispatcher:
         """For each crane with a lift to make, the pads that are in its way."""
         self._own = {id: [m for m in works.to_come.values() if id in m.cranes][::-1] for id in works.cranes}
         """What each crane could lift, the first module last. Those that stand are dropped as they are met."""
+        self._layout = (-1, -1)
+        self._cleared: dict[Option, tuple[str, ...]] = {}
+        """The lifts found clear on that layout, each with the pads in its way. They are checked again at hook-on."""
         self.passed_over: dict[str, ModuleEntity] = {}
         """Ready modules that a free crane could not take in the last round."""
         self.held_back: dict[str, tuple[Option, Harm]] = {}
@@ -30,6 +33,8 @@ class Dispatcher:
         works = self._works
         free = {id: crane for id, crane in works.cranes.items() if crane.is_free}
         self.passed_over, self.held_back = {}, {}
+        if self._layout != (layout := (works.layout_version, len(works.to_come))):
+            self._layout, self._cleared = layout, {}
         backlog_s = dict.fromkeys(works.cranes, 0)
         for module in self._ready(free):
             if not module.cranes.isdisjoint(free) and (option := self._choose(module, free, backlog_s)):
@@ -67,9 +72,12 @@ class Dispatcher:
         works = self._works
         taken = {crane.job.pad: crane for crane in works.cranes.values() if crane.job}
         crowded = {pad for crane in works.claimed().values() for pad in self._crowds[crane.id]}
+        lifting = {pad for pad, crane in taken.items() if crane.job and crane.job.option}
         queue = []
         for index, option in enumerate(module.options):
             crane = works.cranes[option.crane]
+            if option in works.unclear:
+                continue
             if option.crane in free and option.pad not in taken and option.pad not in crowded:
                 straight_m = math.dist(crane.state.pose.point, works.pads[option.pad].point)
                 queue.append((self._delay_s(crane, option, straight_m), index, False))
@@ -80,14 +88,12 @@ class Dispatcher:
             queue.sort(reverse=True)
             _, index, routed = queue.pop()
             option, crane = module.options[index], works.cranes[module.options[index].crane]
-            if (crowds := self._clear(option)) is None:
-                continue
             if option.crane not in free:
                 return option
             if not routed:
                 if (distance_m := self._distance_m(crane, option.pad)) < math.inf:
                     queue.append((self._delay_s(crane, option, distance_m), index, True))
-            elif not any(pad in taken and taken[pad].job.option for pad in crowds) and self._is_safe(option):  # type: ignore[union-attr]
+            elif (crowds := self._clear(option)) is not None and lifting.isdisjoint(crowds) and self._is_safe(option):
                 self._crowds[crane.id] = crowds
                 self.held_back.pop(module.id, None)
                 return option
@@ -99,9 +105,13 @@ class Dispatcher:
         works = self._works
         if option in works.unclear or works.cranes[option.crane].departed:
             return None
-        set_up_s = typical_s(works.cranes[option.crane].row.set_up_h)
-        clear = check(works, option, works.now + set_up_s + self._lift_s(works.modules[option.module]))
-        return clear.crowds if clear.path else None
+        if option not in self._cleared:
+            set_up_s = typical_s(works.cranes[option.crane].row.set_up_h)
+            clear = check(works, option, works.now + set_up_s + self._lift_s(works.modules[option.module]))
+            if not clear.path:
+                return None
+            self._cleared[option] = clear.crowds
+        return self._cleared[option]
 
     def _is_safe(self, option: Option) -> bool:
         harm = self._foresight.harm(option)

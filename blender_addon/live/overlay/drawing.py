@@ -20,7 +20,7 @@ from .marks import WHITE, Area, Colour, Label, Line, Mark, rgba
 Levels = Callable[[np.ndarray], np.ndarray]
 
 _ABOVE_GROUND_M = 0.4
-_PANEL = (0.07, 0.08, 0.09, 0.8)
+_PANEL = (0.07, 0.08, 0.09, 0.92)
 _WRAP = 70
 
 

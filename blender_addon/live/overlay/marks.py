@@ -91,10 +91,7 @@ def found_routes(legs: Iterable[Leg]) -> Iterator[Mark]:
 def navigation_mesh(mesh: Mesh, bounds_m: tuple[float, float, float, float]) -> list[Mark]:
     """Where the crane's centre may go: green with room to turn, amber straight through only, and red not at all."""
     site = shapely.box(*bounds_m)
-    no_turning, no_driving = (
-        site.intersection(shapely.union_all([getattr(island, name) for island in mesh.islands]))
-        for name in ("no_turning", "no_driving")
-    )
+    no_turning, no_driving = (site & mesh.forbidden(radius_m) for radius_m in (mesh.gauge.corner_m, mesh.gauge.drive_m))
     return [
         Area(site.difference(no_turning), rgba(PROPOSED, 0.22)),
         Area(no_turning.difference(no_driving), rgba("#ffb300", 0.45)),

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import astuple, dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -69,6 +70,7 @@ def load_outline(pad: Pad, box: Box, pose: LoadPose) -> shapely.Polygon:
     return shapely.Polygon(_corners(pad, box, _samples((pose,), 1, 1))[0])
 
 
+@lru_cache(maxsize=4096)
 def load_sweep(pad: Pad, box: Box, swing: Path) -> shapely.Geometry:
     """The ground that the load passes over."""
     corners = _corners(pad, box, _samples((swing[0], *swing), _SWEEP_STEP_DEG, math.inf))
@@ -79,11 +81,16 @@ def load_sweep(pad: Pad, box: Box, swing: Path) -> shapely.Geometry:
 
 def work_area(crane: Crane, pad: Pad, box: Box, path: Path) -> shapely.Polygon:
     """The ground that the tail, the boom and the load pass over: no other crane may be there during the lift."""
-    corners = _corners(pad, box, _samples((path[0], *path), _AREA_STEP_DEG, math.inf))
+    in_plan = tuple(dict.fromkeys(replace(pose, z_m=0) for pose in path))
+    return _work_area(crane, pad, box, in_plan)
+
+
+@lru_cache(maxsize=4096)
+def _work_area(crane: Crane, pad: Pad, box: Box, swing: Path) -> shapely.Polygon:
+    corners = _corners(pad, box, _samples((swing[0], *swing), _AREA_STEP_DEG, math.inf))
     centre = np.broadcast_to(pad.point, (len(corners) - 1, 1, 2))
     fans = shapely.convex_hull(shapely.linestrings(np.concatenate([corners[:-1], corners[1:], centre], axis=1)))
-    area = shapely.union_all([*fans, swing_circle(crane, pad.point)])
-    return shapely.Polygon(area.exterior).simplify(0.05)
+    return shapely.Polygon(shapely.union_all([*fans, swing_circle(crane, pad.point)]).exterior).simplify(0.05)
 
 
 def swing_circle(crane: Crane, centre: Point) -> shapely.Polygon:

@@ -16,7 +16,6 @@ from ..geometry import Geometry, Thing
 from ..layout import Layout
 from ..routing.blockers import listed
 from ..routing.driving import route_from
-from ..survey.power import Conductor
 from ..survey.solid import Solid
 from .clearance import MEASURED_M, LiftStudy, stands_in_place
 from .paths import ROUND, work_area
@@ -31,14 +30,10 @@ def clear_lift(layout: Layout, crane: Crane, boom_m: float | None, pad: Pad, mod
     if not mesh.can_turn(pad.point):
         ids = tuple(dict.fromkeys(footprint.id for footprint in mesh.near(centre, mesh.gauge.turn_m)))
         return LiftPath(reason=f"the tail swings into {listed(ids or ('the site boundary',))}", blockers=ids)
-    box, things = module.box, layout.things(until_s)
+    box = module.box
     radius_m = max(math.dist(pad.point, point) for point in filter(None, ((box.x_m, box.y_m), pad.pick_point)))
     reach_m = radius_m + max(math.hypot(box.length_m, box.width_m) / 2 + 2, MEASURED_M + crane.boom_width_m)
-    margins = [
-        t.working_m if isinstance(t, Conductor) else layout.geometry.project.settings.lift_clearance_m for t in things
-    ]
-    within = shapely.dwithin([thing.outline for thing in things], centre, reach_m + np.array(margins))
-    near = frozenset(things[index] for index in np.flatnonzero(within))
+    near = layout.around(pad.point, reach_m, until_s)
     return _studies(layout.geometry)(crane.id, boom_m, pad, module.id, near, frozenset(layout.facilities))
 
 

@@ -9,7 +9,7 @@ import shapely
 from bridge.project import Point
 from bridge.questions import Blockage
 
-from .islands import Footprint, in_order
+from .footprints import Footprint, in_order
 from .mesh import Mesh
 
 BOUNDARY = "the site boundary"
@@ -92,8 +92,8 @@ def _reason(mesh: Mesh, ends: tuple[Point, Point], blockers: tuple[str, ...]) ->
             return f"{names} cover{s} {place}"
         if gaps:
             return f"{names} stand{s} {min(gaps):.1f} m from {place} and it needs {mesh.gauge.turn_m:.1f} m"
-    islands = [island for island in mesh.islands if any(member.id in blockers for member in island.members)]
-    gap_m = _widest_gap([f.polygon for island in islands for f in in_order(island.members)], ends, mesh.gauge.drive_m)
+    barrier = mesh.joined_to(footprint for footprint in mesh.footprints if footprint.id in blockers)
+    gap_m = _widest_gap([footprint.polygon for footprint in barrier], ends, mesh.gauge.drive_m)
     if gap_m < 0.1:
         return f"{names} close{s} the way"
     if gap_m < 2 * mesh.gauge.drive_m - 0.05:

@@ -12,6 +12,7 @@ from bridge.events import Pose, Waypoint
 from bridge.project import Crane, Point
 
 from ..survey.ground import Ground
+from .footprints import way_out
 from .mesh import TOLERANCE_M, Mesh
 from .search import Polyline, length_m, shortest_route
 
@@ -32,7 +33,7 @@ def route_from(mesh: Mesh, crane: Crane, pose: Pose, goal: Point) -> Polyline | 
     """Like `shortest_route`, but a crane with no room to turn first drives straight to where it has."""
     if mesh.can_turn(pose.point):
         return shortest_route(mesh, pose.point, goal)
-    onward = (shortest_route(mesh, way_out, goal) for way_out in ways_out(mesh, crane, pose))
+    onward = (shortest_route(mesh, point, goal) for point in ways_out(mesh, crane, pose))
     return min(((pose.point, *route) for route in onward if route), key=length_m, default=None)
 
 
@@ -41,14 +42,14 @@ def ways_out(mesh: Mesh, crane: Crane, pose: Pose) -> Iterator[Point]:
     clearance_m = mesh.gauge.drive_m - crane.width_m / 2
     ahead = np.array([math.cos(math.radians(pose.heading_deg)), math.sin(math.radians(pose.heading_deg))])
     standing = tracks(crane, pose)
-    for island in mesh.islands:
-        if shapely.intersects_xy(island.no_turning, *pose.point):
-            for x, y in island.ways_out(np.array([pose.point] * 2), np.array([ahead, -ahead])).round(3).tolist():
-                swept = tracks(crane, pose, (x, y))
-                cores = [footprint.core for footprint in mesh.near(swept, clearance_m)]
-                allowed = np.minimum(shapely.distance(standing, cores), clearance_m) - TOLERANCE_M
-                if (shapely.distance(swept, cores) > np.maximum(allowed, 0)).all():
-                    yield x, y
+    crowding = mesh.joined_to(mesh.near(shapely.Point(pose.point), mesh.gauge.turn_m))
+    rays = np.array([pose.point] * 2), np.array([ahead, -ahead])
+    for x, y in way_out(crowding, mesh.gauge.corner_m, *rays).round(3).tolist() if crowding else ():
+        swept = tracks(crane, pose, (x, y))
+        cores = [footprint.core for footprint in mesh.near(swept, clearance_m)]
+        allowed = np.minimum(shapely.distance(standing, cores), clearance_m) - TOLERANCE_M
+        if (shapely.distance(swept, cores) > np.maximum(allowed, 0)).all():
+            yield x, y
 
 
 def drive(crane: Crane, start: Waypoint, route: Polyline, ground: Ground) -> tuple[Waypoint, ...]:

@@ -1,6 +1,6 @@
 """The navigation mesh: admissible and forbidden space for one size of crane on one layout."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -10,62 +10,97 @@ from numpy.typing import NDArray
 from bridge.project import Point
 
 from ..survey.heights import Floats
-from .islands import Footprint, Gauge, Island, Islands, in_order
-from .sight import SightGraph
+from .corners import Corners, Footprints
+from .footprints import Footprint, Gauge, in_order
+from .sight import Bounds, SightGraph
 
 TOLERANCE_M = 0.005
 """Positions are rounded to the millimetre, so a pad laid out at exactly the clearance still has it."""
+_GRAPHS_KEPT = 48
 
 
 class Mesh:
     """It never changes, and works out each of its parts only when first asked."""
 
-    def __init__(self, footprints: frozenset[Footprint], meshes: "Meshes") -> None:
-        self.footprints, self.gauge, self._meshes = footprints, meshes.gauge, meshes
+    def __init__(self, footprints: Footprints, meshes: "Meshes") -> None:
+        self.footprints, self.gauge, self.bounds, self._meshes = footprints, meshes.gauge, meshes.bounds, meshes
+        self._graphs: dict[Bounds, SightGraph] = {}
+        self._turning: dict[Point, bool] = {}
 
     def plus(self, footprints: Sequence[Footprint]) -> "Mesh":
-        return self._meshes.of(self.footprints.union(footprints))
+        return self._meshes.of(self.footprints.union(footprints)) if footprints else self
 
     def without(self, ids: frozenset[str]) -> "Mesh":
         return self._meshes.of(frozenset(footprint for footprint in self.footprints if footprint.id not in ids))
 
-    @cached_property
-    def islands(self) -> list[Island]:
-        return self._meshes.islands.of(self.footprints)
+    def sight(self, window: Bounds) -> SightGraph:
+        """Of the corners in one part of the site, which may be all of it."""
+        if window not in self._graphs:
+            self._graphs[window] = self._meshes.graph(self, window)
+        return self._graphs[window]
 
-    @cached_property
-    def sight(self) -> SightGraph:
-        return SightGraph(self.islands, self._meshes.bounds)
+    def near(self, shape: shapely.Geometry, distance_m: float) -> list[Footprint]:
+        footprints, tree = self._tree
+        return in_order(footprints[index] for index in tree.query(shape, "dwithin", max(distance_m - TOLERANCE_M, 0)))
+
+    def neighbours(self, some: list[Footprint]) -> list[tuple[Footprint, Footprint]]:
+        """Each of these with each footprint that leaves no room to turn beside it, itself included."""
+        footprints, tree = self._tree
+        pairs = tree.query([footprint.polygon for footprint in some], "dwithin", self._meshes.corners.reach_m)
+        return [(some[one], footprints[other]) for one, other in pairs.T.tolist()]
+
+    def joined_to(self, some: Iterable[Footprint]) -> list[Footprint]:
+        """These, their neighbours, and so on."""
+        found, new = set[Footprint](), set(some)
+        while new:
+            found |= new
+            new = {other for _, other in self.neighbours(list(new))} - found
+        return in_order(found)
+
+    def forbidden(self, radius_m: float) -> shapely.Geometry:
+        """To the crane's centre: with the gauge's `drive_m` for driving, and its `corner_m` for turning."""
+        return shapely.union_all([footprint.grown(radius_m) for footprint in in_order(self.footprints)])
+
+    def room_to_turn(self, points: Floats) -> NDArray[np.bool_]:
+        x0, y0, x1, y1 = self.bounds
+        room = ((points >= (x0, y0)) & (points <= (x1, y1))).all(axis=1)
+        room[self._tree[1].query(shapely.points(points), "dwithin", self.gauge.turn_m - TOLERANCE_M)[0]] = False
+        return room
+
+    def can_turn(self, point: Point) -> bool:
+        if point not in self._turning:
+            (x, y), (x0, y0, x1, y1) = point, self.bounds
+            crowding = self._tree[1].query(shapely.points(point), "dwithin", self.gauge.turn_m - TOLERANCE_M)
+            self._turning[point] = x0 <= x <= x1 and y0 <= y <= y1 and not len(crowding)
+        return self._turning[point]
 
     @cached_property
     def _tree(self) -> tuple[list[Footprint], shapely.STRtree]:
         footprints = list(self.footprints)
         return footprints, shapely.STRtree([footprint.polygon for footprint in footprints])
 
-    def near(self, shape: shapely.Geometry, distance_m: float) -> list[Footprint]:
-        footprints, tree = self._tree
-        return in_order(footprints[index] for index in tree.query(shape, "dwithin", max(distance_m - TOLERANCE_M, 0)))
-
-    def room_to_turn(self, points: Floats) -> NDArray[np.bool_]:
-        x0, y0, x1, y1 = self._meshes.bounds
-        room = ((points >= (x0, y0)) & (points <= (x1, y1))).all(axis=1)
-        room[self._tree[1].query(shapely.points(points), "dwithin", self.gauge.turn_m - TOLERANCE_M)[0]] = False
-        return room
-
-    @cached_property
-    def _turning(self) -> dict[Point, bool]:
-        return {}
-
-    def can_turn(self, point: Point) -> bool:
-        if point not in self._turning:
-            self._turning[point] = bool(self.room_to_turn(np.array([point]))[0])
-        return self._turning[point]
-
 
 class Meshes:
     """The meshes of one size of crane. The recent ones are kept, with all that they have worked out."""
 
-    def __init__(self, gauge: Gauge, bounds: tuple[float, float, float, float]) -> None:
+    def __init__(self, gauge: Gauge, bounds: Bounds) -> None:
         self.gauge, self.bounds = gauge, bounds
-        self.islands = Islands(gauge)
+        self.corners = Corners(gauge)
         self.of = lru_cache(maxsize=24)(lambda footprints: Mesh(footprints, self))
+        self._graphs: dict[tuple[Footprints, Bounds], SightGraph] = {}
+
+    def graph(self, mesh: Mesh, window: Bounds) -> SightGraph:
+        """Layouts that differ only in what is hidden, or outside the window, share one."""
+        inside = mesh.footprints if window == self.bounds else mesh.near(shapely.box(*window), self.corners.reach_m)
+        mattering = self.corners.follow(frozenset(inside), mesh.neighbours)
+        if not (graph := self._graphs.pop((mattering, window), None)):
+            footprints = in_order(mattering)
+            turns = [self.corners.turns(footprint, mattering) for footprint in footprints]
+            corners = np.concatenate([np.empty((0, 3, 2)), *(each.corners for each in turns)])
+            mouths = np.unique(np.concatenate([np.empty((0, 2)), *(each.mouths for each in turns)]).round(3), axis=0)
+            walls = [footprint.edges(self.gauge.drive_m) for footprint in footprints]
+            graph = SightGraph(walls, corners, mouths[mesh.room_to_turn(mouths)], window)
+        self._graphs[mattering, window] = graph
+        if len(self._graphs) > _GRAPHS_KEPT:
+            del self._graphs[next(iter(self._graphs))]
+        return graph

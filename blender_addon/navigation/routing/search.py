@@ -9,10 +9,13 @@ import numpy as np
 from bridge.project import Point
 
 from .mesh import Mesh
-from .sight import SightGraph
+from .sight import Bounds, SightGraph
 
 Polyline = tuple[Point, ...]
 
+_TILE_M = 200
+_POCKET_CORNERS = 40
+"""A search this long looks whether the goal is walled in with no more corners than this."""
 _LONGER_FOR_FEWER_TURNS = 0.004
 """The share of its length that a route may gain by making two turns into one."""
 
@@ -25,13 +28,36 @@ def shortest_route(mesh: Mesh, start: Point, goal: Point) -> Polyline | None:
     """The crane's width clears everything along each leg, and its swing circle does at each point, ends included."""
     if not (mesh.can_turn(start) and mesh.can_turn(goal)):
         return None
-    sight = mesh.sight
+    margin_m = _TILE_M / 4
+    while True:
+        window = window_round(mesh, (start, goal), margin_m)
+        route = _route_within(mesh, mesh.sight(window), start, goal)
+        # A shorter route would lie in the ellipse whose foci are the two ends.
+        astray_m = math.sqrt(max(length_m(route) ** 2 - math.dist(start, goal) ** 2, 0)) / 2 if route else 4 * margin_m
+        if window == mesh.bounds or (route and _holds(window, window_round(mesh, (start, goal), astray_m))):
+            return route
+        margin_m = astray_m
+
+
+def window_round(mesh: Mesh, points: tuple[Point, ...], margin_m: float) -> Bounds:
+    """On a large site, a search looks only at the tiles that it needs. On most it has the whole site."""
+    (xs, ys), (x0, y0, x1, y1) = zip(*points, strict=True), mesh.bounds
+    west, east = (x0 + _TILE_M * ((x - x0) // _TILE_M) for x in (min(xs) - margin_m, max(xs) + margin_m + _TILE_M))
+    south, north = (y0 + _TILE_M * ((y - y0) // _TILE_M) for y in (min(ys) - margin_m, max(ys) + margin_m + _TILE_M))
+    window = max(west, x0), max(south, y0), min(east, x1), min(north, y1)
+    spared_m2 = (x1 - x0) * (y1 - y0) - 2 * (window[2] - window[0]) * (window[3] - window[1])
+    return window if spared_m2 > (2 * _TILE_M) ** 2 * 2 else mesh.bounds
+
+
+def _holds(outer: Bounds, inner: Bounds) -> bool:
+    return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]
+
+
+def _route_within(mesh: Mesh, sight: SightGraph, start: Point, goal: Point) -> Polyline | None:
     if start == goal or sight.sees(start, goal):
         return start, goal
-    if sight.yards_round(start) != sight.yards_round(goal):
-        return None
     corners = _a_star(sight, start, goal)
-    return None if corners is None else _fewer_turns(mesh, _cut_corners(sight, [start, *corners, goal]))
+    return None if corners is None else _fewer_turns(mesh, sight, _cut_corners(sight, [start, *corners, goal]))
 
 
 def _a_star(sight: SightGraph, start: Point, goal: Point) -> list[Point] | None:
@@ -44,6 +70,7 @@ def _a_star(sight: SightGraph, start: Point, goal: Point) -> list[Point] | None:
         best[corner] = distance
         frontier.append((distance + to_go[corner], distance, corner))
     heapify(frontier)
+    settled = 0
     while frontier:
         _, so_far, corner = heappop(frontier)
         if so_far > best[corner]:
@@ -53,12 +80,26 @@ def _a_star(sight: SightGraph, start: Point, goal: Point) -> list[Point] | None:
             while trail[-1] in came_from:
                 trail.append(came_from[trail[-1]])
             return [sight.points[index] for index in reversed(trail)]
+        settled += 1
+        if settled == _POCKET_CORNERS and _is_walled_in(sight, goal, start):
+            return None
         for other, leg in links[corner] or sight.link(corner):
             distance = so_far + leg
             if distance < best[other]:
                 best[other], came_from[other] = distance, corner
                 heappush(frontier, (distance + to_go[other], distance, other))
     return None
+
+
+def _is_walled_in(sight: SightGraph, point: Point, outside: Point) -> bool:
+    frontier = list(sight.seen_from(point))
+    pocket = set(frontier)
+    while frontier and len(pocket) <= _POCKET_CORNERS:
+        corner = frontier.pop()
+        new = [other for other, _ in sight.links[corner] or sight.link(corner) if other not in pocket]
+        pocket.update(new)
+        frontier += new
+    return not frontier and pocket.isdisjoint(sight.seen_from(outside))
 
 
 def _cut_corners(sight: SightGraph, points: list[Point]) -> list[Point]:
@@ -71,20 +112,14 @@ def _cut_corners(sight: SightGraph, points: list[Point]) -> list[Point]:
     return route
 
 
-def _fewer_turns(mesh: Mesh, route: list[Point]) -> Polyline:
+def _fewer_turns(mesh: Mesh, sight: SightGraph, route: list[Point]) -> Polyline:
     """Makes two turns the same way into one, where their outer legs meet, while that adds little."""
     spare_m, index = _LONGER_FOR_FEWER_TURNS * length_m(tuple(route)), 0
     while index + 3 < len(route):
         a, b, c, d = route[index : index + 4]
         apex = _apex(a, b, c, d)
         extra_m = math.dist(b, apex) + math.dist(apex, c) - math.dist(b, c) if apex else math.inf
-        if (
-            apex
-            and extra_m <= spare_m
-            and mesh.sight.sees(a, apex)
-            and mesh.sight.sees(apex, d)
-            and mesh.can_turn(apex)
-        ):
+        if apex and extra_m <= spare_m and sight.sees(a, apex) and sight.sees(apex, d) and mesh.can_turn(apex):
             route[index + 1 : index + 3] = [apex]
             spare_m -= extra_m
         else:

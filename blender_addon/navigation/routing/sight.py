@@ -4,13 +4,12 @@ import math
 from functools import lru_cache
 
 import numpy as np
-import shapely
 
 from bridge.project import Point
 
 from ..survey.heights import Floats, bvh
-from .islands import Island
 
+Bounds = tuple[float, float, float, float]
 Links = list[tuple[int, float]]
 """Corners in sight, each with its distance."""
 
@@ -18,19 +17,18 @@ _OVERLAP_M = 0.01
 
 
 class SightGraph:
-    def __init__(self, islands: list[Island], bounds: tuple[float, float, float, float]) -> None:
+    def __init__(self, walls: list[Floats], corners: Floats, mouths: Floats, bounds: Bounds) -> None:
+        """No leg may cross a wall. The mouth of a gate is a corner with no sides."""
         low, high = np.reshape(bounds, (2, 2))
         self._origin = ((low + high) / 2).round().tolist()  # a BVHTree is single precision
-        self._cast = bvh(_upright(np.concatenate([island.walls for island in islands]) - self._origin)).ray_cast
-        self._yards = np.array([yard for island in islands for yard in island.yards], object)
-        corners = np.concatenate([island.corners for island in islands])
+        self._cast = bvh(_upright(np.concatenate([np.empty((0, 2, 2)), *walls]) - self._origin)).ray_cast
+        corners = np.concatenate([corners, np.stack([mouths, mouths * 0, mouths * 0], axis=1)])
         corners = corners[((corners[:, 0] > low) & (corners[:, 0] < high)).all(axis=1)]
         self.points: list[Point] = [(x, y) for x, y in corners[:, 0].round(3).tolist()]
         self.xs, self.ys, self._back_x, self._back_y, self._on_x, self._on_y = corners.reshape(-1, 6).T.copy()
         self._is_mouth = (self._back_x == 0) & (self._back_y == 0)
         self.links: list[Links | None] = [None] * len(corners)
         self.seen_from = lru_cache(maxsize=512)(self._seen_from)
-        self.yards_round = lru_cache(maxsize=512)(self._yards_round)
 
     def sees(self, one: Point, other: Point) -> bool:
         start = (one[0] - self._origin[0], one[1] - self._origin[1], 0)
@@ -56,10 +54,6 @@ class SightGraph:
         back, on = self._back_x * dy - self._back_y * dx, self._on_x * dy - self._on_y * dx
         return dict(self._in_sight(point, dx, dy, np.flatnonzero(~_head_on(back, on))))
 
-    def _yards_round(self, point: Point) -> bytes:
-        """Equal for two points unless a closed wall parts them."""
-        return shapely.contains_xy(self._yards, *point).tobytes()
-
     def _in_sight(self, point: Point, dx: Floats, dy: Floats, corners: Floats) -> Links:
         start, cast = (point[0] - self._origin[0], point[1] - self._origin[1], 0), self._cast
         dx, dy = dx[corners], dy[corners]
@@ -71,7 +65,7 @@ _GRAZE = 1e-3
 
 
 def _head_on(back: Floats, on: Floats) -> Floats:
-    """Whether a leg, carried on past a corner, would enter its island. Takes its sides crossed with the leg."""
+    """Whether a leg, carried on past a corner, would enter what it is a corner of. Takes its sides crossed with the leg."""
     return (back < -_GRAZE) & (on > _GRAZE)
 
 

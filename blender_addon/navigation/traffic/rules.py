@@ -14,8 +14,8 @@ from bridge.questions import Passage, Whereabouts
 from ..layout import Layout
 from ..lifting.paths import ROUND, swing_circle
 from ..routing.driving import comes_within, drive, route_from, tracks
-from ..routing.islands import Footprint
-from ..routing.search import length_m
+from ..routing.footprints import Footprint
+from ..routing.search import length_m, window_round
 from .timetable import Timetable, Track
 
 _YIELD_DEPTH = 2
@@ -160,7 +160,8 @@ class Traffic:
     def _refuges(self, plan: Timetable, name: str, place: shapely.Geometry, reach_m: float) -> list[Point]:
         crane, here = self._cranes[name], plan.end(name)
         mesh = self._layout.mesh(crane, here.time_s)
-        spots = np.array([*_lattice(here.pose.point, mesh.gauge.turn_m), *mesh.sight.points])
+        corners = mesh.sight(window_round(mesh, (here.pose.point,), 0)).points
+        spots = np.array([*_lattice(here.pose.point, mesh.gauge.turn_m), *corners])
         spots = spots[~shapely.dwithin(shapely.points(spots), place, (crane.swing_radius_m + reach_m) * ROUND**2)]
         spots = spots[
             mesh.plus([self._stand(plan, other) for other in self._fleet if other != name]).room_to_turn(spots)

@@ -1,0 +1,109 @@
+"""What is in a crane's way, in plan, and how far its centre keeps from that."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import shapely
+
+from ..survey.heights import Floats
+
+_ARC_STEPS = 6
+OUTSIDE_ARC = 1 / math.cos(0.75 * math.pi / 2 / _ARC_STEPS)
+"""GEOS draws an arc as chords of up to 1.5 steps. On a radius this much larger they all clear the true arc."""
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """How far a crane's centre stays from everything, clearance included: along a leg, and where it turns."""
+
+    drive_m: float
+    turn_m: float
+
+    @property
+    def corner_m(self) -> float:
+        """How far out the corners stand. They need some room over the walls, even for a crane wider than long."""
+        return max(self.turn_m, self.drive_m * 1.05)
+
+
+class Footprint:
+    """One polygon that is in a crane's way. `core` is the part that is solid even to a crane already too close."""
+
+    def __init__(self, id: str, polygon: shapely.Polygon, core: shapely.Polygon | None = None) -> None:
+        self.id, self.polygon, self.core = id, polygon, polygon if core is None else core
+        self.order = (id, polygon.bounds)
+        self.rank = (-round(polygon.area, 1), self.order)
+        """Of two that cover each other, the one with the lower rank stands for both."""
+        self._grown: dict[float, shapely.Geometry] = {}
+        self._edges: dict[float, Floats] = {}
+
+    @cached_property
+    def covering(self) -> shapely.Geometry:
+        """With the millimetres to spare that a module stacked on it may be out by."""
+        return self.polygon.buffer(0.002, join_style="mitre")
+
+    @cached_property
+    def is_convex(self) -> bool:
+        return self.polygon.convex_hull.area - self.polygon.area < 1e-6
+
+    @cached_property
+    def jambs(self) -> np.ndarray:
+        """Its outer corners, as points."""
+        before, points, after = ring_edges(self.polygon)
+        return shapely.points(points[cross(after - points, before - points) > 0])
+
+    @cached_property
+    def sides(self) -> shapely.STRtree:
+        return shapely.STRtree(shapely.linestrings(np.stack(ring_edges(self.polygon)[1:], axis=1)))
+
+    def grown(self, radius_m: float) -> shapely.Geometry:
+        if radius_m not in self._grown:
+            self._grown[radius_m] = self.polygon.buffer(radius_m * OUTSIDE_ARC, _ARC_STEPS)
+        return self._grown[radius_m]
+
+    def edges(self, radius_m: float) -> Floats:
+        """Of `grown`, as [edge, end, xy], with the inside on the left."""
+        if radius_m not in self._edges:
+            self._edges[radius_m] = np.stack(ring_edges(self.grown(radius_m))[1:], axis=1)
+        return self._edges[radius_m]
+
+
+def in_order(footprints: Iterable[Footprint]) -> list[Footprint]:
+    """A set's own order follows memory addresses, and one run must give one answer."""
+    return sorted(footprints, key=lambda footprint: footprint.order)
+
+
+def ring_edges(shape: shapely.Geometry) -> tuple[Floats, Floats, Floats]:
+    """Each vertex of each ring, with the vertex before it and the one after. The solid is on the left."""
+    points, ring = shapely.get_coordinates(
+        shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape))), return_index=True
+    )
+    starts = np.flatnonzero(np.diff(ring, prepend=-1))
+    ends = np.append(starts[1:], len(points)) - 1  # each repeats its ring's start
+    previous = np.arange(len(points)) - 1
+    previous[starts] = ends - 1
+    here = np.delete(np.arange(len(points)), ends)
+    return points[previous[here]], points[here], points[here + 1]
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+def way_out(footprints: Iterable[Footprint], radius_m: float, origins: Floats, directions: Floats) -> Floats:
+    """For each ray, its first point that is outside all the grown footprints. Each ray starts inside one."""
+    edges = np.concatenate([footprint.edges(radius_m) for footprint in footprints])
+    ends, along = edges - origins[:, None, None], directions[:, None, None]
+    aside, ahead = cross(along, ends), (along * ends).sum(axis=-1)
+    is_left = aside > 0
+    leaves = is_left[..., 1].astype(int) - is_left[..., 0]  # 1 where the ray leaves one, and -1 where it enters
+    shares = aside[..., 0] / np.where(leaves, aside[..., 0] - aside[..., 1], 1)
+    metres = ahead[..., 0] + shares * (ahead[..., 1] - ahead[..., 0])
+    leaves[metres < 0] = 0
+    metres[leaves == 0] = 0
+    order = metres.argsort(axis=1, kind="stable")
+    passed = np.take_along_axis(leaves, order, axis=1).cumsum(axis=1)
+    out = np.take_along_axis(order, (passed >= passed[:, -1:]).argmax(axis=1)[:, None], axis=1)
+    return origins + directions * np.take_along_axis(metres, out, axis=1)
