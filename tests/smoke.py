@@ -1,0 +1,68 @@
+"""Installs the extension's zip in a bare `bpy`, and runs and bakes a small site there. `.ci/versions` calls it.
+
+python tests/smoke.py EXTENSION.zip
+"""
+
+import hashlib
+import importlib
+import importlib.util
+import os
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+
+def add_on(module):
+    return importlib.import_module(f"bl_ext.user_default.craneway.{module}")
+
+
+def smoke(archive, folder):
+    assert not importlib.util.find_spec("simpy"), "a Python that has the libraries would hide a missing wheel"
+    os.environ["BLENDER_USER_RESOURCES"] = str(folder)
+    import bpy
+    import numpy
+
+    bpy.ops.extensions.package_install_files(filepath=str(archive), repo="user_default", enable_on_install=True)
+    bpy.ops.craneway.open_demo()
+    assert len(add_on("scene.read").read_project(bpy.context.scene).modules) == 140
+
+    bpy.ops.craneway.new_site()
+    bpy.context.scene.craneway.settings.start = "2027-06-14 07:00"
+    for kind, x, y in (("crawler", 0, 0), ("trailer", 50, 0), ("pad", 100, 0), ("module", 100, 25)):
+        bpy.context.scene.cursor.location = x, y, 0
+        bpy.ops.craneway.add(kind=kind)
+    bpy.context.object.craneway.module.pad = "P2"
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "site.blend"))
+    summary = add_on("run.headless").Headless().run(folder / "site.blend", folder / "run").summary
+    assert (summary["status"], summary["modules_set"]) == ("complete", 1), summary
+    assert 100.5 < summary["travel_m"] < 110
+    assert (folder / "run/report.html").stat().st_size
+
+    bpy.ops.craneway.open_run(directory=str(folder / "run"))
+    current = add_on("live.current")
+    while current.state.task:  # No timer runs without a window.
+        current.tick(0, add_on("ui.run_options").options().pace())
+    bpy.ops.craneway.bake()
+    scene = bpy.context.scene
+    places = []
+    for frame in (scene.frame_start, scene.frame_end):
+        scene.frame_set(frame)
+        places.append({obj.name: round(obj.matrix_world.translation.x) for obj in scene.objects})
+    assert any((x, places[1][name]) == (0, 100) for name, x in places[0].items()), "the baked crane does not move"
+
+    bpy.ops.preferences.addon_disable(module="bl_ext.user_default.craneway")
+    assert not hasattr(bpy.types.Scene, "craneway")
+    events = (folder / "run/events.jsonl").read_bytes().partition(b"\n")[2]
+    return f"bpy {bpy.app.version_string}, numpy {numpy.__version__}: events {hashlib.sha256(events).hexdigest()[:12]}"
+
+
+if __name__ == "__main__":
+    code = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            print("Passed on", smoke(Path(sys.argv[1]).absolute(), Path(scratch)), flush=True)
+        except Exception:  # noqa: BLE001
+            traceback.print_exc()
+            code = 1
+    os._exit(code)  # Blender's own teardown can hang or change the exit code.
