@@ -125,7 +125,7 @@ def sound(outline: shapely.Geometry) -> shapely.Geometry:
 
 def unique_names(candidates: Sequence[Sequence[str]]) -> list[str]:
     """For each thing, the first of its candidate names that no other has, or else its last one with a number."""
-    cleaned = [[" ".join(name.replace(";", ",").split())[:120] for name in names] for names in candidates]
+    cleaned = [[_as_id(name) for name in names] for names in candidates]
     counts = Counter(name for names in cleaned for name in set(names))
     numbers: Counter[str] = Counter()
     chosen = []
@@ -136,6 +136,11 @@ def unique_names(candidates: Sequence[Sequence[str]]) -> list[str]:
             name = f"{names[-1]}-{numbers[names[-1]]}"
         chosen.append(name)
     return chosen
+
+
+def _as_id(name: str) -> str:
+    printable = "".join(letter if letter.isprintable() else " " for letter in name.replace(";", ","))
+    return " ".join(printable.split())[:120]
 
 
 def listed(names: Iterable[str], most: int = 8) -> str:

@@ -4,7 +4,8 @@ from .actions import read_actions, write_actions
 from .merge import Changes, merge
 from .reader import read_tables
 from .reading import Entry, Options, Reading
-from .site import read_site, write_site, write_template
+from .site import read_site, write_site
+from .template import write_template
 from .text import write_csv
 
 __all__ = [

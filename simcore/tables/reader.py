@@ -98,7 +98,7 @@ def _read_sheet(sheet: Sheet, named: list[Table], reading: Reading, known: Assum
     if chosen in ([], [charts]) and not is_listed and (at := printed_chart.find_booms(sheet, charts in chosen + named)):
         return charts, printed_chart.read_chart(sheet, at, reading, known)
     if header is None:
-        raise _no_header(sheet, chosen or [table for table in named if sheet.name.lower() == table.name])
+        raise _no_header(sheet, chosen or [table for table in named if _is_meant(sheet, table)])
     if header.table is WEATHER:
         return WEATHER, wind.table_hours(sheet, header, reading, known)
     entries = read_entries(sheet, header, reading, known)
@@ -130,6 +130,12 @@ def _is_convincing(sheet: Sheet, header: Header, named: bool) -> bool:
         return is_whole or len(headings) > 1
     is_all = len(headings) == sum(cell != "" for cell in sheet.lines[header.line][1])
     return len(headings) > 2 and is_all
+
+
+def _is_meant(sheet: Sheet, table: Table) -> bool:
+    """A "Module list" without its ids is a fault, where "Module notes" are only skipped."""
+    header = find_header(sheet, table)
+    return sheet.name.lower() == table.name or (header is not None and len(header.headings) > 2)
 
 
 def _no_header(sheet: Sheet, expected: list[Table]) -> InputError:

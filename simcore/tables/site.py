@@ -1,20 +1,18 @@
-"""The site folder, and the workbook that starts a new one."""
+"""The site folder."""
 
-import io
 import json
 import re
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from bridge.errors import InputError
 from bridge.project import Project, WindRecord
 
-from .cells import cell_for, choices
+from .cells import cell_for
 from .columns import FORMAT_VERSION, PLAN, ROWS, SITE, Table
 from .merge import merge
-from .reader import GUIDE, read_tables
+from .reader import read_tables
 from .text import as_text, write_bytes, write_csv
 from .wind import HOUR
 
@@ -69,58 +67,3 @@ def _toml(value: Any) -> str:
     if isinstance(value, str):
         return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
     return f"[{', '.join(map(_toml, value))}]" if isinstance(value, tuple) else as_text(value)
-
-
-def write_template(path: Path) -> None:
-    """A workbook with an empty sheet for each table, and a guide to their columns."""
-    from openpyxl import Workbook
-    from openpyxl.styles import Font
-
-    book = Workbook()
-    guide = book.worksheets[0]
-    guide.title = GUIDE
-    guide.append(["Sheet", "Column", "If left empty", "Meaning"])
-    site = book.create_sheet("site")
-    for row in (["Setting", "Value"], ["format_version", FORMAT_VERSION]):
-        site.append(row)
-    for name, column in SITE.columns.items():
-        site.append([name, None if column.required else column.default])
-    for name, table in ROWS.items():
-        book.create_sheet(name).append(list(table.columns))
-    book.create_sheet("weather").append(["time", "wind_ms"])
-    for table in (SITE, *ROWS.values()):
-        for name, column in table.columns.items():
-            empty = "must be given" if column.required else as_text(cell_for(column.kind, column.default))
-            guide.append([table.name, name, empty, _meaning(column)])
-    for sheet in book.worksheets:
-        sheet.freeze_panes = "A2"
-        for cells in sheet.columns:
-            cells[0].font = Font(bold=True)
-            width = max(len(as_text(cell.value)) for cell in cells) + 3
-            sheet.column_dimensions[cells[0].column_letter].width = max(width, 12)
-    content = io.BytesIO()
-    book.save(content)
-    write_bytes(path, content.getvalue())
-
-
-_MEANINGS = {
-    "id": "A name of its own",
-    "x_m": "Its centre's X, or easting",
-    "y_m": "Its centre's Y, or northing",
-    "z_m": "The level of its underside",
-    "length_m": "Along X before rotation",
-    "width_m": "Along Y before rotation",
-    "height_m": "From its underside to its top",
-    "rotation_deg": "Anticlockwise from +X",
-    "wkt": "Its outline as a POLYGON, instead of x, y, length and width; for a power line, a LINESTRING Z",
-    "component": "The library component that draws it",
-    "days": "Such as Mon-Sat or Mon;Wed",
-    "end": "An end at or before the start falls on the next day",
-}
-
-
-def _meaning(column: Any) -> str:
-    meaning = f"{column.about.label}. {column.about.help}" if column.about else _MEANINGS.get(column.name, "")
-    if choices(column.kind):
-        return f"{meaning}: {' or '.join(choices(column.kind))}"
-    return f"{meaning}, as 2027-05-03 07:00" if column.kind is datetime else meaning

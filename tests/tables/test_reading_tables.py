@@ -123,6 +123,12 @@ def test_every_bad_row_is_listed_by_file_row_and_column(read):
     ]
 
 
+def test_a_module_list_without_ids_is_a_fault_even_beside_other_files(tmp_path):
+    (tmp_path / "Module list.csv").write_text(f"{BOX},weight_t\n1,1,1,1,1,1")
+    (tmp_path / "Module notes.csv").write_text("Call the yard first")
+    assert [fault.partition(":")[0] for fault in read_tables([tmp_path]).faults] == ["Module list.csv"]
+
+
 def test_a_stray_coordinate_is_named(read):
     with pytest.raises(InputError, match="P2 is farthest from the rest"):
         read("id,x_m,y_m\nP1,0,5934000\nP2,0,593400\nP3,0,5934090", "pads.csv")
