@@ -1,6 +1,7 @@
 """Puts a run on Blender's timeline as ordinary keyframes, which scrub and render without the add-on."""
 
 from collections import defaultdict
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -19,13 +20,25 @@ from .keys import animate, hide
 from .routes import draw_routes
 from .titles import draw_titles
 
+_RUN = "craneway_run"
+"""The custom property of a bake's collection that holds its run's folder."""
 
-def bake(scene: bpy.types.Scene, timeline: Timeline, brief: Brief) -> NDArray[np.float64]:
-    """Returns the model time of each frame, from frame 1. `picture.stand_ins.clear` takes it all away again."""
-    times = brief.times(timeline)
+
+def check(scene: bpy.types.Scene, timeline: Timeline, brief: Brief) -> None:
+    """Raises the `InputError` that `bake` would."""
+    brief.times(timeline)
     if brief.camera == "own":
         own_camera(scene)
-    picture = StandIns(scene, timeline.project)
+
+
+def baked_run(scene: bpy.types.Scene) -> Path | None:
+    return next((Path(found[_RUN]) for found in scene.collection.children_recursive if _RUN in found), None)
+
+
+def bake(scene: bpy.types.Scene, timeline: Timeline, brief: Brief, run: Path | None = None) -> NDArray[np.float64]:
+    """Returns the model time of each frame, from frame 1. `picture.stand_ins.clear` takes it all away again."""
+    check(scene, timeline, brief)
+    times, picture = brief.times(timeline), StandIns(scene, timeline.project)
     tracks = _tracks(picture, timeline, times)
     for obj, track in [(picture.object(*key), track) for key, track in tracks.items()]:
         _key(obj, track)
@@ -40,6 +53,8 @@ def bake(scene: bpy.types.Scene, timeline: Timeline, brief: Brief) -> NDArray[np
     }.items():
         borrow(scene, path, value)
     collection = picture.collection()
+    if run:
+        collection[_RUN] = str(run.resolve())
     if brief.camera != "own":
         borrow(scene, "camera", place_camera(collection, picture.choreography, timeline, times, brief))
     draw_routes(collection, picture.choreography, timeline, times, brief)

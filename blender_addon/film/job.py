@@ -12,7 +12,7 @@ from typing import Self
 
 from bridge.codec import encode
 from bridge.errors import InputError
-from bridge.recording import read_recording
+from bridge.recording import FILE_NAME, read_recording
 from bridge.timeline import Timeline
 
 from ..cli.libraries import missing_library
@@ -36,7 +36,6 @@ import_module("craneway_film.film.studio").main(Path(folder))
 
 @dataclass(frozen=True)
 class Orders:
-    run: str
     site: str
     brief: Brief
 
@@ -54,8 +53,9 @@ class Job:
         _check_writable(film)
         self._scratch = tempfile.TemporaryDirectory(prefix="craneway-film-", ignore_cleanup_errors=True)
         self._folder = folder = Path(self._scratch.name)
-        (folder / ORDERS).write_text(encode(Orders(str(run.resolve()), str(site.resolve()), brief)), encoding="utf-8")
+        (folder / ORDERS).write_text(encode(Orders(str(site.resolve()), brief)), encoding="utf-8")
         (folder / PROGRESS).touch()
+        shutil.copyfile(run / FILE_NAME, folder / FILE_NAME)  # as it is now: the run may go on
         program = (
             [blender, "--background", "--python-exit-code", "1", "--python-expr"] if blender else [sys.executable, "-c"]
         )
@@ -116,7 +116,9 @@ def explain(log: str, code: int) -> str:
         return missing_library(library[1])
     last = next((line.strip() for line in reversed(log.splitlines()) if line.strip()), "")
     if re.search(r"EGL|OpenGL|GPU|epoxy", last) and "EGL_BAD_MATCH" not in last:
-        return f"{missing_library('libEGL.so.1, with a driver')}\nThe quality cycles needs neither."
+        return (
+            f"{missing_library('libEGL.so.1 and a driver for it')}\nOr choose the quality Cycles, which needs no EGL."
+        )
     return f"The render broke off with exit code {code}: {last}"
 
 

@@ -31,7 +31,7 @@ def main(folder: Path) -> None:
             progress.write(b".")
 
     try:
-        recording, scene = read_recording(Path(orders.run)), open_site(Path(orders.site))
+        recording, scene = read_recording(folder), open_site(Path(orders.site))
         bake(scene, Timeline(recording.header.project, recording.events), orders.brief)
     except InputError as error:
         (folder / FAULT).write_text(str(error), encoding="utf-8")
@@ -59,7 +59,8 @@ def set_quality(scene: bpy.types.Scene, quality: Quality) -> None:
         scene.eevee.taa_render_samples = 16
     else:
         cycles = scene.cycles
-        cycles.samples, cycles.max_bounces, cycles.use_denoising = 24, 3, True
+        cycles.samples, cycles.max_bounces, cycles.use_denoising = 16, 3, True
+        cycles.denoising_prefilter = "FAST"
         cycles.transparent_max_bounces = 64  # a line of sight passes through many ghosts
 
 

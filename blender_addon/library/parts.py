@@ -22,7 +22,8 @@ def put_part(parent: Object, name: str, data: bpy.types.ID, existing: Object | N
     if existing:
         swap_data(existing, data)
         return existing
-    part = bpy.data.objects.new(f"{parent.name.partition(':')[0]}: {name}", data)
+    whole = parent.parent if PART in parent else parent
+    part = bpy.data.objects.new(f"{whole.name}: {name}", data)
     part[PART], part.parent = name, parent
     for collection in parent.users_collection:
         collection.objects.link(part)

@@ -77,9 +77,9 @@ def tank_on_plinth(solid: Solid, length: float, width: float, height: float) -> 
     solid.box((0, 0, 0), (length, width, 0.5), "concrete")
     radius, shell = width * 0.46, height * 0.88
     for x in middles(length, width, 8):
-        solid.lathe((x, 0, 0), [(radius, 0.5), (radius, shell * 0.8)], "white", 32)
-        solid.lathe((x, 0, 0), [(radius, shell * 0.8), (radius, shell * 0.9)], "blue", 32)
-        solid.lathe((x, 0, 0), [(radius, shell * 0.9), (radius, shell), (radius * 0.06, height)], "white", 32)
+        solid.lathe((x, 0, 0), [(radius, 0.5), (radius, shell * 0.8)], "white", 24)
+        solid.lathe((x, 0, 0), [(radius, shell * 0.8), (radius, shell * 0.9)], "blue", 24)
+        solid.lathe((x, 0, 0), [(radius, shell * 0.9), (radius, shell), (radius * 0.06, height)], "white", 24)
 
 
 def tower(solid: Solid, length: float, width: float, height: float) -> None:

@@ -15,7 +15,7 @@ STAGE = "craneway_stage"
 SKY = "#c9dcee"
 STUDIO_LIGHT = "paint.sl"
 """Of the lights that Solid shading comes with, the one that shows level ground in its own colour."""
-OVERVIEW = (math.radians(57), 0, math.radians(-18))
+OVERVIEW = (math.radians(54), 0, math.radians(-16))
 
 
 def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float, float, float]) -> None:
@@ -42,8 +42,8 @@ def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float
         plane.matrix_world, plane.hide_select = middle, True
     if not any(obj.type == "LIGHT" for obj in scene.objects):
         sun = add("Sun", bpy.data.lights.new("Sun", "SUN"))
-        sun.data.energy, sun.data.color = 3.2, (1, 0.96, 0.9)
-        sun.location = middle @ Vector((0, 0, size))
+        sun.data.energy, sun.data.color = 2.5, (1, 0.96, 0.9)
+        sun.location = middle @ Vector((0, 0, -10))  # out of sight: only its direction matters
         sun.rotation_euler = math.radians(48), 0, math.radians(40)
     if not scene.camera:
         camera = scene.camera = add("Overview", bpy.data.cameras.new("Overview"))
@@ -55,7 +55,7 @@ def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float
         scene.world = bpy.data.worlds.new("Sky")
         scene.world.color = linear(SKY)[:3]
         background = next(node for node in shader_nodes(scene.world) if node.type == "BACKGROUND")
-        background.inputs["Color"].default_value, background.inputs["Strength"].default_value = linear(SKY), 0.6
+        background.inputs["Color"].default_value, background.inputs["Strength"].default_value = linear(SKY), 0.55
         scene.view_settings.view_transform = "Standard"
         scene.display.shading.studio_light = STUDIO_LIGHT
     frame_views(scene)
@@ -77,5 +77,6 @@ def frame_views(scene: bpy.types.Scene) -> None:
         if space.shading.type == "SOLID" and space.shading.light == "STUDIO":
             space.shading.studio_light, space.shading.show_object_outline = STUDIO_LIGHT, False
         view = space.region_3d
-        view.view_rotation, view.view_distance = rotation, distance * 0.66
-        view.view_location = camera.location + forward * distance
+        space.lens, view.view_rotation, view.view_distance = 80, rotation, distance * 1.02
+        aside = rotation @ Vector((0.05 * distance, 0, 0))  # the sidebar covers the right of the view
+        view.view_location = camera.location + forward * distance + aside

@@ -1,0 +1,89 @@
+import time
+
+import bpy
+import pytest
+
+from blender_addon.film.brief import Brief
+from blender_addon.film.job import Job, explain
+from blender_addon.live import current
+from blender_addon.picture.pacing import Pace
+from blender_addon.ui.film import watch_render
+from bridge.errors import InputError
+from tests.command import craneway
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def measure(film):
+    clip = bpy.data.movieclips.load(str(film))
+    return clip.frame_duration, tuple(clip.size)
+
+
+def test_the_command_writes_a_film(run):
+    done = craneway("render", run, "-o", run / "my #film.mp4", "--length", 1, "--fps", 4, "--width", 161)
+    assert done.returncode == 0, done.stderr
+    assert measure(run / "my #film.mp4") == (4, (160, 90))
+    assert sorted(path.name for path in run.iterdir()) == ["events.jsonl", "my #film.mp4", "site.blend"]
+
+
+@pytest.mark.slow
+def test_a_film_in_cycles(run):
+    done = craneway(
+        "render", run, "-o", run / "a.mp4", "--length", 1, "--fps", 2, "--width", 160, "--quality", "cycles"
+    )
+    assert done.returncode == 0, done.stderr
+    assert measure(run / "a.mp4") == (2, (160, 90))
+
+
+@pytest.mark.slow
+def test_a_cancelled_render_leaves_the_earlier_film(run):
+    (film := run / "film.mp4").write_bytes(b"earlier")
+    with Job(run, run / "site.blend", film, Brief(length_s=60, width=160)) as job:
+        wait_for(lambda: job.poll() or job.frames_done > 1)
+    assert film.read_bytes() == b"earlier"
+    assert len(list(run.iterdir())) == 3
+
+
+@pytest.mark.slow
+def test_the_buttons_bake_and_render_the_run_that_is_shown(run, site):
+    assert not bpy.ops.craneway.bake.poll()
+    bpy.ops.craneway.open_run(directory=str(run))
+    wait_for(lambda: current.tick(0, Pace()) or current.shown())
+    film = site.craneway_film
+    film.length_s, film.fps, film.width, film.since = 1, 3, 160, "soon"
+    with pytest.raises(RuntimeError, match="not a date"):
+        bpy.ops.craneway.bake()
+    assert current.shown()
+    film.since = ""
+    bpy.ops.craneway.bake()
+    assert (current.shown(), site.frame_end) == (None, 3)
+    bpy.ops.craneway.render_animation()
+    wait_for(lambda: watch_render() is None)
+    assert measure(run / "film.mp4") == (3, (160, 90))
+    bpy.ops.craneway.reset()
+    assert not bpy.data.actions
+
+
+@pytest.mark.parametrize(
+    ("folder", "blend", "film", "fault"),
+    [
+        ("..", "site.blend", "a.mp4", "is not a run folder"),
+        (".", "site.blend", "site.blend", "ends in .mp4"),
+        (".", "site.blend", "site.blend/a.mp4", "cannot be written"),
+        (".", "events.jsonl", "a.mp4", "is not a .blend file"),
+    ],
+)
+def test_bad_input_is_named(run, folder, blend, film, fault):
+    with pytest.raises(InputError, match=fault), Job(run / folder, run / blend, run / film, Brief()) as job:
+        wait_for(job.poll)
+
+
+def test_a_missing_library_says_what_to_install():
+    log = "Couldn't open libEGL.so.1: libEGL.so.1: cannot open shared object file: No such file or directory\n"
+    assert "libEGL.so.1" in explain(log, -6) and "apt install" in explain(log, -6)
+    assert explain("Saved\nNo space left on device\n", 1).endswith("exit code 1: No space left on device")

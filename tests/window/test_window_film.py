@@ -1,0 +1,28 @@
+"""Bake and Render Animation in the Blender application, which renders with a second copy of itself."""
+
+import pytest
+
+from blender_addon.scene.build import build_site
+from blender_addon.scene.files import save_site
+from bridge.recording import FORMAT_VERSION, Header, Recorder
+from tests.staged import EVENTS, PROJECT
+
+pytestmark = pytest.mark.window
+
+
+def test_a_saved_run_is_baked_and_rendered(scene, open_window, tmp_path):
+    build_site(PROJECT, scene)
+    save_site(tmp_path / "site.blend")
+    recorder = Recorder(tmp_path, Header(FORMAT_VERSION, PROJECT, 1))
+    for event in EVENTS:
+        recorder.observe(event)
+    recorder.close()
+    window = open_window(tmp_path / "site.blend")
+    window.run(f"bpy.ops.craneway.open_run(directory={str(tmp_path)!r})")
+    window.until("bpy.ops.craneway.bake.poll()", 30)
+    window.run("film = bpy.context.scene.craneway_film; film.length_s, film.fps, film.width = 1, 4, 160")
+    window.run("bpy.ops.craneway.bake(); bpy.context.scene.frame_set(4)")
+    assert window.run("list(bpy.data.objects['C1: run'].matrix_world.translation)") == [120, 50, 0]
+    window.run("bpy.ops.craneway.render_animation()")
+    window.until("not bpy.ops.craneway.cancel_render.poll()", 120)
+    assert window.run(f"bpy.data.movieclips.load({str(tmp_path / 'film.mp4')!r}).frame_duration") == 4
