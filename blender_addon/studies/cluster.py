@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from bridge.errors import InputError
 from simcore.study import Replication, Task
+
+from . import RELEASE
 
 if TYPE_CHECKING:
     from .replicate import Replicator
@@ -34,7 +35,7 @@ class Cluster:
         self._running = as_completed(loop=self._client.loop)
 
     def submit(self, tasks: Iterable[Task]) -> None:
-        shared = {"packed": self._site, "release": version("craneway")}
+        shared = {"packed": self._site, "release": RELEASE}
         self._running.update(self._client.map(_replicate, list(tasks), pure=False, **shared))
 
     def poll(self) -> Iterator[Replication]:
@@ -51,8 +52,8 @@ class Cluster:
 
 
 def _replicate(task: Task, packed: bytes, release: str) -> Replication | tuple[str, ...]:
-    if (installed := version("craneway")) != release:
-        return (f"A worker of the cluster has Craneway {installed}, and this is {release}",)
+    if release != RELEASE:
+        return (f"A worker of the cluster has Craneway {RELEASE}, and this is {release}",)
     with _one_at_a_time:
         try:
             return _replicator(packed).replicate(task)

@@ -4,7 +4,6 @@ import hashlib
 import pickle
 import zlib
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 
 import bpy
@@ -21,6 +20,7 @@ from simcore.study.folder import SITE
 from ..navigation.geometry import Geometry
 from ..scene.files import open_site
 from ..scene.read import read_meshes, read_project
+from . import RELEASE
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def of_scene(scene: bpy.types.Scene, script: tuple[Action, ...] = ()) -> Subject
     if faults := validate.missing(project) + validate.faults(project):
         raise InputError(*faults)
     shapes, grounds = read_meshes(scene)
-    deciding = (version("craneway"), encode(project), *map(encode, script), Geometry(project, shapes, grounds).digest)
+    deciding = (RELEASE, encode(project), *map(encode, script), Geometry(project, shapes, grounds).digest)
     digest = hashlib.sha256("\n".join(deciding).encode()).hexdigest()[:32]
     return Subject(project, script, digest, zlib.compress(pickle.dumps((project, shapes, grounds, script), 5), 1))
 
