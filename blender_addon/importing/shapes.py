@@ -73,7 +73,7 @@ def draw_backdrops(scene: bpy.types.Scene, backdrops: Mapping[str, list[Floats]]
         mesh.from_pydata(flat, np.column_stack([ends - 1, ends]).tolist(), [])
         obj = bpy.data.objects.new(name, mesh)
         obj[BACKDROP], obj.hide_select = name, True
-        obj.matrix_world = Frame.of(scene).placement((*points[0], _BACKDROP_LEVEL_M))
+        obj.matrix_world = Frame.of(scene).placement((points[0, 0], points[0, 1], _BACKDROP_LEVEL_M))
         _collection(scene, "Backdrops").objects.link(obj)
 
 

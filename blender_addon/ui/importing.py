@@ -1,5 +1,7 @@
 """File > Import and Export, drag and drop, and the Import and Export panel."""
 
+# mypy: disable-error-code="valid-type"
+
 from pathlib import Path
 
 import bpy

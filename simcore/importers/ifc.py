@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from .findings import SOURCE, Findings, Mesh, Thing, box_columns, counted, liste
 from .ifc_data import members, module_columns, names_of
 
 MAX_BYTES = 1_000_000_000
-_KERNEL = "hybrid-cgal-simple-opencascade"
+_KERNEL: Final = "hybrid-cgal-simple-opencascade"
 """Meshes faceted steel eight times as fast as OpenCASCADE alone, which it falls back on."""
 VOIDS = ("IfcOpeningElement", "IfcSpace", "IfcSpatialZone", "IfcVirtualElement", "IfcAnnotation", "IfcGrid")
 
@@ -26,6 +26,15 @@ def read_model(
 ) -> None:
     """Whatever is named as one of `module_ids` is a module too. `sources` are those of the site's rows, by id."""
     model = open_model(path)
+    try:
+        _read(path, model, choices, module_ids, sources, found)
+    except (AttributeError, TypeError, RuntimeError) as error:  # ifcopenshell opens a model without checking it
+        raise InputError(f"{path.name} is damaged: it breaks the IFC schema ({error})") from error
+
+
+def _read(
+    path: Path, model: Any, choices: Choices, module_ids: Collection[str], sources: dict[str, str], found: Findings
+) -> None:
     stated_m = unit_m(model)
     meshes = _meshes(model, (choices.unit_m or stated_m) / stated_m)
     if not meshes:
@@ -101,7 +110,7 @@ def _meshes(model: Any, scale: float) -> dict[int, Mesh]:
         if len(faces) and not _is_void(model.by_id(shape.id)):
             used, faces = np.unique(faces, return_inverse=True)
             meshes[shape.id] = Mesh(points[used], faces.reshape(-1, 3).astype(np.int32))
-        more = shapes.next()
+        more = bool(shapes.next())
     return dict(sorted(meshes.items()))  # its threads finish in any order
 
 

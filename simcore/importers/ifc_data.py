@@ -80,7 +80,7 @@ def _tonnes(unit: Any) -> float | None:
     if units.measures(unit.Name or "", "t"):
         with suppress(ValueError):
             return units.size(unit.Name, "t")
-    factor = getattr(unit, "ConversionFactor", None)
+    factor: Any = getattr(unit, "ConversionFactor", None)
     base = factor and _tonnes(factor.UnitComponent)
     return base * factor.ValueComponent.wrappedValue if base else None
 

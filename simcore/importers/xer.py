@@ -66,7 +66,8 @@ def read_records(path: Path, encoding: str = "") -> dict[str, list[Record]]:
     if not any(line.startswith("%E") for line in lines):
         raise InputError(f"{path.name} is cut short: it does not end with %E. Export it again")
     tables: dict[str, list[Record]] = {name: [] for name in _TABLES}
-    table, names = "", []
+    table = ""
+    names: list[str] = []
     for number, line in enumerate(lines, 1):
         mark, *cells = (cell.strip() for cell in line.split("\t"))
         if mark == "%T":

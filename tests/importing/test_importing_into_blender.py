@@ -172,6 +172,15 @@ def test_an_ifc_assembly_is_a_module_that_keeps_its_mesh_and_its_millimetres(sce
     assert import_files(scene, [path]).changes == ["Nothing changed"]
 
 
+def test_a_model_that_breaks_its_schema_or_is_cut_short_is_refused(scene, tmp_path):
+    write_ifc(path := tmp_path / "plant.ifc")
+    text = path.read_text()
+    for damaged, message in ((text.replace("=IFCUNITASSIGNMENT", "=IFCPERSON"), "damaged"), (text[:-200], "cut short")):
+        path.write_text(damaged)
+        with pytest.raises(InputError, match=message):
+            import_files(scene, [path])
+
+
 def test_what_was_tagged_as_ground_stays_ground(scene, tmp_path):
     write_ifc(path := tmp_path / "plant.ifc")
     import_files(scene, [path])

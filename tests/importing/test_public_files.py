@@ -30,6 +30,9 @@ def test_a_model_gives_an_obstacle_with_its_mesh_for_each_product(path, facts):
     assert len(outcome.project.obstacles) == facts["products_with_geometry"]
     assert points.min(axis=0) == pytest.approx(facts["bbox_m"]["min"], abs=0.002)
     assert points.max(axis=0) == pytest.approx(facts["bbox_m"]["max"], abs=0.002)
+    # The count is OpenCASCADE's. The faster kernel meshes the Tekla model with fewer triangles.
+    triangles = sum(len(thing.mesh.faces) for thing in outcome.things)
+    assert triangles == pytest.approx(facts["triangles"], rel=0.1 if "Tekla" in facts["authoring_tool"] else 0)
     for kind, count in {**facts["by_class"], **facts["represented_but_not_meshed"]}.items():
         assert f"{count} {kind}" in told(outcome)
 

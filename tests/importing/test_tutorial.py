@@ -6,11 +6,14 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pytest
+
 from tests.command import craneway
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
+@pytest.mark.slow
 def test_the_tutorial_ends_in_a_finished_run(tmp_path):
     folder = shutil.copytree(DOCS / "tutorial", tmp_path / "copy")
     steps = re.findall(r"```sh\n(.*?)```.*?```text\n(.*?)```", (DOCS / "tutorial.md").read_text("utf-8"), re.DOTALL)

@@ -49,8 +49,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.output.suffix.lower() != ".blend":
         raise InputError(f"{arguments.output}: a site is a Blender file, so its name must end in .blend")
     given = {**vars(arguments), "layers": [LayerRule.parse(text) for text in arguments.layer or ()]}
-    chosen = {field.name: given[field.name] for field in fields(Choices) if given[field.name]}
-    choices = Choices(**{name: tuple(value) if isinstance(value, list) else value for name, value in chosen.items()})
+    given = {name: tuple(value) if isinstance(value, list) else value for name, value in given.items()}
+    choices = Choices(**{field.name: given[field.name] for field in fields(Choices) if given[field.name]})
     scene = open_site(arguments.output) if arguments.output.exists() else new_site()
     account = import_files(scene, arguments.inputs, choices)
     save_site(arguments.output)
