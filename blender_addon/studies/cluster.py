@@ -35,8 +35,7 @@ class Cluster:
         self._running = as_completed(loop=self._client.loop)
 
     def submit(self, tasks: Iterable[Task]) -> None:
-        shared = {"packed": self._site, "release": RELEASE}
-        self._running.update(self._client.map(_replicate, list(tasks), pure=False, **shared))
+        self._running.update(self._client.map(_replicate, list(tasks), pure=False, packed=self._site, release=RELEASE))
 
     def poll(self) -> Iterator[Replication]:
         for future in self._running.next_batch(block=False):

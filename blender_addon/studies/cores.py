@@ -140,5 +140,5 @@ class Worker:
 def _import_folders() -> list[str]:
     """Without Blender's own scripts: each Blender adds those itself, and their `bpy` would hide the real one."""
     scripts = Path(bpy.utils.system_resource("SCRIPTS")).resolve()
-    folders = (Path(entry).resolve() for entry in (*sys.path, _ADD_ON.parent))
+    folders = (Path(entry).resolve() for entry in (*sys.path, str(_ADD_ON.parent)))
     return [str(folder) for folder in folders if not folder.is_relative_to(scripts)]

@@ -10,6 +10,7 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy import props
+from bpy.types import Context, UILayout
 
 from bridge.errors import InputError
 from bridge.events import Problem
@@ -20,8 +21,6 @@ from simcore.results import REPORT, findings, lifts_made, moves_made, summarise,
 from ..live import current
 from ..scene.frame import Frame
 from .sidebar import SidebarPanel, labelled, paragraph
-
-Context, Layout = bpy.types.Context, bpy.types.UILayout
 
 _ROWS = 10
 _ICONS = {"stop": "CANCEL", "warning": "ERROR", "note": "INFO"}
@@ -173,6 +172,7 @@ def _frame_view(space: bpy.types.SpaceView3D, points: np.ndarray, scene: bpy.typ
     if view.view_perspective == "CAMERA":
         view.view_rotation, view.view_perspective = view.view_matrix.inverted().to_quaternion(), "PERSP"
     view.view_location, view.view_distance = (low + high) / 2, across * space.lens / 30
+    space.clip_end = max(space.clip_end, 10 * view.view_distance)
 
 
 class CRANEWAY_PT_results(SidebarPanel, bpy.types.Panel):
@@ -194,7 +194,7 @@ class CRANEWAY_PT_results(SidebarPanel, bpy.types.Panel):
             _draw_list(self.layout, run.timeline, lists[options.kind], options)
 
 
-def _draw_figures(layout: Layout, timeline: Timeline, summary: dict[str, Any]) -> None:
+def _draw_figures(layout: UILayout, timeline: Timeline, summary: dict[str, Any]) -> None:
     ending = {"complete": "Finish", "running": "Up To"}.get(timeline.status, timeline.status.title())
     figures = {
         ending: timeline.project.day(timeline.end_s),
@@ -210,7 +210,7 @@ def _draw_figures(layout: Layout, timeline: Timeline, summary: dict[str, Any]) -
         paragraph(layout, f"Lifts not fully checked: {unchecked:,}", "INFO")
 
 
-def _draw_list(layout: Layout, timeline: Timeline, entries: list[Entry], options: Any) -> None:
+def _draw_list(layout: UILayout, timeline: Timeline, entries: list[Entry], options: Any) -> None:
     found = [pair for pair in enumerate(entries) if options.search.casefold() in pair[1].detail.casefold()]
     pages = max(math.ceil(len(found) / _ROWS), 1)
     if len(entries) > _ROWS or options.search:

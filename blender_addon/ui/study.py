@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 from bpy import props
 from bpy.app.handlers import persistent
+from bpy.types import Context
 
 from bridge.errors import InputError
 from simcore.results import REPORT
@@ -21,8 +22,6 @@ from .results import open_page
 from .run_controls import NeedsSite
 from .run_options import options
 from .sidebar import SidebarPanel, paragraph
-
-Context = bpy.types.Context
 
 _TICK_S = 0.1
 

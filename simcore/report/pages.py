@@ -59,5 +59,5 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     finalize=lambda value: printable(value) if type(value) is str else value,
 )
-_templates.filters.update(date=datetime.fromisoformat, day=day, minute=minute, number=number, count=count)
+_templates.filters.update(day=day, minute=minute, number=number, count=count)
 _templates.globals.update(static=_static, plotly_js=_plotly_js, disclaimer=DISCLAIMER)

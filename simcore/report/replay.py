@@ -16,8 +16,10 @@ def replay(timeline: Timeline, plan: Plan, summary: dict[str, Any]) -> dict[str,
     boxes = {module.id: module.box for module in project.modules}
 
     def of_crane(crane: Crane) -> dict[str, Any]:
+        last = timeline.cranes[crane.id].states[-1] if crane.id in timeline.cranes else None
         return {
             "id": crane.id,
+            "last": (last.activity, last.why) if last else ("off hire", ""),
             "colour": plan.colours[crane.id],
             "hours": [summary["cranes"][crane.id]["hours"][cause] for cause in CAUSES],
             "track": [

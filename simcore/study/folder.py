@@ -18,6 +18,7 @@ from .gev import Gev, fit
 from .replication import Replication, Task
 from .summary import FORMAT_VERSION, summarise_study
 from .travel import summarise_travel, travel_charts
+from .wording import when
 
 JOURNAL, SITE = "study.jsonl", "site.blend"
 MOST_REPLICATIONS = 100_000
@@ -91,6 +92,7 @@ class StudyFolder:
             "study/report.html",
             project=project,
             summary=summary,
+            when=when,
             replications=routed,
             inputs=basis.inputs(project),
             actions=[(action.time_s, basis.told(action)) for action in self._script],

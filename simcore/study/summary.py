@@ -35,6 +35,7 @@ def summarise_study(project: Project, replications: Sequence[Replication]) -> di
     return {
         "format_version": FORMAT_VERSION,
         "site": project.settings.name,
+        "start": project.settings.start.isoformat(),
         "replications": count,
         "first_seed": replications[0].task.seed,
         "complete": len(complete),

@@ -77,6 +77,7 @@ def test_bad_input_is_refused(site, tmp_path, capsys, options, message):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["Mine"]
 
 
+@pytest.mark.slow
 def test_a_site_that_is_always_blocked(tmp_path, visit):
     project = avenue.project(name="<script>alert(1)</script>")
     walled = replace(project, facilities=(Facility(id="=Wall", box=Box(280, 40, 0, 560, 4, 4)),))
@@ -90,6 +91,7 @@ def test_a_site_that_is_always_blocked(tmp_path, visit):
     )
 
 
+@pytest.mark.slow
 def test_a_site_differs_from_itself_by_exactly_zero_and_from_a_branch_by_its_actions(site, tmp_path, visit):
     (tmp_path / "late.csv").write_text("time,action,target,intent,value\n2027-06-07 01:00,select,,stop for wind,48\n")
     assert craneway("run", site, "--actions", tmp_path / "late.csv", "-o", tmp_path / "branch") == 0

@@ -99,6 +99,7 @@ def test_a_worker_ends_when_its_parent_lets_go(site):
     cores.close()
 
 
+@pytest.mark.slow
 def test_a_task_that_ends_two_workers_ends_the_study(site, tmp_path):
     study, _ = start(site, tmp_path, lambda packed: Cores(packed[:-9], 1))
     with pytest.raises(WorkerLostError, match=r"(?s)seed 1 ended two workers.*zlib"):

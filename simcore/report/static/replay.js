@@ -30,8 +30,8 @@ function showCrane(crane, group, time) {
 
 function doing(crane, time) {
   const spell = crane.spells.find(([start, end]) => start <= time && time < end);
-  if (!spell) return crane.spells.at(-1)?.[1] === data.end && time === data.end ? "" : "off hire";
-  return data.causes[spell[2]] + (spell[3] && `: ${spell[3]}`);
+  const [cause, why] = time >= data.end ? crane.last : spell ? [data.causes[spell[2]], spell[3]] : ["off hire", ""];
+  return cause + (why && `: ${why}`);
 }
 
 function show(time) {
@@ -52,7 +52,7 @@ function show(time) {
   data.cranes.forEach((crane, index) => {
     showCrane(crane, craneGroups[index], time);
     doings[index].textContent = doings[index].title = doing(crane, time);
-    craneGroups[index].classList.toggle("off-hire", doings[index].title === "off hire");
+    craneGroups[index].classList.toggle("off-hire", doings[index].title.startsWith("off hire"));
   });
   document.getElementById("clock").value = `${clockTime(time)} · ${set} set`;
 }
