@@ -14,11 +14,12 @@ from simcore.importers import Account, Choices, Findings, Outcome, files_in, rea
 from simcore.importers.findings import listed
 from simcore.tables import write_site
 from simcore.tables.merge import bounds_around, has_fitted_bounds
+from simcore.validate import MAX_SIDE_M
 
 from ..library.components import COMPONENTS
 from ..library.parts import COMPONENT, remove
 from ..scene.build import build_site
-from ..scene.frame import choose_origin
+from ..scene.frame import Frame, choose_origin
 from ..scene.read import SIDES, read_project
 from ..scene.stage import STAGE
 from ..scene.tags import SURVEYED, tagged, with_role
@@ -72,7 +73,8 @@ def _build(scene: bpy.types.Scene, outcome: Outcome, models: Models) -> None:
     was_empty = not tagged(scene)
     follows_site = not was_empty and not _has_bounds(scene) and has_fitted_bounds(project)
     grounds = {obj.craneway.id for obj in with_role(scene, "ground")} & {thing.id for thing in outcome.things}
-    if was_empty:
+    # A corrected unit may carry the whole site away from its local origin. Building puts every row in its place again.
+    if was_empty or math.dist(Frame.of(scene).origin_m[:2], project.settings.bounds_m[:2]) > 2 * MAX_SIDE_M:
         choose_origin(scene, project.settings.bounds_m)
         _clear_stage(scene, project.settings.bounds_m)
     remove_unlisted(scene, project)
@@ -87,7 +89,7 @@ def _build(scene: bpy.types.Scene, outcome: Outcome, models: Models) -> None:
 
 
 def _clear_stage(scene: bpy.types.Scene, bounds_m: tuple[float, ...]) -> None:
-    """A stage that was set for an empty site is in the wrong place for the first things on it."""
+    """A stage that was set for an empty site, or for another origin, is in the wrong place."""
     for stage in [collection for collection in scene.collection.children_recursive if STAGE in collection]:
         remove(stage.objects)
         bpy.data.collections.remove(stage)

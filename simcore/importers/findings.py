@@ -55,11 +55,15 @@ class Thing:
 
 @dataclass
 class Findings(Reading):
-    """`backdrops` are lines in plan, by drawing. Rows whose source is `withdrawn` go, unless they are found again."""
+    """`backdrops` are lines in plan, by drawing.
+
+    `reassigned` gives the table, if any, that the planner has chosen for a source. Its rows in other tables go, unless
+    they are found again.
+    """
 
     things: list[Thing] = field(default_factory=list)
     backdrops: dict[str, list[Floats]] = field(default_factory=dict)
-    withdrawn: set[str] = field(default_factory=set)
+    reassigned: dict[str, str] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 

@@ -56,7 +56,7 @@ def _read(
         table = SHAPE_TABLES["module" if is_module else choices.role or "obstacle"]
         where, extra = f"{path.name}, {element.is_a()} {id}", {SOURCE: f"IFC {element.GlobalId}"}
         found.things.append(Thing(table, id, where, values, {}, extra, mesh, chosen=is_module or bool(choices.role)))
-    found.withdrawn.update(f"IFC {model.by_id(key).GlobalId}" for key in taken)
+    found.reassigned |= {f"IFC {model.by_id(key).GlobalId}": "" for key in taken}
     if modules:
         found.notes.append(f"{path.name}: {len(taken):,} elements make {len(modules):,} modules")
     elif choices.modules:

@@ -18,7 +18,7 @@ _TABLES = ("scenery", "modules", "obstacles", "facilities", "zones", "pads", "li
 
 
 def place_things(project: Project | None, found: Findings) -> Project | None:
-    """Adds the things to the tables. Returns the project less the rows that move to another table, or are withdrawn."""
+    """Adds the things to the tables. Returns the project less the rows that move to another table, or that go."""
     old = {_key(table, row.id): (table, row) for table in _TABLES for row in getattr(project, table, ())}
     entries = {
         _key(table, entry.values.get("id")): (table, entry)
@@ -38,7 +38,8 @@ def place_things(project: Project | None, found: Findings) -> Project | None:
             leaving.add(id(row))
         thing.table = table
         _place(thing, entry, is_new=was != table, found=found)
-    gone = [row for key, (_, row) in old.items() if row.extra.get(SOURCE) in found.withdrawn and key not in placed]
+    unplaced = (each for key, each in old.items() if key not in placed)
+    gone = [row for table, row in unplaced if found.reassigned.get(row.extra.get(SOURCE), table) != table]
     if gone:
         found.notes.append(f"Removed, as they are no longer things of their own: {listed(row.id for row in gone)}")
     leaving.update(map(id, gone))

@@ -97,7 +97,7 @@ class _Plan:
         self.pieces += maker.pieces
         self.backdrop += maker.rest
         if chosen:
-            self.found.withdrawn.add(source)
+            self.found.reassigned[source] = maker.pieces[0].thing.table if maker.pieces else ""
         if rule.role == "bounds" and maker.rest:
             points = np.round(np.vstack([stroke.points for stroke in maker.rest]), 3)
             self.found.settings["bounds_m"] = (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())

@@ -85,6 +85,13 @@ def test_a_chart_that_comes_first_does_not_pin_the_site_to_the_origin(scene):
     assert max(obj.matrix_world.translation.length for obj in scene.objects) < 1000
 
 
+def test_a_corrected_unit_brings_the_local_origin_along(scene):
+    import_files(scene, [TUTORIAL / "plot-plan.dxf"], Choices(unit="ft"))
+    import_files(scene, [TUTORIAL / "plot-plan.dxf"])
+    assert [pad.point for pad in read_project(scene).pads][1] == (482_118, 5_934_055)
+    assert max(obj.matrix_world.translation.length for obj in scene.objects) < 1000
+
+
 def test_the_same_drawing_twice_changes_nothing(scene):
     import_files(scene, [TUTORIAL / "plot-plan.dxf"])
     before = sorted(scene.objects.keys())
@@ -246,6 +253,7 @@ def test_the_operators_use_the_panels_choices(scene, tmp_path):
     assert [(each.delivery.month, each.weight_t) for each in read_site(tmp_path / "out").modules] == [(5, 80)]
 
 
+@pytest.mark.slow
 def test_geometry_alone_is_a_site_and_check_says_what_it_needs(tmp_path):
     site = tmp_path / "site.blend"
     assert craneway("import", TUTORIAL / "plot-plan.dxf", "-o", site).returncode == 0

@@ -123,6 +123,14 @@ def test_a_revised_drawing_keeps_the_height_that_the_planner_gave(drawing, read)
     assert (new.id, new.box.x_m, new.box.height_m) == (old.id, 10, 23)
 
 
+def test_what_a_revised_drawing_lacks_is_kept_and_named(drawing, read):
+    outlines = [rectangle(drawing.modelspace(), "A", x, 0, x + 10, 10) for x in (0, 20)]
+    project = read("A=obstacle:5").project
+    drawing.modelspace().delete_entity(outlines[1])
+    changes = read("A=obstacle:5", project=project).account.changes
+    assert changes == [f"Not listed, but kept in obstacles: {project.obstacles[1].id}"]
+
+
 def test_a_layer_that_is_given_another_role_takes_its_things_with_it(drawing, read):
     rectangle(drawing.modelspace(), "A", 0, 0, 10, 10)
     moved = read("A=facility", project=read().project).project
