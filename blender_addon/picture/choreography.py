@@ -37,6 +37,7 @@ class Choreography:
             for module in project.modules
         }
         self._dated = {row.id: row for row in project.dated}
+        self._stowed_at = lru_cache(maxsize=4 * len(project.cranes))(self._stowed)
         self._placed = lru_cache(maxsize=4096)(self._standing)
 
     def stances(self, timeline: Timeline, time_s: float, sizes: Mapping[str, Point3]) -> dict[Key, Stance]:
@@ -56,8 +57,11 @@ class Choreography:
             box, present = self.place(timeline, time_s, id)
             stances[id, ""] = self._placed(box, size, present) if box else Stance(shown=False)
         for crane in self.project.cranes:
-            for part, stance in self._crane(crane, timeline, time_s, lifting.get(crane.id)).items():
-                stances[crane.id, part] = stance
+            pose, states = self.pose(crane, timeline, time_s), timeline.cranes.get(crane.id)
+            if crane.id in lifting:
+                stances |= self._lifting(crane.id, pose, *lifting[crane.id], time_s)
+            else:
+                stances |= self._stowed_at(crane.id, pose, not states or states.at(time_s).activity not in _AWAY)
         return stances
 
     def place(self, timeline: Timeline, time_s: float, id: str) -> tuple[Box | None, bool]:
@@ -96,19 +100,21 @@ class Choreography:
         shown = pad.pick_point is not None or _engagement(lift, time_s) == 1
         return self._stance(point, (0, 0, math.radians(load.rotation_deg)), [1, 1, 1], shown)
 
-    def _crane(
-        self, crane: Crane, timeline: Timeline, time_s: float, lifting: tuple[Module, Lift] | None
-    ) -> dict[str, Stance]:
-        rig, pose = self._rigs[crane.id], self.pose(crane, timeline, time_s)
-        z_m, roll, pitch = self._footing(crane, pose)
-        engagement = _engagement(lifting[1], time_s) if lifting else 0.0
-        parts = _working(rig, pose, z_m, *lifting, time_s) if lifting else rig.stances(rig.stowed)
-        level = 1 - engagement  # it works level, on its mats
-        rotation = (roll * level, pitch * level, math.radians(pose.heading_deg))
-        parts[""] = self._stance((pose.x_m, pose.y_m, z_m), rotation, [1, 1, 1], True)
-        if crane.id in timeline.cranes and timeline.cranes[crane.id].at(time_s).activity in _AWAY:
-            return {part: stance._replace(shown=False) for part, stance in parts.items()}
-        return parts
+    def _stowed(self, id: str, pose: Pose, shown: bool) -> dict[Key, Stance]:
+        rig = self._rigs[id]
+        parts = rig.stances(rig.stowed) | {"": self._carrier(pose, *self._footing(rig.crane, pose))}
+        return {(id, part): stance if shown else stance._replace(shown=False) for part, stance in parts.items()}
+
+    def _lifting(self, id: str, pose: Pose, module: Module, lift: Lift, time_s: float) -> dict[Key, Stance]:
+        rig = self._rigs[id]
+        z_m, roll, pitch = self._footing(rig.crane, pose)
+        tilt = 1 - _engagement(lift, time_s)  # it works level, on its mats
+        carrier = self._carrier(pose, z_m, roll * tilt, pitch * tilt)
+        parts = _working(rig, pose, z_m, module, lift, time_s) | {"": carrier}
+        return {(id, part): stance for part, stance in parts.items()}
+
+    def _carrier(self, pose: Pose, z_m: float, roll: float, pitch: float) -> Stance:
+        return self._stance((pose.x_m, pose.y_m, z_m), (roll, pitch, math.radians(pose.heading_deg)), [1, 1, 1], True)
 
     def _footing(self, crane: Crane, pose: Pose) -> Point3:
         """Its level, roll and pitch, from the ground under the ends and sides of its tracks."""

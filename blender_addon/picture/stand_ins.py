@@ -47,6 +47,7 @@ class StandIns:
         self._uids: dict[Key, int] = {}
         self._slots: dict[Key, int] = {}
         """Where each is among the collection's objects, whose uids were `_listed` at the time."""
+        self._keys: dict[int, Key] = {}
         self._listed: list[int] = []
         self._sizes: dict[str, Point3] = {}
         self._posed: dict[Key, Stance] = {}
@@ -56,24 +57,22 @@ class StandIns:
 
     def show(self, timeline: Timeline, time_s: float, leave: Collection[str] = ()) -> None:
         """A facility that was moved goes back unless its id is in `leave`. One that was deleted waits for `revive`."""
-        self._last = timeline, time_s
+        self._last, objects = (timeline, time_s), self.collection().objects
         stances = self.stances(timeline, time_s)
         if returning := [id for id in self._sizes if id not in leave and self._returns(id, stances[id, ""])]:
             self._make(returning)
             stances = self.stances(timeline, time_s)
-        objects = self.collection().objects
+        posed = self._posed
         for key, stance in stances.items():
-            if stance is not self._posed.get(key) and (slot := self._slots.get(key)) is not None:
+            if stance is not posed.get(key) and (slot := self._slots.get(key)) is not None:
                 self._wanted[slot] = flat(stance)
         self._posed = stances
-        astray = set(np.flatnonzero((self._wanted != _transforms(objects)).any(axis=1)).tolist())
-        for key, slot in self._slots.items():
-            if slot in astray and key in stances and key[0] not in leave:
+        for slot in np.flatnonzero((self._wanted != _transforms(objects)).any(axis=1)).tolist():
+            if (key := self._keys.get(slot, ("", ""))) in stances and key[0] not in leave:
                 stand(objects[slot], stances[key])
 
     def stances(self, timeline: Timeline, time_s: float) -> dict[Key, Stance]:
         """How `show` would pose each object. A facility that the run has added gets a cabin first."""
-        self.collection()
         added = [id for id in timeline.places if id not in self._rows and id not in self._fixed]
         for id in added:
             if box := next((state.box for state in timeline.places[id].states if state.box), None):
@@ -191,6 +190,7 @@ class StandIns:
         self._listed = _uids(collection)
         slots = {uid: slot for slot, uid in enumerate(self._listed)}
         self._slots = {key: slots[obj.session_uid] for key, obj in found.items()}
+        self._keys = {slot: key for key, slot in self._slots.items()}
         for (id, _), obj in found.items():
             if SIZE in obj and not isinstance(self._rows.get(id), Crane | Module):
                 self._sizes[id] = tuple(obj[SIZE])

@@ -28,7 +28,8 @@ def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float
     west, south, east, north = bounds_m
     length, width = east - west, north - south
     middle = frame.placement(((west + east) / 2, (south + north) / 2, 0))
-    size = math.hypot(length, width)
+    booms = (5 * crane.craneway.crane.height_m for crane in with_role(scene, "crane"))
+    size = max([math.hypot(length, width), *booms])
 
     def add(name: str, data: bpy.types.ID) -> bpy.types.Object:
         stage.objects.link(obj := bpy.data.objects.new(name, data))

@@ -142,7 +142,7 @@ def test_the_picture_survives_undo(scene):
         picture.show(TIMELINE, 7000)
         assert where(picture.object("C1")) == (120, 50, 0)
         assert picture.box_of("Trailer") == MOVED
-        assert sum(obj.name.startswith("C1: run") for obj in bpy.context.scene.objects) == 1
+        assert sum(obj.name.startswith("C1: run: boom") for obj in bpy.context.scene.objects) == 1
 
 
 def test_removing_the_picture_restores_the_scene_even_from_a_file_saved_meanwhile(scene, tmp_path):

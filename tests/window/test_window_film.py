@@ -2,22 +2,22 @@
 
 import pytest
 
-from blender_addon.scene.build import build_site
-from blender_addon.scene.files import save_site
 from bridge.recording import FORMAT_VERSION, Header, Recorder
 from tests.staged import EVENTS, PROJECT
 
 pytestmark = pytest.mark.window
 
 
-def test_a_saved_run_is_baked_and_rendered(scene, open_window, tmp_path):
-    build_site(PROJECT, scene)
-    save_site(tmp_path / "site.blend")
+def test_a_saved_run_is_baked_and_rendered(open_window, tmp_path):
     recorder = Recorder(tmp_path, Header(FORMAT_VERSION, PROJECT, 1))
     for event in EVENTS:
         recorder.observe(event)
     recorder.close()
-    window = open_window(tmp_path / "site.blend")
+    window = open_window()
+    window.run(
+        f"import pathlib, bridge.recording; run = bridge.recording.read_recording(pathlib.Path({str(tmp_path)!r}))"
+    )
+    window.run("add_on('scene.build').build_site(run.header.project, bpy.context.scene)")
     window.run(f"bpy.ops.craneway.open_run(directory={str(tmp_path)!r})")
     window.until("bpy.ops.craneway.bake.poll()", 30)
     window.run("film = bpy.context.scene.craneway_film; film.length_s, film.fps, film.width = 1, 4, 160")
