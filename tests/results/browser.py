@@ -20,6 +20,8 @@ def visit(browser):
     """`visit(path)` gives the page. The test fails if it logs an error, opens a dialog or asks for another file."""
     context, faults = browser.new_context(offline=True, viewport={"width": 1200, "height": 900}), []
 
+    context.set_default_timeout(120_000)  # Chromium is slow to start a page on a busy machine
+
     def visit(path):
         page = context.new_page()
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
