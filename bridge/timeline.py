@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple
 from itertools import accumulate, pairwise
 from typing import Generic, TypeVar
 
@@ -24,6 +23,7 @@ from .events import (
 from .project import Project
 
 S = TypeVar("S")
+P = TypeVar("P", Pose, LoadPose)
 
 HOOK_ON_SHARE, RELEASE_SHARE = 0.3, 0.3
 """The shares of a lift in which the load rests: while it is hooked on, and while it is aligned and released."""
@@ -128,7 +128,7 @@ def pose_on(track: Sequence[Waypoint], time_s: float) -> Pose:
         return track[max(index - 1, 0)].pose
     before, after = track[index - 1], track[index]
     share = (time_s - before.time_s) / (after.time_s - before.time_s)
-    return Pose(*_between(astuple(before.pose), astuple(after.pose), share))
+    return _between(before.pose, after.pose, share)
 
 
 def load_keys(lift: Lift) -> list[tuple[float, LoadPose]]:
@@ -148,7 +148,7 @@ def load_at(lift: Lift, time_s: float) -> LoadPose:
     if not 0 < index < len(keys):
         return keys[max(index - 1, 0)][1]
     (before_s, before), (after_s, after) = keys[index - 1], keys[index]
-    return LoadPose(*_between(astuple(before), astuple(after), (time_s - before_s) / (after_s - before_s)))
+    return _between(before, after, (time_s - before_s) / (after_s - before_s))
 
 
 def _effort(a: LoadPose, b: LoadPose) -> float:
@@ -157,5 +157,6 @@ def _effort(a: LoadPose, b: LoadPose) -> float:
     return max(abs(b.radius_m - a.radius_m), abs(b.z_m - a.z_m), turned_deg / 4)
 
 
-def _between(before: tuple[float, ...], after: tuple[float, ...], share: float) -> list[float]:
-    return [a + (b - a) * share for a, b in zip(before, after, strict=True)]
+def _between(before: P, after: P, share: float) -> P:
+    pairs = zip(vars(before).values(), vars(after).values(), strict=True)
+    return type(before)(*(a + (b - a) * share for a, b in pairs))

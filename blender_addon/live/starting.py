@@ -12,6 +12,7 @@ from bridge.recording import Header, read_recording
 from bridge.timeline import Timeline
 
 from ..navigation.geometry import Geometry
+from ..navigation.layout import Layout
 from ..run import folder as folders
 from ..run.follower import Follower
 from ..run.owner import Owner, Server
@@ -38,6 +39,7 @@ def new_run(scene: bpy.types.Scene, runs: Path, seed: int, server: Server) -> St
         if child := server.start():  # first, so that it loads while the site is surveyed
             unless_started.enter_context(child)
         yield from _survey(geometry)
+        yield from _prepare_meshes(geometry)
         owner = Owner(geometry, seed, folder, (), server, child)
         unless_started.callback(owner.close)
         run = OwnedRun(_still_open(scene), owner.header, owner.timeline, geometry, folder, server, owner)
@@ -79,6 +81,13 @@ def followed_run(scene: bpy.types.Scene, invitation: Invitation) -> Steps:
 def _survey(geometry: Geometry) -> Generator[tuple[float, str], None, None]:
     yield 0, "Surveying"
     yield from ((share, "Surveying") for share in geometry.survey())
+
+
+def _prepare_meshes(geometry: Geometry) -> Generator[tuple[float, str], None, None]:
+    layout, cranes = Layout(geometry), geometry.project.cranes
+    for done, crane in enumerate(cranes):
+        for mesh in (layout.final_mesh(crane, True), layout.mesh(crane, layout.now_s)):
+            yield from ((done / len(cranes), "Building the mesh") for _ in mesh.prepare())
 
 
 def _if_same_site(scene: bpy.types.Scene, header: Header, advice: str) -> Geometry | None:

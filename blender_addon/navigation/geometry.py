@@ -15,9 +15,9 @@ from .routing.blockers import BOUNDARY
 from .routing.footprints import Footprint, Gauge
 from .routing.mesh import Meshes
 from .survey.ground import Ground
-from .survey.heights import Floats
 from .survey.power import Conductor
 from .survey.solid import Shape, Solid, box_triangles, to_local
+from .survey.trees import Floats
 
 Thing = Solid | Conductor
 

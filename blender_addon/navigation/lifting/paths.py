@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ import shapely
 from bridge.events import LoadPose
 from bridge.project import Box, Crane, Pad, Point
 
-from ..survey.heights import Floats
+from ..survey.trees import Floats
 
 Path = tuple[LoadPose, ...]
 
@@ -48,7 +48,7 @@ def at_height(swing: Path, z_m: float) -> Path:
 
 
 def _samples(swing: Path, step_deg: float, step_m: float) -> Floats:
-    poses = [np.array(astuple(pose)) for pose in swing]
+    poses = [np.array((pose.slew_deg, pose.radius_m, pose.z_m, pose.rotation_deg)) for pose in swing]
     stages = [
         np.linspace(a, b, 1 + math.ceil(max(np.abs(b - a)[[0, 3]].max() / step_deg, abs(b - a)[1] / step_m)))
         for a, b in pairwise(poses)

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from ..survey.heights import Floats
+from ..survey.trees import Floats
 
 _ARC_STEPS = 6
 OUTSIDE_ARC = 1 / math.cos(0.75 * math.pi / 2 / _ARC_STEPS)
@@ -49,18 +49,15 @@ class Footprint:
         return self.polygon.convex_hull.area - self.polygon.area < 1e-6
 
     @cached_property
-    def jambs(self) -> np.ndarray:
-        """Its outer corners, as points."""
+    def jambs_and_sides(self) -> tuple[Floats, Floats]:
+        """Its outer corners, and its own edges as [edge, end, xy]."""
         before, points, after = ring_edges(self.polygon)
-        return shapely.points(points[cross(after - points, before - points) > 0])
-
-    @cached_property
-    def sides(self) -> shapely.STRtree:
-        return shapely.STRtree(shapely.linestrings(np.stack(ring_edges(self.polygon)[1:], axis=1)))
+        return points[cross(after - points, before - points) > 0], np.stack([points, after], axis=1)
 
     def grown(self, radius_m: float) -> shapely.Geometry:
         if radius_m not in self._grown:
             self._grown[radius_m] = self.polygon.buffer(radius_m * OUTSIDE_ARC, _ARC_STEPS)
+            shapely.prepare(self.polygon)  # it is about to be measured against many points
         return self._grown[radius_m]
 
     def edges(self, radius_m: float) -> Floats:
@@ -75,17 +72,18 @@ def in_order(footprints: Iterable[Footprint]) -> list[Footprint]:
     return sorted(footprints, key=lambda footprint: footprint.order)
 
 
-def ring_edges(shape: shapely.Geometry) -> tuple[Floats, Floats, Floats]:
-    """Each vertex of each ring, with the vertex before it and the one after. The solid is on the left."""
-    points, ring = shapely.get_coordinates(
-        shapely.get_rings(shapely.get_parts(shapely.orient_polygons(shape))), return_index=True
-    )
-    starts = np.flatnonzero(np.diff(ring, prepend=-1))
-    ends = np.append(starts[1:], len(points)) - 1  # each repeats its ring's start
-    previous = np.arange(len(points)) - 1
-    previous[starts] = ends - 1
-    here = np.delete(np.arange(len(points)), ends)
-    return points[previous[here]], points[here], points[here + 1]
+def rings(polygon: shapely.Polygon) -> list[Floats]:
+    """Each is closed, and has the solid on its left."""
+    polygon = shapely.orient_polygons(polygon)
+    parts = [polygon.exterior, *polygon.interiors] if shapely.get_num_interior_rings(polygon) else [polygon]
+    return [shapely.get_coordinates(part) for part in parts]
+
+
+def ring_edges(polygon: shapely.Polygon) -> tuple[Floats, Floats, Floats]:
+    """Each vertex of each ring, with the vertex before it and the one after."""
+    closed = rings(polygon)
+    before = np.concatenate([part for ring in closed for part in (ring[-2:-1], ring[:-2])])
+    return before, np.concatenate([ring[:-1] for ring in closed]), np.concatenate([ring[1:] for ring in closed])
 
 
 def cross(a: Floats, b: Floats) -> Floats:

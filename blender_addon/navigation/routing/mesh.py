@@ -1,7 +1,8 @@
 """The navigation mesh: admissible and forbidden space for one size of crane on one layout."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 import shapely
@@ -9,9 +10,9 @@ from numpy.typing import NDArray
 
 from bridge.project import Point
 
-from ..survey.heights import Floats
+from ..survey.trees import Floats
 from .corners import Corners, Footprints
-from .footprints import Footprint, Gauge, in_order
+from .footprints import OUTSIDE_ARC, Footprint, Gauge, in_order
 from .sight import Bounds, SightGraph
 
 TOLERANCE_M = 0.005
@@ -38,6 +39,14 @@ class Mesh:
         if window not in self._graphs:
             self._graphs[window] = self._meshes.graph(self, window)
         return self._graphs[window]
+
+    def prepare(self) -> Iterator[None]:
+        """Does ahead, in short steps, the work that would make its first search a long one."""
+        corners = self._meshes.corners
+        for footprint in (mattering := corners.follow(self.footprints, self.neighbours)):
+            corners.turns(footprint, mattering)
+            corners.walls(footprint)
+            yield
 
     def near(self, shape: shapely.Geometry, distance_m: float) -> list[Footprint]:
         footprints, tree = self._tree
@@ -85,7 +94,9 @@ class Meshes:
 
     def __init__(self, gauge: Gauge, bounds: Bounds) -> None:
         self.gauge, self.bounds = gauge, bounds
-        self.corners = Corners(gauge)
+        self._origin = (round((bounds[0] + bounds[2]) / 2), round((bounds[1] + bounds[3]) / 2))
+        """Walls are measured from here, since a BVHTree is single precision."""
+        self.corners = Corners(gauge, self._origin)
         self.of = lru_cache(maxsize=24)(lambda footprints: Mesh(footprints, self))
         self._graphs: dict[tuple[Footprints, Bounds], SightGraph] = {}
 
@@ -98,8 +109,9 @@ class Meshes:
             turns = [self.corners.turns(footprint, mattering) for footprint in footprints]
             corners = np.concatenate([np.empty((0, 3, 2)), *(each.corners for each in turns)])
             mouths = np.unique(np.concatenate([np.empty((0, 2)), *(each.mouths for each in turns)]).round(3), axis=0)
-            walls = [footprint.edges(self.gauge.drive_m) for footprint in footprints]
-            graph = SightGraph(walls, corners, mouths[mesh.room_to_turn(mouths)], window)
+            walls = list(chain.from_iterable(map(self.corners.walls, footprints)))
+            band_m = self.gauge.corner_m * OUTSIDE_ARC - self.gauge.turn_m + 2 * TOLERANCE_M
+            graph = SightGraph(walls, self._origin, corners, mouths[mesh.room_to_turn(mouths)], window, band_m)
         self._graphs[mattering, window] = graph
         if len(self._graphs) > _GRAPHS_KEPT:
             del self._graphs[next(iter(self._graphs))]

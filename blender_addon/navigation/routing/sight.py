@@ -4,29 +4,41 @@ import math
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bridge.project import Point
+from bridge.project import Point, Point3
 
-from ..survey.heights import Floats, bvh
+from ..survey.trees import Floats, bvh_of, corners_of
+from .footprints import cross
 
 Bounds = tuple[float, float, float, float]
 Links = list[tuple[int, float]]
 """Corners in sight, each with its distance."""
 
-_OVERLAP_M = 0.01
+_OVERLAP_M, _GRAZE = 0.01, 1e-3
 
 
 class SightGraph:
-    def __init__(self, walls: list[Floats], corners: Floats, mouths: Floats, bounds: Bounds) -> None:
-        """No leg may cross a wall. The mouth of a gate is a corner with no sides."""
+    def __init__(
+        self, walls: list[Point3], origin: Point, corners: Floats, mouths: Floats, bounds: Bounds, band_m: float
+    ) -> None:
+        """`walls` come from `upright`, measured from `origin`. The mouth of a gate is a corner with no sides.
+
+        A crane may have room to turn up to `band_m` inside the line of the corners.
+        """
         low, high = np.reshape(bounds, (2, 2))
-        self._origin = ((low + high) / 2).round().tolist()  # a BVHTree is single precision
-        self._cast = bvh(_upright(np.concatenate([np.empty((0, 2, 2)), *walls]) - self._origin)).ray_cast
+        self._origin, self._cast = origin, bvh_of(walls).ray_cast
         corners = np.concatenate([corners, np.stack([mouths, mouths * 0, mouths * 0], axis=1)])
         corners = corners[((corners[:, 0] > low) & (corners[:, 0] < high)).all(axis=1)]
-        self.points: list[Point] = [(x, y) for x, y in corners[:, 0].round(3).tolist()]
-        self.xs, self.ys, self._back_x, self._back_y, self._on_x, self._on_y = corners.reshape(-1, 6).T.copy()
-        self._is_mouth = (self._back_x == 0) & (self._back_y == 0)
+        places = corners[:, 0].round(3)
+        self.points: list[Point] = [(x, y) for x, y in places.tolist()]
+        self.xs, self.ys = places.T.copy()
+        self._places = np.vstack([(corners[:, 0] - origin).T, np.ones(len(corners))])
+        sides = corners[:, 1:].transpose(1, 0, 2)
+        sides = sides / np.hypot(sides[..., :1], sides[..., 1:]).clip(1e-9)
+        self._lines = np.dstack([-sides[..., 1], sides[..., 0], -cross(sides, corners[:, 0] - origin)])
+        """As [(to previous, to next), corner, 3]. Times a place, it gives how far left of each side that is."""
+        self._is_mouth, self._band_m = ~sides.any(axis=(0, 2)), band_m
         self.links: list[Links | None] = [None] * len(corners)
         self.seen_from = lru_cache(maxsize=512)(self._seen_from)
 
@@ -36,45 +48,43 @@ class SightGraph:
 
     def link(self, corner: int) -> Links:
         """A shortest route only grazes a corner, so no ray is spent on a leg that would meet one head on."""
-        dx, dy = self.xs - self.xs[corner], self.ys - self.ys[corner]
-        back, on = self._back_x * dy - self._back_y * dx, self._on_x * dy - self._on_y * dx
+        back, on = self._lines @ self._places[:, corner]
         if self._is_mouth[corner]:
-            worth = ~_head_on(back, on)
+            worth = _is_outside(back, on)
         else:
-            own_back = self._back_x[corner] * dy - self._back_y[corner] * dx
-            own_on = self._on_x[corner] * dy - self._on_y[corner] * dx
-            worth = (back * on > -_GRAZE) & (own_back * own_on > -_GRAZE)
-            worth |= self._is_mouth & ~_head_on(-own_back, -own_on)
+            own_back, own_on = self._lines[:, corner] @ self._places
+            grazes = np.minimum(back * on, own_back * own_on) > -_GRAZE
+            worth = np.where(self._is_mouth, _is_outside(own_back, own_on), grazes)
         worth[corner] = False
-        links = self.links[corner] = self._in_sight(self.points[corner], dx, dy, np.flatnonzero(worth))
+        links = self.links[corner] = self._in_sight(self.points[corner], worth)
         return links
 
     def _seen_from(self, point: Point) -> dict[int, float]:
-        dx, dy = self.xs - point[0], self.ys - point[1]
-        back, on = self._back_x * dy - self._back_y * dx, self._on_x * dy - self._on_y * dx
-        return dict(self._in_sight(point, dx, dy, np.flatnonzero(~_head_on(back, on))))
+        """The point may be a little nearer to a wall than the corners are, so a leg need only nearly graze one."""
+        aside = self._lines @ (point[0] - self._origin[0], point[1] - self._origin[1], 1)
+        return dict(self._in_sight(point, (aside[0] * aside[1] > 0) | (np.abs(aside).min(axis=0) <= self._band_m)))
 
-    def _in_sight(self, point: Point, dx: Floats, dy: Floats, corners: Floats) -> Links:
-        start, cast = (point[0] - self._origin[0], point[1] - self._origin[1], 0), self._cast
-        dx, dy = dx[corners], dy[corners]
-        rays = zip(corners.tolist(), dx.tolist(), dy.tolist(), np.hypot(dx, dy).tolist(), strict=True)
-        return [(corner, length) for corner, x, y, length in rays if cast(start, (x, y, 0), length)[0] is None]
-
-
-_GRAZE = 1e-3
-
-
-def _head_on(back: Floats, on: Floats) -> Floats:
-    """Whether a leg, carried on past a corner, would enter what it is a corner of. Takes its sides crossed with the leg."""
-    return (back < -_GRAZE) & (on > _GRAZE)
+    def _in_sight(self, point: Point, worth: NDArray[np.bool_]) -> Links:
+        (x, y), points, cast, links = point, self.points, self._cast, []
+        start = (x - self._origin[0], y - self._origin[1], 0)
+        for corner in worth.nonzero()[0].tolist():
+            dx, dy = points[corner][0] - x, points[corner][1] - y
+            if cast(start, (dx, dy, 0), length := math.hypot(dx, dy))[0] is None:
+                links.append((corner, length))
+        return links
 
 
-def _upright(walls: Floats) -> Floats:
-    """One upright triangle for each wall, a little longer than it, so that no ray slips through a joint."""
+def _is_outside(back: Floats, on: Floats) -> NDArray[np.bool_]:
+    """Whether a leg from there, carried on past a corner, would stay out of what it is a corner of."""
+    return (back < _GRAZE) | (on > -_GRAZE)
+
+
+def upright(walls: Floats) -> list[Point3]:
+    """The corners of one upright triangle for each wall, a little longer than it, so that no ray slips by a joint."""
     spans = walls[:, 1] - walls[:, 0]
     overlap = spans * (_OVERLAP_M / np.hypot(*spans.T).clip(1e-9))[:, None]
     triangles = np.zeros((len(walls), 3, 3))
     triangles[:, :2, :2] = (walls[:, 0] - overlap)[:, None]
     triangles[:, 2, :2] = walls[:, 1] + overlap
     triangles[:, :2, 2] = (-1, 1)
-    return triangles
+    return corners_of(triangles)

@@ -3,8 +3,9 @@
 import numpy as np
 import shapely
 
-from .heights import Floats, HeightGrid, bvh
+from .heights import HeightGrid
 from .outline import outline
+from .trees import Floats, bvh
 
 _COARSEST_GRID = 1500
 """Cells a side. Terrain can be far larger than the site, and its edge needs no fine survey."""

@@ -8,7 +8,7 @@ import numpy as np
 from mathutils.bvhtree import BVHTree
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from .trees import Floats, bvh
 
 EMPTY = 1e9
 """The underside of a cell with nothing in it. Its top is the negative."""
@@ -18,11 +18,6 @@ MAX_CELLS = 60_000_000
 TRIANGLES_PER_TREE = 20_000
 """A large mesh is surveyed in slabs, so that the caller can show progress and stay responsive."""
 _HAIR = 1e-3
-
-
-def bvh(triangles: Floats) -> BVHTree:
-    corners = triangles.reshape(-1, 3)
-    return BVHTree.FromPolygons(corners.tolist(), np.arange(len(corners)).reshape(-1, 3).tolist(), all_triangles=True)
 
 
 class HeightGrid:

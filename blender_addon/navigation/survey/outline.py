@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from .heights import Floats, HeightGrid
+from .heights import HeightGrid
+from .trees import Floats
 
 _STEP_DEPTH = math.sqrt(2)
 """The deepest notch, in cells, of the staircase that a straight wall leaves on a grid."""

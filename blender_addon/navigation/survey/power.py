@@ -9,7 +9,7 @@ import shapely
 from bridge.project import PowerLine
 
 from .ground import Ground
-from .heights import Floats
+from .trees import Floats
 
 _FOOT_M = 0.3048
 _WORKING_FEET = {50: 10, 200: 15, 350: 20, 500: 25, 750: 35, 1000: 45}

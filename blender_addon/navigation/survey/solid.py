@@ -9,8 +9,9 @@ import shapely
 from bridge.project import Box
 
 from .ground import Ground
-from .heights import Floats, HeightGrid
+from .heights import HeightGrid
 from .outline import outline
+from .trees import Floats
 
 
 def _rotation(degrees: float) -> Floats:

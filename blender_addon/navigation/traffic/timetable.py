@@ -13,7 +13,7 @@ from bridge.project import Crane
 from bridge.questions import Trip
 
 from ..routing.mesh import TOLERANCE_M
-from ..survey.heights import Floats
+from ..survey.trees import Floats
 
 Track = tuple[Waypoint, ...]
 

@@ -1,0 +1,30 @@
+"""Craneway's speed against its targets: python -m tests.benchmarks.speed [NAME ...]
+
+It needs the `benchmark` extra and an idle machine. docs/benchmarks.md gives the method.
+"""
+
+import os
+import sys
+
+from rich.console import Console
+from rich.table import Table
+
+from . import routing, running
+
+BENCHMARKS = {
+    "routes": routing.on_the_demo,
+    "berlin": routing.in_berlin,
+    "survey": routing.survey,
+    "bridge": running.bridge,
+    "tick": running.ticks,
+    "scale": running.scale,
+}
+
+if __name__ == "__main__":
+    table = Table("Measure", "Craneway", "Against", "Target", "Holds")
+    for name in sys.argv[1:] or BENCHMARKS:
+        for *cells, holds in BENCHMARKS[name]():
+            table.add_row(*cells, "yes" if holds else "NO")
+    Console(width=170).print(table)
+    sys.stdout.flush()
+    os._exit(0)  # as the command line does: Blender's own teardown may hang
