@@ -80,6 +80,7 @@ def test_the_slider_moves_the_cranes_and_builds_the_plant(run, visit):
     page.wait_for_selector("#clock:has-text('2 set')")
 
 
+@pytest.mark.slow
 def test_each_sheet_prints_on_a_page_of_its_own(run, visit):
     page = visit(run / "report.html")
     page.click("#lifts >> text=M1")
@@ -117,6 +118,7 @@ def test_names_stay_text_in_the_other_files(oddly_named):
     assert SCRIPT in ElementTree.parse(oddly_named / "routes.svg").getroot().itertext()
 
 
+@pytest.mark.slow
 def test_the_page_carries_its_workbook(run, visit):
     page = visit(run / "report.html")
     with page.expect_download() as download:
@@ -126,6 +128,7 @@ def test_the_page_carries_its_workbook(run, visit):
     assert activity == ("A100", yard.project().moment(14 * H), yard.project().moment(35 * H), 2, "M1;M2")
 
 
+@pytest.mark.slow
 def test_a_blocked_run_leads_with_its_problem(tmp_path, visit):
     events = [*(event for event in yard.events() if event.time_s == 0), Event(0, RunState("blocked"))]
     write_results(yard.record(tmp_path, yard.project(), events))
