@@ -46,14 +46,16 @@ def main(folder: Path) -> None:
 
 
 def set_quality(scene: bpy.types.Scene, quality: Quality) -> None:
-    """A draft is what Solid shading shows. It has no shadows, which take ten times as long without a graphics card."""
+    """A draft is what Solid shading shows. It has no shadows, which are slow without a graphics card."""
     scene.render.engine = {"draft": "BLENDER_WORKBENCH", "eevee": eevee(), "cycles": "CYCLES"}[quality]
     scene.render.use_persistent_data = True
     if quality == "draft":
         shading = scene.display.shading
         shading.light, shading.studio_light, shading.color_type = "STUDIO", STUDIO_LIGHT, "MATERIAL"
         shading.show_shadows = shading.show_cavity = shading.show_specular_highlight = False
-        scene.display.render_aa, scene.view_settings.view_transform = "FXAA", "Standard"
+        # One sample is quickest, but garbles the titles of a small picture.
+        scene.display.render_aa = "FXAA" if scene.render.resolution_x >= 1280 else "5"
+        scene.view_settings.view_transform = "Standard"
         scene.render.dither_intensity = 0
     elif quality == "eevee":
         scene.eevee.taa_render_samples = 16

@@ -29,7 +29,8 @@ PALETTE = {
     "blue": "#3b76ad",
     "glass": "#2c3f52",
     "dark": "#2a2c30",
-    "ghost": "#8cc8ff22",
+    "ghost": "#a5d4ff20",
+    "ghost edge": "#6fb0ee80",
 }
 
 

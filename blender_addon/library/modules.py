@@ -1,6 +1,6 @@
 """Steel-frame modules. Each has a full deck, so that it covers its whole footprint from its underside up."""
 
-from itertools import pairwise
+from itertools import pairwise, product
 
 from .solid import Solid, middles, spaced
 
@@ -41,6 +41,19 @@ def process(solid: Solid, length: float, width: float, height: float) -> None:
             solid.lathe((x, 0, height - 0.7), [(radius, 0), (radius, 0.4)], "dark", 10)
     for y in (-width / 2 + 0.2, width / 2 - 0.2):
         solid.bar((-length / 2, y, deck + 1.2), (length / 2, y, deck + 1.2), 0.2, "yellow")
+
+
+def ghost_box(length: float, width: float, height: float) -> Solid:
+    """A pale box with its edges drawn. It is a little small, so that its faces do not flicker against a neighbour's."""
+    solid, edge = Solid(), min(0.2, length / 8, width / 8, height / 8)
+    x, y, top = length / 2 - edge, width / 2 - edge, height - edge
+    solid.box((0, 0, edge), (2 * x, 2 * y, top - edge), "ghost")
+    for side, z in product((-1, 1), (edge, top)):
+        solid.bar((-x, side * y, z), (x, side * y, z), edge, "ghost edge", 3)
+        solid.bar((side * x, -y, z), (side * x, y, z), edge, "ghost edge", 3)
+    for corner in product((-x, x), (-y, y)):
+        solid.bar((*corner, edge), (*corner, top), edge, "ghost edge", 3)
+    return solid
 
 
 def _frame(solid: Solid, length: float, width: float, height: float) -> None:

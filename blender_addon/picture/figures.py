@@ -8,12 +8,13 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from bridge.project import Box, Crane, Facility, Module, PowerLine, Project, Row, Shaped, Zone
+from bridge.project import Box, Crane, Facility, Module, Point3, PowerLine, Project, Row, Shaped, Zone
 
 from ..library.components import Catalogue
 from ..library.crane import draw_crane
 from ..library.materials import material
-from ..library.parts import PART, swap_data
+from ..library.modules import ghost_box
+from ..library.parts import COMPONENT, PART, swap_data
 from ..scene.frame import Frame
 from ..scene.geometry import evaluated, instances
 from ..scene.read import objects_by_id, read_box, read_outlines
@@ -64,7 +65,7 @@ def make_figures(scene: bpy.types.Scene, collection: bpy.types.Collection, proje
         root[SIZE] = astuple(copied.get(by_id.get(row.id)) or box_for(row))[3:6]
         if isinstance(row, Module):
             if mesh not in ghosts:
-                ghosts[mesh] = _ghost(mesh)
+                ghosts[mesh] = _ghost(mesh, root[SIZE], boxed=COMPONENT in mesh and not row.wkt)
             _figure(collection, row.id, ghosts[mesh], GHOST)
     for obj in (obj for found in originals.values() for obj in found):
         borrow(obj, "hide_viewport", True)
@@ -108,7 +109,10 @@ def _figure(
     return obj
 
 
-def _ghost(mesh: bpy.types.Mesh) -> bpy.types.Mesh:
+def _ghost(mesh: bpy.types.Mesh, size: Point3, boxed: bool) -> bpy.types.Mesh:
+    """A library module fills its box. Its many members, each seen through the others, would be a fog."""
+    if boxed:
+        return ghost_box(*size).mesh(GHOST)
     ghost = mesh.copy()
     ghost.materials.clear()
     ghost.materials.append(material("ghost"))

@@ -38,7 +38,7 @@ def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float
     if not with_role(scene, "ground"):
         ground = Solid()
         ground.box((0, 0, -1.05), (length, width, 1), "earth")
-        ground.box((0, 0, -2), (size * 8, size * 8, 1), "grass")
+        ground.box((0, 0, -1.25), (size * 8, size * 8, 1), "grass")
         plane = add("Ground Plane", ground.mesh("Ground Plane"))
         plane.matrix_world, plane.hide_select = middle, True
     if not any(obj.type == "LIGHT" for obj in scene.objects):

@@ -121,8 +121,8 @@ class CRANEWAY_OT_bake(_NeedsRun, bpy.types.Operator):
         except InputError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        if context.region_data:
-            context.region_data.view_perspective = "CAMERA"
+        if context.space_data and context.space_data.type == "VIEW_3D":
+            context.space_data.region_3d.view_perspective = "CAMERA"
         self.report({"INFO"}, f"Baked {frames:,} frames. Press Space to play them")
         return {"FINISHED"}
 
