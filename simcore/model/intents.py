@@ -66,16 +66,16 @@ def interpret(works: Works, action: Action) -> Verdict:
     chosen = offered[0]
     if len(offered) > 1 or (action.action == "select" and not action.intent) or (chosen.asks and not action.value):
         return Menu(action, tuple(_choice(works, target, action, each) for each in offered))
-    works.probe.cause = action = replace(action, intent=chosen.name)
+    works.probe.cause = taken = replace(action, intent=chosen.name)
     try:
-        if isinstance(process := chosen.effect(works, target, action), Generator):
+        if isinstance(process := chosen.effect(works, target, taken), Generator):
             works.env.process(process)
     except Refusal as refusal:
         works.probe.cause = None
         return Refused(action, str(refusal))
     works.probe.flush()
     works.changed()
-    return Accepted(action)
+    return Accepted(taken)
 
 
 def _target(works: Works, id: str) -> tuple[str, Any]:

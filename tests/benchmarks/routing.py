@@ -126,11 +126,9 @@ def papers_route(layout, crane, start, goal):
     cast = bvh(np.concatenate([to_site(solid.shape.grid.triangles, solid.box) for solid in solids])).ray_cast
     x0, y0, x1, y1 = geometry.project.settings.bounds_m
     ways = ((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0))
+    ys = np.arange(y0, y1, CELL_M).tolist()
     hit = [
-        [
-            any([cast((x, y, 0.3), way, CELL_M)[0] is not None for way in ways])
-            for y in np.arange(y0, y1, CELL_M).tolist()
-        ]  # noqa: C419
+        [sum(cast((x, y, 0.3), way, CELL_M)[0] is not None for way in ways) > 0 for y in ys]
         for x in np.arange(x0, x1, CELL_M).tolist()
     ]
     free = np.pad(ndimage.distance_transform_edt(~np.array(hit)) * CELL_M > crane.width_m / 2, (0, 1)).tolist()

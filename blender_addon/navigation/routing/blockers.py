@@ -94,7 +94,7 @@ def _reason(mesh: Mesh, ends: tuple[Point, Point], blockers: tuple[str, ...]) ->
             return f"{names} stand{s} {min(gaps):.1f} m from {place} and it needs {mesh.gauge.turn_m:.1f} m"
     barrier = mesh.joined_to(footprint for footprint in mesh.footprints if footprint.id in blockers)
     gap_m = _widest_gap([footprint.polygon for footprint in barrier], ends, mesh.gauge.drive_m)
-    if gap_m < 0.1:
+    if gap_m < mesh.gauge.drive_m / 2:
         return f"{names} close{s} the way"
     if gap_m < 2 * mesh.gauge.drive_m - 0.05:
         return f"{names} leave{s} {gap_m:.1f} m and it needs {2 * mesh.gauge.drive_m:.1f} m"
