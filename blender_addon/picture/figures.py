@@ -63,7 +63,7 @@ def make_figures(scene: bpy.types.Scene, collection: bpy.types.Collection, proje
             mesh = catalogue.mesh(_ROLES.get(type(row), "obstacle"), row)
         root = _figure(collection, row.id, mesh, fixed=not isinstance(row, Facility))
         root[SIZE] = astuple(copied.get(by_id.get(row.id)) or box_for(row))[3:6]
-        if isinstance(row, Module):
+        if isinstance(row, Module) and mesh:
             if mesh not in ghosts:
                 ghosts[mesh] = _ghost(mesh, root[SIZE], boxed=COMPONENT in mesh and not row.wkt)
             _figure(collection, row.id, ghosts[mesh], GHOST)

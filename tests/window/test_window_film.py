@@ -21,7 +21,7 @@ def test_a_saved_run_is_baked_and_rendered(open_window, tmp_path):
     window.run(f"bpy.ops.craneway.open_run(directory={str(tmp_path)!r})")
     window.until("bpy.ops.craneway.bake.poll()", 30)
     window.run("film = bpy.context.scene.craneway_film; film.length_s, film.fps, film.width = 1, 4, 160")
-    window.run("bpy.ops.craneway.bake(); bpy.context.scene.frame_set(4)")
+    window.run("bpy.ops.craneway.bake(); bpy.context.scene.frame_set(3)")
     assert window.run("list(bpy.data.objects['C1: run'].matrix_world.translation)") == [120, 50, 0]
     window.run("bpy.ops.craneway.render_animation()")
     window.until("not bpy.ops.craneway.cancel_render.poll()", 120)
