@@ -1,8 +1,8 @@
 """What the user does to the facilities during a run, by whatever tool, noticed by comparing picture and timeline."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, replace
-from itertools import count
+from itertools import chain, count
 
 import bpy
 
@@ -13,8 +13,9 @@ from bridge.timeline import Timeline
 
 from ..library.parts import remove
 from ..navigation.geometry import Geometry
-from ..picture.borrowing import STAND_IN, borrow
+from ..picture.borrowing import BORROWED, STAND_IN, borrow
 from ..picture.stand_ins import StandIns
+from ..scene.read import read_box
 from ..scene.tags import Object
 from .remarks import remarks
 
@@ -31,12 +32,15 @@ class Edits:
     def __init__(self, picture: StandIns, geometry: Geometry) -> None:
         self._picture, self._geometry = picture, geometry
         project = geometry.project
-        self._planned = {facility.id for facility in project.facilities}
-        self._others = {row.id for row in (*project.cranes, *project.modules, *project.dated)} - self._planned
-        self._last_uid = max((obj.session_uid for obj in picture.scene.objects), default=0)
+        facilities = {facility.id for facility in project.facilities}
+        self._others = {row.id for row in (*project.cranes, *project.modules, *project.dated)} - facilities
         self.dragged: dict[str, Box] = {}
         """Where facilities are held that have not been let go of."""
         self._sent: set[str] = set()
+        self._deleted: set[str] = set()
+        self._adopted: dict[int, str] = {}
+        """The id that each new object was given, by its `session_uid`. An undo brings it back as it was before."""
+        self._shown: tuple[Timeline, float] | None = None
         self._still_s = 0.0
         self._was_undone = False
 
@@ -49,34 +53,36 @@ class Edits:
         return id is not None and id not in self._others
 
     def undone(self) -> None:
-        """An undo may take a facility back to an earlier place, which is a move like any other, but deletes none."""
+        """An undo may move a facility, or put back one that was deleted. It never removes one."""
         self._was_undone = True
 
-    def look(self, timeline: Timeline, time_s: float, viewing_s: float) -> list[Action]:
+    def show(self, timeline: Timeline, time_s: float) -> None:
+        """Whatever differs from this at the next `look` is the user's doing, wherever the clock has gone by then."""
+        self._shown = timeline, time_s
+        self._picture.show(timeline, time_s, self.in_hand)
+
+    def look(self, viewing_s: float) -> list[Action]:
         """The actions, not yet stamped, for whatever has been let go of."""
-        dragging, changed, actions = is_dragging(), {}, []
-        for id, history in timeline.places.items():
-            state = history.at(time_s)
-            if (
-                not self.is_facility(id)
-                or id in self._sent
-                or not state.box
-                or not self._is_shown(timeline, id, time_s)
-            ):
-                continue
-            if self._was_undone:
-                self._picture.revive(id)
+        if not self._shown:
+            return []
+        timeline, time_s = self._shown
+        dragging = is_dragging()
+        actions = [] if dragging or not self._may_adopt() else list(self._adopt_new(timeline))
+        shown = {id: box for id, box in _standing(timeline, time_s) if self.is_facility(id) and id not in self._sent}
+        if self._was_undone:
+            actions += self._mend_after_undo(shown)
+        changed = {}
+        for id, old in shown.items():
             if (box := self._picture.box_of(id)) is None:
                 actions.append(Action(0, "remove", id))
-            elif box != state.box and (box := self._on_the_ground(box, state.box)) != state.box:
+                self._deleted.add(id)
+            elif box != old and (box := self._on_the_ground(box, old)) != old:
                 changed[id] = box
         self._still_s = SETTLE_S if dragging else self._still_s + viewing_s if changed == self.dragged else 0
-        self.dragged, self._was_undone = changed, False
-        if not dragging:
-            actions += self._adopt_new(timeline)
-            if self._still_s >= SETTLE_S:
-                actions += (_moved(id, box, timeline.places[id].at(time_s).box) for id, box in changed.items())
-                self.dragged = {}
+        self.dragged = changed
+        if not dragging and self._still_s >= SETTLE_S:
+            actions += (_moved(id, box, shown[id]) for id, box in changed.items())
+            self.dragged = {}
         self._sent.update(action.target for action in actions)
         return actions
 
@@ -92,37 +98,50 @@ class Edits:
     def forget(self) -> None:
         self._sent.clear()
 
-    def _is_shown(self, timeline: Timeline, id: str, time_s: float) -> bool:
-        history = timeline.places[id]
-        return history.at(time_s).stage == "present" and history.times_s[0] <= time_s
+    def _mend_after_undo(self, shown: Collection[str]) -> Iterator[Action]:
+        self._was_undone = False
+        for id in shown:
+            self._picture.revive(id)
+        for id in sorted(self._deleted.difference(shown, self._sent)):
+            if (obj := self._picture.object(id)) and not obj.hide_viewport:
+                self._deleted.remove(id)
+                yield Action(0, "add", id)
 
     def _on_the_ground(self, box: Box, old: Box) -> Box:
         """A drag in a perspective view also lifts or sinks, which nobody means."""
         level = self._geometry.ground.level
         return replace(box, z_m=round(old.z_m + level(box.x_m, box.y_m) - level(old.x_m, old.y_m), 3))
 
+    def _may_adopt(self) -> bool:
+        return bpy.context.mode == "OBJECT" and bpy.context.scene == self._picture.scene
+
     def _adopt_new(self, timeline: Timeline) -> Iterator[Action]:
-        """Whatever is duplicated or added is selected, so only the selection is searched."""
+        """Whatever is duplicated, added or tagged is selected, so only the selection is searched."""
         for obj in list(bpy.context.view_layer.objects.selected):
-            if obj and obj.session_uid > self._last_uid and (name := self._new_facility(obj)):
-                taken = self._others | self._planned | self._sent | timeline.places.keys()
-                stem = name.rstrip("0123456789").removesuffix("-")
-                id = next(id for id in (f"{stem}-{number}" for number in count(1)) if id not in taken)
-                try:
-                    self._picture.adopt(self._own_copy(obj), id)
-                except InputError as error:
-                    remarks.say(str(error), "error")
-                    continue
+            if not (obj and (name := self._new_facility(obj))):
+                continue
+            try:
+                box = read_box(obj, self._picture.frame)
+            except InputError as error:
+                remarks.say(str(error), "error")
+                continue
+            if (id := self._adopted.get(obj.session_uid, "")) not in timeline.places:
+                id = self._adopted[obj.session_uid] = self._free_id(name, timeline)
                 self._sent.add(id)
-                box = self._picture.box_of(id)
-                assert box
                 yield Action(0, "add", id, **asdict(replace(box, z_m=self._geometry.ground.level(box.x_m, box.y_m))))
+            self._picture.adopt(self._own_copy(obj), id)
 
     def _new_facility(self, obj: Object) -> str:
         """The name that it comes with; or nothing, if it is no new facility."""
         if STAND_IN in obj:
             return obj[STAND_IN] if self.is_facility(obj[STAND_IN]) and not self._picture.id_of(obj) else ""
-        return (obj.craneway.id or obj.name) if obj.craneway.role == "facility" and not obj.hide_viewport else ""
+        return (obj.craneway.id or obj.name) if obj.craneway.role == "facility" and BORROWED not in obj else ""
+
+    def _free_id(self, name: str, timeline: Timeline) -> str:
+        """Its own name if that is free, or else one such as Trailer-2."""
+        taken = self._others | self._sent | timeline.places.keys()
+        stem = name.rstrip("0123456789").removesuffix("-")
+        return next(id for id in chain([name], (f"{stem}-{number}" for number in count(2))) if id not in taken)
 
     def _own_copy(self, obj: Object) -> Object:
         """A stand-in goes with its run, so a mesh that the user has modelled is copied and kept."""
@@ -130,10 +149,17 @@ class Edits:
             return obj
         self._picture.scene.collection.objects.link(copy := obj.copy())
         borrow(obj, "hide_viewport", True)
+        borrow(obj, "hide_render", True)
         return copy
 
 
-def _moved(id: str, box: Box, old: Box | None) -> Action:
+def _standing(timeline: Timeline, time_s: float) -> Iterator[tuple[str, Box]]:
+    for id, history in timeline.places.items():
+        if (state := history.at(time_s)).box and state.stage == "present" and history.times_s[0] <= time_s:
+            yield id, state.box
+
+
+def _moved(id: str, box: Box, old: Box) -> Action:
     """It gives the place, and of the rest only what has changed."""
     given = {
         name: value for name, value in asdict(box).items() if name in ("x_m", "y_m") or value != getattr(old, name)

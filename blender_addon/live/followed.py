@@ -2,6 +2,8 @@
 
 import bpy
 
+from bridge.errors import InputError
+
 from ..navigation.geometry import Geometry
 from ..picture.pacing import Pace
 from ..run.follower import Follower
@@ -28,16 +30,18 @@ class FollowedRun(ShownRun):
         return self.follower is None
 
     def tick(self, viewing_s: float, pace: Pace, budget_s: float) -> None:
-        if not self.follower:
+        if not (follower := self.follower):
             return super().tick(viewing_s, pace, budget_s)
-        self.follower.pump()
-        assert self.follower.header and self.follower.timeline
-        self.header, self.timeline, self._front_s = self.follower.header, self.follower.timeline, self.follower.time_s
+        follower.pump()
+        assert follower.header and follower.timeline
+        if follower.header.project != self.project:
+            raise InputError("The owner has begun a run of a changed site. Reset, and follow it again")
+        self.header, self.timeline, self._front_s = follower.header, follower.timeline, follower.time_s
         behind_s = self._front_s - self.time_s
         if self.playing:
             self.time_s += behind_s if behind_s < 1 else behind_s * min(viewing_s / _CATCH_UP_S, 1)
-        if self.timeline.status in ("complete", "stopped") and not self.is_in_the_past:
-            self.leave_the_model()
+        if follower.has_ended and not (self.playing and self.is_in_the_past):
+            self.stop()
         return self._show()
 
     def leave_the_model(self) -> None:

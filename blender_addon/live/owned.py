@@ -1,6 +1,7 @@
 """A run that this Blender owns: it grants the model its time, and turns what the user does into actions."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
@@ -11,7 +12,6 @@ from bridge.events import Action, Choice, Problem
 from bridge.recording import Header
 from bridge.replies import Accepted, Menu, Refused
 from bridge.timeline import Timeline
-from simcore.results import write_results
 
 from ..navigation.geometry import Geometry
 from ..picture.pacing import Pace, advance
@@ -23,14 +23,24 @@ from .preview import Preview
 from .remarks import remarks
 from .shown import ShownRun
 
+Errand = Iterator[None]
+"""An exchange with the model. It yields to wait until the model has answered all that it was asked."""
+
 _GRANT_EVERY_S = 0.2
 """Between events the model has nothing to do, but followers take their clock from these grants."""
 _MOST_OWED_S = 0.5
+"""Of viewing time. The clock makes up this much of a wait for the model, and never leaps after a longer one."""
 _STOPPING_S = 5
 
 
 class OwnedRun(ShownRun):
-    """Without an `owner` it is a recording, until the user acts on it: that starts a branch in a new folder."""
+    """Without an `owner` it is a recording, until the user acts on it: that starts a branch in a new folder.
+
+    Whatever needs the model is an errand. Errands are run one at a time, and the clock runs only when there is none.
+    """
+
+    geometry: Geometry
+    folder: Path
 
     def __init__(
         self,
@@ -51,18 +61,10 @@ class OwnedRun(ShownRun):
         self.preview: Preview | None = None
         self.menu: tuple[Choice, ...] = ()
         """What the model offers for the last action, until a viewer takes it."""
-        self.prompt: Problem | None = None
-        """What the run has paused for."""
-        self._actions: list[Action] = []
-        self._sent: tuple[Action, dict[str, int]] | None = None
-        """The action that awaits its verdict, and when each move was to end before it."""
-        self._target_s: float | None = None
-        self._stepping = False
+        self._errands: deque[Errand] = deque()
+        self._overruled: set[str] = set()
+        """The open problems in spite of which the user has let the clock run."""
         self._owed_s = self._granted_at = 0.0
-        self._deaths = 0
-        self._prompted: set[Problem] = set()
-        if owner:
-            self._grant(self.time_s)
 
     @property
     def front_s(self) -> float:
@@ -81,148 +83,135 @@ class OwnedRun(ShownRun):
     @property
     def is_waiting(self) -> bool:
         """Whether the model has yet to catch up with the user."""
-        return bool(self._actions or self._sent or self.is_replaying or self._target_s is not None or self._stepping)
+        return bool(self._errands)
+
+    @property
+    def is_at_the_finish(self) -> bool:
+        return self.timeline.status == "complete" and not self.is_in_the_past
+
+    @property
+    def prompt(self) -> Problem | None:
+        """The problem that holds the clock until the user solves it. Unless the run is blocked, `play` overrules it."""
+        if self.is_over or self.is_in_the_past:
+            return None
+        blocked = self.timeline.status == "blocked"
+        return next(
+            (each for each in self._stops() if blocked or (each.choices and each.id not in self._overruled)), None
+        )
 
     def seek(self, time_s: float) -> None:
         if not self.is_replaying:
-            self._target_s, self._stepping, self.prompt = None, False, None
             super().seek(time_s)
 
     def play(self) -> None:
-        self.prompt = None
+        if self.prompt:
+            self._overruled = {problem.id for problem in self._stops()}
         super().play()
 
     def step(self) -> None:
-        self.playing, self._stepping = False, True
+        self.playing = False
+        self._errands.append(self._step())
 
     def act(self, action: Action) -> None:
         """It is stamped when its turn comes. The clock stands until then."""
-        self._actions.append(action)
+        self._errands.append(self._carry_out(action))
 
     def branch(self) -> None:
         """Runs on from the time shown, in a new folder. The run so far is kept as it is."""
-        assert self.folder and self.geometry
-        time_s, old = int(self.time_s), self.folder
-        script = [action for action in self.timeline.actions if action.time_s <= time_s and action.action != "stop"]
-        was_playing = self.playing
-        self.stop()
-        self.playing = was_playing
-        self.earlier, self.earlier_timeline, self.folder = old, self.timeline, folders.next_free(old.parent)
-        folders.prepare(self.folder, old / folders.SITE, self.project, script)
-        self.owner = Owner(self.geometry, self.header.seed, self.folder, script, self._server)
-        self._prompted, self._deaths = set(self.timeline.open_problems(time_s)), 0
-        self._grant(time_s)
+        self._errands.append(self._branch())
 
     def stop(self) -> None:
         """Ends the run where the model is, and writes its results."""
-        try:
-            if (owner := self.owner) and owner.reached and owner.timeline.status == "running":
-                owner.pump(_STOPPING_S)
-                if not owner.is_busy:
-                    owner.act(Action(max(int(self.time_s), owner.reached.time_s), "stop"))
-                    owner.pump(_STOPPING_S)
-        finally:
-            super().stop()
+        self._drop_errands()
+        self._stop_the_model()
+
+    def break_off(self) -> None:
+        self._drop_errands()
+        super().break_off()
 
     def leave_the_model(self) -> None:
         if owner := self.owner:
-            self.owner, self._sent, self._target_s = None, None, None
+            self.owner = None
             owner.close()
-            if owner.timeline.cranes and self.folder:
-                write_results(self.folder)
-
-    def break_off(self) -> None:
-        self._actions.clear()
-        self._stepping = False
-        self.edits.forget()
-        super().break_off()
-
-    def close(self) -> None:
-        try:
-            self.stop()
-        finally:
-            self.picture.remove()
+            owner.write_results()
 
     def tick(self, viewing_s: float, pace: Pace, budget_s: float) -> None:
         deadline_s = perf_counter() + budget_s
-        if self.timeline.cranes and not self.is_replaying:
-            self._actions += self.edits.look(self.timeline, self.time_s, viewing_s)
+        for action in self.edits.look(viewing_s):
+            self.act(action)
         self._owed_s = min(self._owed_s + viewing_s, _MOST_OWED_S) if self.playing else 0
-        while self._take_turn(pace, deadline_s) and perf_counter() < deadline_s:
+        while self._has_answered(deadline_s) and self._go_on(pace) and perf_counter() < deadline_s:
             pass
         self.preview = Preview.follow(self.preview, self, self.edits.dragged, deadline_s)
-        self._show(self.edits.in_hand)
+        self.edits.show(self.timeline, self.time_s)
 
-    def _take_turn(self, pace: Pace, deadline_s: float) -> bool:
-        """Whether the model was asked something and has answered, so that there may be more to do."""
-        if not (self.is_replaying or self._sent or self._target_s is not None):
-            self._go_on(pace)
+    def _has_answered(self, deadline_s: float) -> bool:
         if not (owner := self.owner):
-            return False
-        was_busy = owner.is_busy
+            return True
         owner.pump(max(deadline_s - perf_counter(), 0))
-        if not owner.is_busy:
-            self._take_stock(owner)
-        return was_busy and not owner.is_busy
+        while owner.deaths:
+            remarks.say(f"{owner.deaths.pop()}. It was started again from the recording.", "warning")
+        return not owner.is_busy
 
-    def _go_on(self, pace: Pace) -> None:
-        owed_s, self._owed_s = self._owed_s, 0
-        next_s = self.owner and self.owner.reached and self.owner.reached.next_s
-        if self._actions:
-            self._send()
-        elif self._stepping:
-            self._step(next_s)
-        elif not self.playing or self.edits.in_hand:
-            return
-        elif self.is_in_the_past or next_s is None:
-            self._replay(owed_s, pace)
-            self.playing |= next_s is not None
-        elif (target_s := advance(pace, self.timeline, self.time_s, owed_s, next_s)) >= next_s:
-            self._grant(target_s)
-        else:
-            self.time_s = target_s
-            if self.owner and not self.owner.is_busy and perf_counter() > self._granted_at + _GRANT_EVERY_S:
-                self._grant(target_s)
+    def _go_on(self, pace: Pace) -> bool:
+        """Whether an errand has got further, so that there may be more to do."""
+        if not self._errands:
+            self._take_stock()
+            self._run_the_clock(pace)
+        if not self._errands:
+            return False
+        try:
+            next(self._errands[0])
+        except StopIteration:
+            self._errands.popleft()
+        return True
 
-    def _step(self, next_s: int | None) -> None:
-        change_s = self._next_change_s()
-        if change_s is None and next_s is not None:
-            self._grant(next_s, show=False)
-        else:
-            self.seek(self.front_s if change_s is None else change_s)
-
-    def _grant(self, time_s: float, show: bool = True) -> None:
-        assert self.owner
-        self._target_s, self._granted_at = time_s if show else self.time_s, perf_counter()
-        self.owner.grant(int(time_s))
-
-    def _send(self) -> None:
-        if not self.owner or self.is_in_the_past:
-            self.branch()
-            return
-        action = replace(self._actions.pop(0), time_s=int(self.time_s))
-        self._sent = action, {id: move.end_s for id, move in self.timeline.moves.items() if move.end_s > self.time_s}
-        self.owner.act(action)
-
-    def _take_stock(self, owner: Owner) -> None:
-        """The model has answered all that it was asked."""
-        assert owner.reached
-        self.timeline = owner.timeline
-        if self._target_s is not None:
-            self.time_s, self._target_s = min(self._target_s, owner.reached.time_s + 0.999), None
-        if owner.deaths[self._deaths :]:
-            self._deaths = len(owner.deaths)
-            remarks.say(f"{owner.deaths[-1]}. It was started again from the recording.", "warning")
-        if owner.verdicts and self._sent:
-            (action, arrivals_s), self._sent = self._sent, None
-            self._heed(action, owner.verdicts.popleft(), arrivals_s)
-        self._prompt(self.timeline.open_problems(self.time_s))
-        if self.timeline.status == "complete":
-            self.playing = False
+    def _take_stock(self) -> None:
+        if self._overruled and not self.is_in_the_past:
+            self._overruled &= {problem.id for problem in self._stops()}
+        if self.owner and self.timeline.status == "complete":
             self.leave_the_model()
             remarks.say(wording.finish(self.timeline, self.earlier_timeline))
 
-    def _heed(self, action: Action, verdict: Accepted | Refused | Menu, arrivals_s: dict[str, int]) -> None:
+    def _run_the_clock(self, pace: Pace) -> None:
+        owed_s, self._owed_s = self._owed_s, 0
+        if not self.playing or self.edits.in_hand or self.prompt:
+            return
+        if self.is_in_the_past or (next_s := self._next_event_s()) is None:
+            self._replay(owed_s, pace)
+            self.playing |= not self.is_over
+            return
+        time_s = advance(pace, self.timeline, self.time_s, owed_s, next_s)
+        if time_s >= next_s or perf_counter() > self._granted_at + _GRANT_EVERY_S:
+            self._errands.append(self._advance(time_s))
+        else:
+            self.time_s = time_s
+
+    def _advance(self, time_s: float) -> Errand:
+        start_s = self.time_s
+        yield from self._grant(time_s)
+        if self.time_s == start_s:  # or else the user has gone to another date meanwhile
+            self.time_s = time_s if int(time_s) <= self.front_s else self.front_s
+
+    def _step(self) -> Errand:
+        start_s = self.time_s
+        while self._next_change_s() is None and (next_s := self._next_event_s()) is not None:
+            yield from self._grant(next_s)
+        if self.time_s == start_s:
+            super().step()
+
+    def _carry_out(self, action: Action) -> Errand:
+        if self.is_at_the_finish:
+            self.edits.settle(action, accepted=False)
+            remarks.say(f"{wording.COMPLETE}.", "error")
+            return
+        if self.is_over or self.is_in_the_past:
+            yield from self._branch()
+        assert self.owner
+        arrivals_s = {id: move.end_s for id, move in self.timeline.moves.items() if move.end_s > self.time_s}
+        self.owner.act(replace(action, time_s=int(self.time_s)))
+        yield
+        verdict = self.owner.verdicts.popleft()
         self.edits.settle(action, isinstance(verdict, Accepted))
         match verdict:
             case Accepted(taken):
@@ -232,15 +221,41 @@ class OwnedRun(ShownRun):
             case Menu(_, choices):
                 self.menu = choices
 
-    def _prompt(self, problems: Sequence[Problem]) -> None:
-        """Pauses for each new problem that only the user can solve, and goes on once it is solved."""
-        if self.prompt:
-            if still := next((problem for problem in problems if problem.id == self.prompt.id), None):
-                self.prompt = still
-            else:
-                self.prompt, self.playing = None, True
-        blocked = self.timeline.status == "blocked"
-        for problem in problems:
-            if problem.severity == "stop" and (problem.choices or blocked) and problem not in self._prompted:
-                self._prompted.add(problem)
-                self.prompt, self.playing = self.prompt or problem, False
+    def _branch(self) -> Errand:
+        """The earlier run is shown until the new one has caught up with it."""
+        script = [each for each in self.timeline.actions if each.time_s <= self.time_s and each.action != "stop"]
+        self._stop_the_model()
+        folder = folders.next_free(self.folder.parent)
+        folders.prepare(folder, self.folder / folders.SITE, self.project, script)
+        self.owner = owner = Owner(self.geometry, self.header.seed, folder, script, self._server)
+        yield from self._grant(self.time_s)
+        self.earlier, self.earlier_timeline = self.folder, self.timeline
+        self.folder, self.timeline = folder, owner.timeline
+        remarks.say(f"This is now {folder.name}. The earlier run is kept as {self.earlier.name}.")
+
+    def _grant(self, time_s: float) -> Errand:
+        assert self.owner
+        self._granted_at = perf_counter()
+        self.owner.grant(int(time_s))
+        yield
+
+    def _stop_the_model(self) -> None:
+        try:
+            if (owner := self.owner) and owner.reached:
+                owner.pump(_STOPPING_S)
+                if not owner.is_busy and owner.timeline.status == "running":
+                    owner.act(Action(max(int(self.time_s), owner.reached.time_s), "stop"))
+                    owner.pump(_STOPPING_S)
+        finally:
+            self.leave_the_model()
+
+    def _drop_errands(self) -> None:
+        self.playing = False
+        self._errands.clear()
+        self.edits.forget()
+
+    def _next_event_s(self) -> int | None:
+        return self.owner.reached.next_s if self.owner and self.owner.reached else None
+
+    def _stops(self) -> list[Problem]:
+        return [problem for problem in self.timeline.open_problems(self.time_s) if problem.severity == "stop"]

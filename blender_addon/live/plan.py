@@ -21,12 +21,11 @@ def changed_facilities(timeline: Timeline) -> list[str]:
     return list(dict.fromkeys(a.target for a in timeline.actions if a.action in ("move", "add", "remove")))
 
 
-def keep_as_plan(scene: bpy.types.Scene, timeline: Timeline) -> int:
-    """Each stay in one place is one facility. Returns how many stays there are. No picture may be showing."""
-    objects, frame, count = objects_by_id(scene), Frame.of(scene), 0
+def keep_as_plan(scene: bpy.types.Scene, timeline: Timeline) -> None:
+    """Each stay in one place is one facility. No picture may be showing."""
+    objects, frame = objects_by_id(scene), Frame.of(scene)
     for id in changed_facilities(timeline):
         original, stays = objects.get(id), list(_stays(timeline, id))
-        count += len(stays)
         if not original:
             for stay in stays:
                 add_row(scene, "facility", stay)
@@ -39,7 +38,6 @@ def keep_as_plan(scene: bpy.types.Scene, timeline: Timeline) -> int:
                     obj.matrix_world = _placement(frame, stay.box) @ to_unit
                 write_fields(obj.craneway.facility, stay)
     tagged(scene)  # gives the copies ids of their own
-    return count
 
 
 def _stays(timeline: Timeline, id: str) -> Iterator[Facility]:
@@ -51,7 +49,7 @@ def _stays(timeline: Timeline, id: str) -> Iterator[Facility]:
         planned.until if planned and planned.until and planned.until > project.moment(history.times_s[-1]) else None
     )
     for time_s, state, until in zip(history.times_s, history.states, ends, strict=True):
-        since = project.moment(time_s) if time_s > project.begin_s else planned and planned.since
+        since = project.moment(time_s) if time_s > project.begin_s else planned.since if planned else None
         if state.box and state.stage == "present" and until != project.moment(time_s):
             yield Facility(id=id, box=state.box, since=since, until=until)
     if planned and last.box and last.stage == "awaited":

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from time import perf_counter
 
+import shapely
+
 from bridge.events import Pose
 from bridge.project import Box, Crane
 
@@ -43,10 +45,10 @@ class Preview:
             if run.timeline.cranes[crane.id].at(run.time_s).activity not in ("off hire", "torn down")
         }
         warnings = [
-            f"{id} cannot stand on {crane.id}"
+            f"{id} cannot stand here: {crane.id} needs this ground"
             for id, solid in solids.items()
             for crane, pose in poses.items()
-            if tracks(crane, pose).intersects(solid.outline)
+            if self._ground_under(crane, pose).intersects(solid.outline)
         ]
         covered = bool(warnings)
         warnings += filter(None, (wording.on_places(layout, id, box) for id, box in self.boxes.items()))
@@ -75,6 +77,13 @@ class Preview:
                 yield
             if lost:
                 warnings.append(f"This would cut {crane.id} off from {wording.few(lost)}")
+
+    def _ground_under(self, crane: Crane, pose: Pose) -> shapely.Geometry:
+        """Its tracks; or while it lifts, all that its tail and load pass over."""
+        for module, lift in self._run.timeline.lifts.items():
+            if lift.crane == crane.id and lift.start_s <= self._run.time_s < lift.end_s:
+                return self._layout.work_area(crane.id, lift.pad, module, lift.path).polygon
+        return tracks(crane, pose)
 
     def _reroute(self, crane: Crane, pose: Pose, before: Mesh, after: Mesh) -> Polyline | None:
         now = self._run.time_s

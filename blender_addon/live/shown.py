@@ -7,7 +7,7 @@ from pathlib import Path
 import bpy
 
 from bridge.errors import InputError
-from bridge.events import Event, ModuleState
+from bridge.events import Event, ModuleState, State
 from bridge.recording import Header
 from bridge.timeline import Timeline
 
@@ -15,6 +15,7 @@ from ..navigation.geometry import Geometry
 from ..navigation.layout import Layout
 from ..picture.pacing import Pace, advance
 from ..picture.stand_ins import StandIns
+from ..run.folder import has_begun
 from .remarks import remarks
 
 
@@ -35,6 +36,10 @@ class ShownRun:
     def front_s(self) -> float:
         """How far the run is known."""
         return self.timeline.end_s
+
+    @property
+    def has_begun(self) -> bool:
+        return has_begun(self.timeline)
 
     @property
     def is_over(self) -> bool:
@@ -75,28 +80,31 @@ class ShownRun:
             self.leave_the_model()
 
     def close(self) -> None:
-        self.leave_the_model()
-        self.picture.remove()
+        try:
+            self.stop()
+        finally:
+            self.picture.remove()
 
     def layout(self) -> Layout | None:
         """What stands at the time shown. The model's questions have a layout of their own."""
         timeline, now = self.timeline, self.time_s
-        places = [history.at(now) for history in timeline.places.values()]
+        places = [history.at(now) for history in timeline.places.values() if history.times_s[0] <= now]
         lifted = [id for id, lift in timeline.lifts.items() if lift.start_s <= now]
         if self.geometry and not (self._layout and self._layout[0] == (places, lifted)):
             self._layout = (places, lifted), Layout(self.geometry)
-            for state in (*places, *(ModuleState(id, "set") for id in lifted)):
+            states: list[State] = [*places, *(ModuleState(id, "set") for id in lifted)]
+            for state in states:
                 self._layout[1].observe(Event(int(now), state))
-        return self._layout and self._layout[1]
+        return self._layout[1] if self._layout else None
 
     def _replay(self, viewing_s: float, pace: Pace) -> None:
         if self.playing:
             self.time_s = min(advance(pace, self.timeline, self.time_s, viewing_s, self.front_s), self.front_s)
             self.playing = self.time_s < self.front_s
 
-    def _show(self, leave: set[str] | None = None) -> None:
-        if self.timeline.cranes:
-            self.picture.show(self.timeline, self.time_s, leave or ())
+    def _show(self) -> None:
+        if self.has_begun:
+            self.picture.show(self.timeline, self.time_s)
 
     def _next_change_s(self) -> int | None:
         later = (each.times_s[bisect_right(each.times_s, self.time_s) :][:1] for each in self.timeline.cranes.values())

@@ -1,5 +1,6 @@
 """The ways that a run comes to be shown. Each works in short steps, so that Blender stays responsive."""
 
+import shutil
 from collections.abc import Generator
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -25,23 +26,30 @@ from .shown import ShownRun
 Steps = Generator[tuple[float, str], None, ShownRun]
 """Each step gives the share that is done, and a few words on it."""
 
+_WAIT_S = 0.01
+
 
 def new_run(scene: bpy.types.Scene, runs: Path, seed: int, server: Server) -> Steps:
-    """The scene is read in the first step."""
+    """The scene is read in the first step. A run that is given up before it has started leaves no folder."""
     geometry = read_geometry(scene)
-    folder = folders.next_free(runs)
-    folders.prepare(folder, None, geometry.project)
-    try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(folder / folders.SITE), copy=True, check_existing=False)
-    except RuntimeError as error:
-        raise InputError(f"The site cannot be copied into {folder}: {str(error).strip()}") from error
     with ExitStack() as unless_started:
+        folder = folders.next_free(runs)
+        folder.mkdir(parents=True)
+        unless_started.callback(shutil.rmtree, folder, ignore_errors=True)
+        try:
+            bpy.ops.wm.save_as_mainfile(filepath=str(folder / folders.SITE), copy=True, check_existing=False)
+        except RuntimeError as error:
+            raise InputError(f"The site cannot be copied into {folder}: {str(error).strip()}") from error
         if child := server.start():  # first, so that it loads while the site is surveyed
             unless_started.enter_context(child)
         yield from _survey(geometry)
         yield from _prepare_meshes(geometry)
         owner = Owner(geometry, seed, folder, (), server, child)
         unless_started.callback(owner.close)
+        owner.grant(geometry.project.begin_s)
+        while owner.is_busy:
+            owner.pump(_WAIT_S)
+            yield 1, "Waiting for the simulation"
         run = OwnedRun(_still_open(scene), owner.header, owner.timeline, geometry, folder, server, owner)
         unless_started.pop_all()
     run.play()
@@ -52,7 +60,7 @@ def saved_run(scene: bpy.types.Scene, folder: Path, server: Server) -> Steps:
     """It needs no simulation process until the user acts on it."""
     recording = read_recording(folder)
     header, timeline = recording.header, Timeline(recording.header.project, recording.events)
-    if not timeline.cranes:
+    if not folders.has_begun(timeline):
         raise InputError(f"The run in {folder} broke off before it began")
     if not (geometry := _if_same_site(scene, header, f"To run on from it, open {folder / folders.SITE}.")):
         return ShownRun(scene, header, timeline, None, folder)
@@ -68,7 +76,7 @@ def followed_run(scene: bpy.types.Scene, invitation: Invitation) -> Steps:
     follower = Follower(invitation)
     with ExitStack() as unless_started:
         unless_started.callback(follower.close)
-        while not (follower.header and follower.timeline and follower.timeline.cranes):
+        while not (follower.header and follower.timeline and folders.has_begun(follower.timeline)):
             follower.pump()
             yield 0, "Waiting for the run"
         if geometry := _if_same_site(_still_open(scene), follower.header, "Open the owner's site to see it truly."):

@@ -9,6 +9,8 @@ from ..navigation.lifting.planning import places_taken
 from ..navigation.routing.blockers import listed
 from .remarks import Level
 
+COMPLETE = "The run is complete. Go back to an earlier date first"
+
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _DONE = {"move": "moved", "add": "added", "remove": "removed"}
 

@@ -2,13 +2,13 @@
 
 import shutil
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 
 from bridge.errors import InputError
 from bridge.events import Action
 from bridge.project import Project
 from bridge.recording import FILE_NAME, Recording
+from bridge.timeline import Timeline
 from simcore.tables import read_actions, write_actions
 
 SITE = "site.blend"
@@ -28,24 +28,26 @@ RESULTS = (
 )
 
 
-def prepare(folder: Path, site: Path | None, project: Project, script: Sequence[Action] = ()) -> Path | None:
-    """Returns where an earlier run went, if there was one. Without a `site`, the caller saves the copy."""
+def prepare(folder: Path, site: Path, project: Project, script: Sequence[Action] = ()) -> Path | None:
+    """Returns where an earlier run went, if there was one."""
     copy, aside = folder / SITE, None
-    is_own_site = bool(site and copy.exists() and copy.samefile(site))
+    is_own_site = copy.exists() and copy.samefile(site)
     if folder.is_file():
         raise InputError(f"{folder} is a file; a run needs a folder")
+    if not site.is_file():
+        raise InputError(f"A run needs a copy of its site, and {site} does not exist")
+    written = [path for path in (folder / name for name in (*RESULTS, SCRIPT, FILE_NAME)) if path.exists()]
     if (folder / FILE_NAME).exists():
         aside = next_free(folder / EARLIER)
         aside.mkdir(parents=True)
         if copy.exists():
             shutil.copyfile(copy, aside / SITE)
-        for path in (folder / name for name in (*RESULTS, SCRIPT, FILE_NAME)):
-            if path.exists():
-                path.rename(aside / path.name)
-    elif copy.exists() and not is_own_site:
-        raise InputError(f"{folder} holds a {SITE} that is not from a run; choose another folder")
+        for path in written:
+            path.rename(aside / path.name)
+    elif at_risk := written + [copy] * (copy.exists() and not is_own_site):
+        raise InputError(f"{at_risk[0]} is not from a run, and would be overwritten; choose another folder")
     folder.mkdir(parents=True, exist_ok=True)
-    if site and not is_own_site:
+    if not is_own_site:
         shutil.copyfile(site, copy)
     if script:
         write_actions(folder / SCRIPT, project, script)
@@ -54,7 +56,13 @@ def prepare(folder: Path, site: Path | None, project: Project, script: Sequence[
 
 def next_free(parent: Path) -> Path:
     """`run-001`, or the first number after those that are there."""
-    return next(path for number in count(1) if not (path := parent / f"run-{number:03}").exists())
+    numbers = (path.name.removeprefix("run-") for path in parent.glob("run-*"))
+    return parent / f"run-{max((int(number) for number in numbers if number.isdecimal()), default=0) + 1:03}"
+
+
+def has_begun(timeline: Timeline) -> bool:
+    """Whether there is anything to show. A run's first events may arrive, or be cut off, at any point among them."""
+    return len(timeline.cranes) == len(timeline.project.cranes)
 
 
 def script_to_resume(folder: Path, recording: Recording) -> tuple[Action, ...]:

@@ -20,6 +20,11 @@ class Follower:
         self.time_s = 0
         """How far the run has got."""
 
+    @property
+    def has_ended(self) -> bool:
+        """Whether it has had the whole of the run. After that, the server may go."""
+        return bool(self.timeline and self.timeline.status in ("complete", "stopped"))
+
     def pump(self) -> None:
         """Takes what has arrived. Raises `InputError` if the run is lost."""
         for notice in self._member.receive():
@@ -32,9 +37,9 @@ class Follower:
                     self.time_s = max(self.time_s, self.timeline.end_s)
                 case Reached(time_s):
                     self.time_s = max(self.time_s, time_s)
-                case Failed(message):
+                case Failed(message) if not self.has_ended:
                     raise InputError(message)
-        if self._member.silent_s > (_SILENCE_S if self._member.connected else _FIRST_WORD_S):
+        if not self.has_ended and self._member.silent_s > (_SILENCE_S if self._member.connected else _FIRST_WORD_S):
             host, port = self._address
             raise InputError(f"The simulation at {host}:{port} does not answer. Is the invitation its latest?")
 

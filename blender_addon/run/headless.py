@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from time import sleep
 from typing import Any
 
 from bridge.errors import InputError
 from bridge.events import Action
 from bridge.recording import Header, read_recording
-from simcore.results import write_results
 from simcore.tables import read_actions
 
 from ..navigation.geometry import Geometry
 from ..scene.files import open_site
 from . import folder as folders
-from .owner import Owner, Server
+from .owner import OWN_CHILD, Owner, Server
 from .site import read_geometry
 
 Progress = Callable[[float, str], None]
@@ -32,7 +32,7 @@ class Outcome:
 class Headless:
     """`announce` is told the owner once followers can join."""
 
-    server: Server = Server()  # noqa: RUF009  (it is frozen)
+    server: Server = OWN_CHILD
     progress: Progress = lambda share, words: None
     announce: Callable[[Owner], None] = lambda owner: None
 
@@ -61,18 +61,20 @@ class Headless:
             geometry, script = plan()
             for share in geometry.survey():
                 self.progress(share, "surveying")
+            while child and not child.invitation:  # so that a faulty file of intents leaves the folder alone
+                if failure := child.failure:
+                    raise InputError(failure)
+                sleep(0.005)
             aside = folders.prepare(folder, site, geometry.project, script)
             owner = Owner(geometry, seed, folder, script, self.server, child)
             try:
                 self._see_through(owner)
             finally:
                 owner.close()
-                summary = write_results(folder) if owner.timeline.cranes else {}
+                summary = owner.write_results()
         remarks = [f"{death}. It was started again, and the run went on." for death in owner.deaths]
-        if late := [
-            action for action in script if action.time_s >= owner.timeline.end_s and owner.timeline.status == "complete"
-        ]:
-            remarks.append(f"{len(late)} of the actions came after the finish, and were not taken.")
+        if owner.timeline.status == "complete" and (late := sum(a.time_s >= owner.timeline.end_s for a in script)):
+            remarks.append(f"{late} of the actions came after the finish, and were not taken.")
         if aside:
             remarks.append(f"The earlier run is now in {aside}")
         return Outcome(summary, tuple(remarks))

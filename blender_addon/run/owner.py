@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter, sleep
+from typing import Any, cast
 
 from bridge.errors import InputError
 from bridge.events import Action, Event
@@ -21,14 +22,17 @@ from bridge.federation import (
     Published,
     Start,
 )
+from bridge.questions import Answer, Asks
 from bridge.recording import Recorder
 from bridge.replies import Accepted, Menu, Reached, Refused, Verdict
 from bridge.timeline import Timeline
+from simcore.results import write_results
 from simcore.server import Child
 
 from ..navigation.geometry import Geometry
 from ..navigation.site import SurveyedSite
 from .direct import header_of
+from .folder import has_begun
 
 _FIRST_WORD_S, _SILENCE_S = 15, 60
 """How long a server that is not our own child may say nothing: at first, and later."""
@@ -47,6 +51,9 @@ class Server:
         return None if self.invitation else Child(self.host, files=self.intents)
 
 
+OWN_CHILD = Server()
+
+
 class Owner:
     """Nothing happens except in `pump`, which raises `InputError` or `OSError` if the run cannot go on.
 
@@ -59,19 +66,19 @@ class Owner:
         seed: int,
         folder: Path,
         script: Sequence[Action] = (),
-        server: Server = Server(),
+        server: Server = OWN_CHILD,
         child: Child | None = None,
     ) -> None:
         """`child` is one that `server` has started already, so that it could load while the site was surveyed."""
         self.geometry, self.header = geometry, header_of(geometry, seed)
-        self.child = child or server.start()
         self.timeline = Timeline(geometry.project)
         self.reached: Reached | None = None
         self.verdicts: deque[Verdict] = deque()
         self.deaths: list[str] = []
         """Why the child has had to be started again, each time."""
         self._server, self._script = server, tuple(script)
-        self._recorder = Recorder(folder, self.header)
+        self._folder, self._recorder = folder, Recorder(folder, self.header)
+        self.child = child or server.start()
         self._events: list[Event] = []
         self._requests: deque[Grant | Act] = deque()
         self._actions_before = self._events_at_death = self._fruitless = 0
@@ -111,6 +118,10 @@ class Owner:
             self.child.close()
         self._recorder.close()
 
+    def write_results(self) -> dict[str, Any]:
+        """Returns the summary, which is empty if the run never began."""
+        return write_results(self._folder) if has_begun(self.timeline) else {}
+
     def _begin(self) -> None:
         self.site = SurveyedSite(self.geometry)
         self._member: Member | None = None
@@ -122,8 +133,10 @@ class Owner:
             self._member.send(request)
 
     def _join(self, wait_s: float) -> bool:
-        if self.child and self.child.failure:
-            raise InputError(self.child.failure)
+        if self.child and (failure := self.child.failure):
+            if not self._events:  # it has never worked, as when a file of intents is faulty
+                raise InputError(failure)
+            self._restart(failure)
         address = self.child.address if self.child else self._server.invitation and self._server.invitation.address
         if not (address and self.invitation):
             sleep(min(wait_s, 0.002))
@@ -143,7 +156,8 @@ class Owner:
         if notices:
             return
         if self.child and (failure := self.child.failure):
-            self._restart(member, failure)
+            member.resign()
+            self._restart(failure)
         elif not self.child and member.silent_s > (_SILENCE_S if member.connected else _FIRST_WORD_S):
             assert self.invitation
             host, port = self.invitation.address
@@ -156,7 +170,7 @@ class Owner:
                 for event in events:
                     self._observe(event)
             case Asked(question, time_s):
-                member.send(Answered(self.site.ask(question, time_s)))
+                member.send(Answered(self.site.ask(cast(Asks[Answer], question), time_s)))
             case Reached():
                 self._requests.popleft()
                 self.reached, self._actions_before = notice, len(self.timeline.actions)
@@ -177,14 +191,13 @@ class Owner:
             raise InputError(f"The restarted simulation differs from the recording on {day}, so the run stops there")
         self._seen += 1
 
-    def _restart(self, member: Member, failure: str) -> None:
+    def _restart(self, failure: str) -> None:
         assert self.child
         self._fruitless = self._fruitless + 1 if len(self._events) == self._events_at_death and self.is_busy else 1
         if self._fruitless > _DEATHS_IN_A_ROW:
             raise InputError(f"{failure}, again and again at the same point")
         self._events_at_death = len(self._events)
         self.deaths.append(failure)
-        member.resign()
         self.child.close()
         self.child = self._server.start()
         if self._requests and isinstance(self._requests[0], Act) and len(self.timeline.actions) > self._actions_before:

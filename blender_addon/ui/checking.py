@@ -1,5 +1,7 @@
 """Check Site and Find Route: questions about the plan that need no run."""
 
+from typing import TypeAlias
+
 import bpy
 from bpy import props
 
@@ -15,7 +17,7 @@ from .run_controls import NeedsSite, start
 from .run_options import search_ids
 from .sidebar import SidebarPanel, paragraph
 
-Context = bpy.types.Context
+Context: TypeAlias = bpy.types.Context
 
 _ICONS = {"stop": "CANCEL", "warning": "ERROR", "note": "INFO"}
 _FINDINGS_SHOWN = 20

@@ -1,6 +1,7 @@
 """Acting on the running model: the menu of intents that it supplies, its remedies, and the arrow keys."""
 
 from dataclasses import replace
+from typing import TypeAlias
 
 import bpy
 from bpy import props
@@ -9,10 +10,10 @@ from mathutils import Vector
 from bridge.codec import decode, encode
 from bridge.events import Action, Choice
 
-from ..live import current
+from ..live import current, wording
 from ..live.owned import OwnedRun
 
-Context = bpy.types.Context
+Context: TypeAlias = bpy.types.Context
 
 _ARROWS = {"RIGHT_ARROW": (1, 0), "LEFT_ARROW": (-1, 0), "UP_ARROW": (0, 1), "DOWN_ARROW": (0, -1)}
 _NUDGE_M, _LONG_NUDGE_M = 1.0, 5.0
@@ -37,8 +38,8 @@ class _ActsOnRun:
         if not (run := current.owned()):
             cls.poll_message_set("It needs a run of your own, on the site as it was run")
             return False
-        cls.poll_message_set("The run is complete. Go back to an earlier date first")
-        return run.is_in_the_past or run.timeline.status != "complete"
+        cls.poll_message_set(wording.COMPLETE)
+        return not run.is_at_the_finish
 
 
 class CRANEWAY_OT_act(_ActsOnRun, bpy.types.Operator):

@@ -33,7 +33,8 @@ def _tick() -> float | None:
         return _RESTING_S
     current.tick(now - before, options().pace())
     state, owned = current.state, current.owned()
-    is_active = bool(state.task or (state.run and state.run.playing) or (owned and (owned.is_waiting or owned.preview)))
+    is_moving = state.run and state.run.playing and not (owned and owned.prompt)
+    is_active = bool(state.task or is_moving or (owned and (owned.is_waiting or owned.preview)))
     if owned and owned.menu:
         _offer_menu()
     if (looks := _looks()) != _Clock.drawn:
@@ -51,7 +52,8 @@ def _looks() -> object:
     run, owned = current.shown(), current.owned()
     clock = run and (run, run.time_s, run.playing, run.timeline.end_s, run.timeline.status, run.is_over)
     preview = owned and owned.preview and (owned.preview.routes, tuple(owned.preview.warnings))
-    return clock, preview, bool(current.state.task), remarks.is_fresh and remarks.text
+    waits = owned and (owned.prompt, owned.is_replaying)
+    return clock, preview, waits, bool(current.state.task), remarks.is_fresh and remarks.text
 
 
 def _viewports() -> list[tuple[bpy.types.Window, bpy.types.Area]]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeAlias
 
 import bpy
 from bpy import props
@@ -16,7 +17,7 @@ from ..scene.tags import GENERATED
 from .run_clock import keep_ticking
 from .run_options import options
 
-Context = bpy.types.Context
+Context: TypeAlias = bpy.types.Context
 
 
 def start(operator: bpy.types.Operator, task: Callable[[], current.Task]) -> set[str]:
@@ -83,9 +84,9 @@ class CRANEWAY_OT_open_run(NeedsSite, bpy.types.Operator):
     __annotations__ = {"directory": props.StringProperty(name="Run Folder", subtype="DIR_PATH", options={"SKIP_SAVE"})}
 
     def invoke(self, context: Context, _event: bpy.types.Event) -> set[str]:
-        if self.directory:
+        if self.properties.directory:
             return self.execute(context)
-        self.directory = f"{options().runs_folder()}/"
+        self.properties.directory = f"{options().runs_folder()}/"
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
@@ -103,11 +104,19 @@ class CRANEWAY_OT_follow(NeedsSite, bpy.types.Operator):
         return start(self, lambda: starting.followed_run(context.scene, options().parsed_invitation()))
 
 
-class CRANEWAY_OT_play(_NeedsRun, bpy.types.Operator):
+class CRANEWAY_OT_play(bpy.types.Operator):
     """Let the clock run"""
 
     bl_idname = "craneway.play"
     bl_label = "Run"
+
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        if (run := current.owned()) and run.prompt and run.timeline.status == "blocked":
+            cls.poll_message_set("Nothing more can be done until one of the remedies is taken")
+            return False
+        cls.poll_message_set("No run is shown")
+        return current.shown() is not None
 
     def execute(self, _context: Context) -> set[str]:
         if run := current.shown():
@@ -157,6 +166,7 @@ class CRANEWAY_OT_stop(bpy.types.Operator):
         with current.reported():
             if run := current.shown():
                 run.stop()
+                remarks.say(f"Stopped. The results are in {run.folder.name}." if run.folder else "No longer following.")
         return {"FINISHED"}
 
 
@@ -189,13 +199,11 @@ class CRANEWAY_OT_branch(bpy.types.Operator):
             cls.poll_message_set("It needs a run of your own, on the site as it was run")
             return False
         cls.poll_message_set("Go back to an earlier date first")
-        return not run.is_replaying and (run.is_in_the_past or (run.is_over and run.timeline.status != "complete"))
+        return not (run.is_waiting or run.is_at_the_finish) and (run.is_in_the_past or run.is_over)
 
     def execute(self, _context: Context) -> set[str]:
-        with current.reported():
-            if run := current.owned():
-                run.branch()
-                remarks.say("This is now a new run. Change something, and press Run.")
+        if run := current.owned():
+            run.branch()
         return {"FINISHED"}
 
 

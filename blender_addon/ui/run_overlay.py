@@ -23,7 +23,7 @@ def _marks() -> Iterator[Mark]:
     state, chosen = current.state, options()
     run, lit = state.run, [state.lit] if state.lit else []
     yield from marks.found_routes(state.legs)
-    if run and run.timeline.cranes:
+    if run and run.has_begun:
         if run.geometry and (crane := run.geometry.cranes.get(chosen.mesh_crane)) and (layout := run.layout()):
             yield from marks.navigation_mesh(layout.mesh(crane, -1), run.project.settings.bounds_m)
         if chosen.keep_clear:
@@ -70,7 +70,7 @@ def _on_ground() -> None:
 def _on_screen() -> None:
     if _is_wanted():
         title, share, lines = "", 0.0, []
-        if (run := current.shown()) and run.timeline.cranes:
+        if (run := current.shown()) and run.has_begun:
             title, lines = wording.date(run.project, run.time_s), list(_lines(run))
             share = run.timeline.modules_set(run.time_s) / (len(run.project.modules) or 1)
         draw_screen(_marks(), Frame.of(bpy.context.scene), title, share, lines)

@@ -1,5 +1,7 @@
 """The first panel: Run Simulation, and once a run is shown, its clock, its cranes and what holds it up."""
 
+from typing import TypeAlias
+
 import bpy
 
 from bridge.events import Problem
@@ -12,7 +14,8 @@ from .run_actions import draw_choice, selected_id
 from .run_options import options
 from .sidebar import SidebarPanel, labelled, paragraph
 
-Context, Layout = bpy.types.Context, bpy.types.UILayout
+Context: TypeAlias = bpy.types.Context
+Layout: TypeAlias = bpy.types.UILayout
 
 _ICONS = {"info": "INFO", "warning": "ERROR", "error": "CANCEL"}
 _PROBLEMS_SHOWN = 3
@@ -43,7 +46,7 @@ class CRANEWAY_PT_run(SidebarPanel, bpy.types.Panel):
                 layout.operator("craneway.reset", icon="LOOP_BACK")
         for line in remarks.text.splitlines()[:8]:
             paragraph(layout, line, _ICONS[remarks.level], remarks.level == "error")
-        if run and run.timeline.cranes:
+        if run and run.has_begun:
             _draw_problems(layout, run)
             _draw_actions(layout, context)
         _draw_sections(layout, run)
@@ -52,7 +55,11 @@ class CRANEWAY_PT_run(SidebarPanel, bpy.types.Panel):
 def _draw_clock(layout: Layout, run: ShownRun) -> None:
     row = layout.row(align=True)
     row.scale_y = 1.5
-    if run.playing:
+    if (owned := current.owned()) and owned.prompt:
+        row.operator(
+            "craneway.play", text="Blocked" if run.timeline.status == "blocked" else "Go On Anyway", icon="PLAY"
+        )
+    elif run.playing:
         row.operator("craneway.pause", icon="PAUSE")
     else:
         row.operator("craneway.play", text="Replay" if run.is_over else "Run", icon="PLAY")
