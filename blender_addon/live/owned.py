@@ -208,14 +208,14 @@ class OwnedRun(ShownRun):
         if self.is_over or self.is_in_the_past:
             yield from self._branch()
         assert self.owner
-        arrivals_s = {id: move.end_s for id, move in self.timeline.moves.items() if move.end_s > self.time_s}
+        under_way = [move for move in self.timeline.moves.values() if move.end_s > self.time_s]
         self.owner.act(replace(action, time_s=int(self.time_s)))
         yield
         verdict = self.owner.verdicts.popleft()
         self.edits.settle(action, isinstance(verdict, Accepted))
         match verdict:
             case Accepted(taken):
-                remarks.say(*wording.accepted(taken, self.timeline, self.layout(), arrivals_s))
+                remarks.say(*wording.accepted(taken, self.timeline, self.layout(), under_way))
             case Refused(_, reason):
                 remarks.say(reason, "error")
             case Menu(_, choices):

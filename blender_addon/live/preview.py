@@ -22,7 +22,7 @@ class Preview:
         self.routes: dict[str, Polyline] = last.routes if last else {}
         """For each crane under way whose route would change, the rest of it."""
         self.warnings: list[str] = last.warnings if last else []
-        self._has_routes = False
+        self.has_routes = False
         self._steps = self._work_out()
 
     @classmethod
@@ -30,7 +30,7 @@ class Preview:
         """Works until the performance counter reads `until`. A preview is given up only once it has its routes."""
         if not boxes or not (layout := run.layout()):
             return None
-        preview = last if last and (last.boxes == boxes or not last._has_routes) else cls(run, layout, boxes, last)
+        preview = last if last and (last.boxes == boxes or not last.has_routes) else cls(run, layout, boxes, last)
         for _ in preview._steps:
             if perf_counter() > until:
                 break
@@ -64,7 +64,7 @@ class Preview:
             if route := self._reroute(crane, pose, *meshes[crane]):
                 routes[crane.id] = route
             yield
-        self.routes, self.warnings, self._has_routes = routes, warnings, True
+        self.routes, self.warnings, self.has_routes = routes, warnings, True
         for crane, pose in () if covered else poses.items():
             lost = []
             for pad in sorted(run.project.pads, key=lambda pad: pad.id != crane.exit):

@@ -1,8 +1,9 @@
 """What the live run tells the planner."""
 
-from bridge.events import Action, CraneState
+from bridge.events import Action, CraneState, Move
 from bridge.project import MONTHS, Box, Project
 from bridge.timeline import Timeline
+from simcore.results import travel_m
 
 from ..navigation.layout import Layout
 from ..navigation.lifting.planning import places_taken
@@ -22,10 +23,10 @@ def date(project: Project, time_s: float) -> str:
 
 
 def span(seconds: float) -> str:
-    for unit, size in (("days", 86_400), ("h", 3600)):
+    for unit, size in (("days", 86_400), ("h", 3600), ("min", 60)):
         if abs(seconds) >= 2 * size:
             return f"{abs(seconds) / size:.1f} {unit}"
-    return f"{abs(seconds) / 60:.0f} min" if abs(seconds) >= 60 else f"{abs(seconds):.0f} s"
+    return f"{abs(seconds):.0f} s"
 
 
 def doing(state: CraneState) -> str:
@@ -34,14 +35,14 @@ def doing(state: CraneState) -> str:
     return f"{state.id} {state.activity}{joint}{state.why}" if state.why else f"{state.id} {state.activity}"
 
 
-def accepted(action: Action, timeline: Timeline, layout: Layout | None, before_s: dict[str, int]) -> tuple[str, Level]:
-    """`before_s` is when each move was to end before the action."""
+def accepted(action: Action, timeline: Timeline, layout: Layout | None, under_way: list[Move]) -> tuple[str, Level]:
+    """`under_way` has the moves as they were planned before the action."""
     what = _DONE.get(action.action) or f"{action.intent} {action.value}".strip()
     sentences = [f"{action.target or 'Site'}{' ' if action.action in _DONE else ': '}{what}."]
-    for id, end_s in before_s.items():
-        move = timeline.moves.get(id)
-        if move and move.destination and move.end_s not in (end_s, action.time_s):
-            change = f"{span(move.end_s - end_s)} {'later' if move.end_s > end_s else 'sooner'}"
+    latest = {(move.crane, move.destination): move for move in timeline.moves.values() if move.end_s > action.time_s}
+    for old in under_way:
+        if old.destination and (move := latest.get((old.crane, old.destination))) and move.end_s != old.end_s:
+            change = f"{span(move.end_s - old.end_s)} {'later' if move.end_s > old.end_s else 'sooner'}"
             sentences.append(f"{move.crane} reaches {move.destination} {change}, after {move.distance_m:.0f} m.")
     box = timeline.places[action.target].states[-1].box if action.action in ("move", "add") else None
     if layout and box and (warning := on_places(layout, action.target, box)):
@@ -57,6 +58,14 @@ def on_places(layout: Layout, facility: str, box: Box) -> str:
 
 def few(names: list[str]) -> str:
     return listed(tuple(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"]))
+
+
+def outcome(timeline: Timeline) -> str:
+    """Such as "complete on Mon 14 Jun 2027, 07:30, after 2,400 m of travel"."""
+    if timeline.status == "running":
+        return "not finished"
+    when = date(timeline.project, timeline.end_s)
+    return f"{timeline.status} on {when}, after {travel_m(timeline):,.0f} m of travel"
 
 
 def finish(timeline: Timeline, earlier: Timeline | None) -> str:

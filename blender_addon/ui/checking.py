@@ -9,10 +9,10 @@ from bridge.codec import decode, encode
 from bridge.events import Problem
 
 from ..live import current
-from ..live.remarks import remarks
 from ..run.checking import Check
 from ..run.routes import route_through
 from ..run.site import read_geometry
+from ..scene.tags import with_role
 from .run_controls import NeedsSite, start
 from .run_options import search_ids
 from .sidebar import SidebarPanel, paragraph
@@ -23,18 +23,17 @@ _ICONS = {"stop": "CANCEL", "warning": "ERROR", "note": "INFO"}
 _FINDINGS_SHOWN = 20
 
 
-def draw_problem(layout: bpy.types.UILayout, problem: Problem) -> bpy.types.UILayout:
+def draw_problem(layout: bpy.types.UILayout, problem: Problem, always_lit: bool = False) -> bpy.types.UILayout:
     """Returns its box."""
     box, offered = layout.box(), {choice.label for choice in problem.choices}
     paragraph(box, problem.message, _ICONS[problem.severity])
     for remedy in problem.remedies:
         if remedy not in offered:
             paragraph(box, remedy, "DOT")
-    if problem.blockers or problem.proposed_pads:
-        is_lit = problem == current.state.lit
-        box.operator("craneway.show_blockers", icon="HIDE_OFF", depress=is_lit).problem = (
-            "" if is_lit else encode(problem)
-        )
+    if (problem.blockers or problem.proposed_pads) and not always_lit:
+        is_lit, label = problem == current.state.lit, "Show Blockers" if problem.blockers else "Show Proposed Pads"
+        button = box.operator("craneway.show_blockers", text=label, icon="HIDE_OFF", depress=is_lit)
+        button.problem = "" if is_lit else encode(problem)
     return box
 
 
@@ -51,7 +50,6 @@ def _routing(scene: bpy.types.Scene, crane: str, pads: list[str]) -> current.Tas
     yield from ((share, "Surveying") for share in geometry.survey())
     current.state.project = geometry.project
     current.state.legs = legs = list(route_through(geometry, crane, pads))
-    remarks.say(legs[0].message, "info" if legs[0].points else "warning")
     current.highlight(Problem("", legs[0].message, blockers=legs[0].blockers))
     return None
 
@@ -80,6 +78,10 @@ class CRANEWAY_OT_route(NeedsSite, bpy.types.Operator):
     }
 
     def invoke(self, context: Context, _event: bpy.types.Event) -> set[str]:
+        cranes, pads = ([obj.craneway.id for obj in with_role(context.scene, role)] for role in ("crane", "pad"))
+        for name, ids in (("crane", cranes), ("origin", pads), ("destination", pads[::-1])):
+            if ids and getattr(self, name) not in ids:
+                setattr(self, name, ids[0])
         return context.window_manager.invoke_props_dialog(self, confirm_text="Find Route")
 
     def execute(self, context: Context) -> set[str]:
@@ -115,12 +117,16 @@ class CRANEWAY_PT_check(SidebarPanel, bpy.types.Panel):
         column = layout.column(align=True)
         column.operator("craneway.check", icon="CHECKMARK")
         column.operator("craneway.route", text="Find Route…", icon="TRACKING")
+        if current.state.task:
+            paragraph(layout, current.state.progress[1], "SORTTIME")
+        for leg in current.state.legs:
+            paragraph(layout, leg.message, "INFO" if leg.points else "ERROR")
         if findings == []:
             paragraph(layout, "Nothing is wrong.", "CHECKMARK")
         for problem in (findings or [])[:_FINDINGS_SHOWN]:
             draw_problem(layout, problem)
         if findings and len(findings) > _FINDINGS_SHOWN:
-            paragraph(layout, f"{len(findings) - _FINDINGS_SHOWN} more; `craneway check` lists them all.")
+            paragraph(layout, f"{len(findings) - _FINDINGS_SHOWN} more; the command craneway check lists them all.")
 
 
 CLASSES = (CRANEWAY_OT_check, CRANEWAY_OT_route, CRANEWAY_OT_show_blockers, CRANEWAY_PT_check)

@@ -28,7 +28,7 @@ def start(operator: bpy.types.Operator, task: Callable[[], current.Task]) -> set
         current.begin(steps)
     except (InputError, OSError) as error:
         remarks.say(current.told(error), "error")
-        operator.report({"ERROR"}, remarks.text)
+        operator.report({"ERROR"}, remarks.text.partition("\n")[0])  # the panel has the rest
         return {"CANCELLED"}
     keep_ticking()
     return {"FINISHED"}
@@ -180,7 +180,7 @@ class CRANEWAY_OT_reset(bpy.types.Operator):
     def poll(cls, context: Context) -> bool:
         cls.poll_message_set("The site is as planned")
         generated = any(GENERATED in collection for collection in context.scene.collection.children_recursive)
-        return bool(current.shown() or generated)
+        return bool(current.shown() or current.state.legs or generated)
 
     def execute(self, context: Context) -> set[str]:
         current.reset(context.scene)
@@ -198,7 +198,7 @@ class CRANEWAY_OT_branch(bpy.types.Operator):
         if not (run := current.owned()):
             cls.poll_message_set("It needs a run of your own, on the site as it was run")
             return False
-        cls.poll_message_set("Go back to an earlier date first")
+        cls.poll_message_set("Go back to an earlier date first, under Rewind")
         return not (run.is_waiting or run.is_at_the_finish) and (run.is_in_the_past or run.is_over)
 
     def execute(self, _context: Context) -> set[str]:

@@ -13,7 +13,8 @@ from ..navigation.survey.ground import Ground
 from ..scene.frame import Frame
 from .run_options import options
 
-_COLOURS = {"info": "#ffffff", "warning": "#ffc233", "error": "#ff7b6b"}
+_COLOURS = {"info": "#ffffff", "warning": "#ffc233", "error": "#ff9d90"}
+_KEY = "#c8ccd0"
 _LEVEL = Ground({}, 1)
 _CRANES_TOLD = 10
 _callbacks: list[object] = []
@@ -32,7 +33,8 @@ def _marks() -> Iterator[Mark]:
             yield from marks.routes(run, chosen.earlier_routes)
         if (owned := current.owned()) and owned.preview:
             yield from marks.previewed(run, owned.preview)
-        lit += [each for each in run.timeline.open_problems(run.time_s) if each.severity == "stop" and each not in lit]
+        asked = {problem.id for problem in lit}
+        lit = [each for each in run.timeline.open_problems(run.time_s) if each.severity == "stop" or each.id in asked]
     if project := run.project if run else state.project:
         for problem in lit:
             yield from marks.blockers(problem, project, run)
@@ -42,6 +44,10 @@ def _lines(run: ShownRun) -> Iterator[tuple[str, Colour]]:
     for crane in run.project.cranes[:_CRANES_TOLD]:
         state = run.timeline.cranes[crane.id].at(run.time_s)
         yield wording.doing(state), _lighter(rgba(run.project.colour(crane)))
+    if options().mesh_crane in run.timeline.cranes:
+        yield f"{options().mesh_crane}'s centre: green turns, amber goes straight only, red is barred", rgba(_KEY)
+    if options().keep_clear:
+        yield "Orange: keep clear this week", rgba(_KEY)
     if (owned := current.owned()) and owned.preview:
         yield from ((warning, rgba(_COLOURS["warning"])) for warning in owned.preview.warnings)
     elif owned and owned.prompt:

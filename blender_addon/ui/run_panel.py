@@ -4,8 +4,6 @@ from typing import TypeAlias
 
 import bpy
 
-from bridge.events import Problem
-
 from ..live import current, wording
 from ..live.remarks import remarks
 from ..live.shown import ShownRun
@@ -18,7 +16,7 @@ Context: TypeAlias = bpy.types.Context
 Layout: TypeAlias = bpy.types.UILayout
 
 _ICONS = {"info": "INFO", "warning": "ERROR", "error": "CANCEL"}
-_PROBLEMS_SHOWN = 3
+_PROBLEMS_SHOWN, _LINES_SHOWN = 3, 6
 
 
 class CRANEWAY_PT_run(SidebarPanel, bpy.types.Panel):
@@ -44,11 +42,12 @@ class CRANEWAY_PT_run(SidebarPanel, bpy.types.Panel):
             row.operator("craneway.run", icon="PLAY")
             if bpy.ops.craneway.reset.poll():
                 layout.operator("craneway.reset", icon="LOOP_BACK")
-        for line in remarks.text.splitlines()[:8]:
-            paragraph(layout, line, _ICONS[remarks.level], remarks.level == "error")
+        if run:
+            _draw_actions(layout, context)
+        _draw_remark(layout)
         if run and run.has_begun:
             _draw_problems(layout, run)
-            _draw_actions(layout, context)
+            _draw_what_next(layout, run)
         _draw_sections(layout, run)
 
 
@@ -56,9 +55,8 @@ def _draw_clock(layout: Layout, run: ShownRun) -> None:
     row = layout.row(align=True)
     row.scale_y = 1.5
     if (owned := current.owned()) and owned.prompt:
-        row.operator(
-            "craneway.play", text="Blocked" if run.timeline.status == "blocked" else "Go On Anyway", icon="PLAY"
-        )
+        blocked = run.timeline.status == "blocked"
+        row.operator("craneway.play", text="Blocked" if blocked else "Go On Anyway", icon="PLAY")
     elif run.playing:
         row.operator("craneway.pause", icon="PAUSE")
     else:
@@ -67,38 +65,51 @@ def _draw_clock(layout: Layout, run: ShownRun) -> None:
     for name in ("step", "stop", "reset"):
         row.operator(f"craneway.{name}")
     done, total = run.timeline.modules_set(run.time_s), len(run.project.modules)
-    layout.label(text=wording.date(run.project, run.time_s), icon="TIME")
+    # Before any label: Blender would take that for the bar that was under the pointer, and draw it as one.
     layout.row().progress(factor=done / (total or 1), text=f"{done} of {total} set")
+    layout.label(text=wording.date(run.project, run.time_s), icon="TIME")
     layout.prop(options(), "hours_per_s", text="Hours a Second")
+
+
+def _draw_actions(layout: Layout, context: Context) -> None:
+    if not (run := current.owned()):
+        return
+    id = selected_id(context)
+    target = id if id in run.timeline.cranes or id in run.timeline.modules else ""
+    label = f"Act on {target or 'the Site'}"
+    layout.operator("craneway.act", text=label, icon="DOWNARROW_HLT", translate=False).target = target
+    if run.is_replaying:
+        paragraph(layout, "Replaying the run up to this date", "SORTTIME")
+    elif not (target or run.timeline.actions or run.is_over or run.prompt or remarks.text):
+        paragraph(layout, "Select a facility and press G to move it, or select a crane or module to act on it.")
+
+
+def _draw_remark(layout: Layout) -> None:
+    lines = remarks.text.splitlines()
+    for line in lines[:_LINES_SHOWN]:
+        paragraph(layout, line, _ICONS[remarks.level], remarks.level == "error")
+    if len(lines) > _LINES_SHOWN:
+        paragraph(layout, f"Check Site lists {len(lines) - _LINES_SHOWN} more.")
 
 
 def _draw_problems(layout: Layout, run: ShownRun) -> None:
     problems = [problem for problem in run.timeline.open_problems(run.time_s) if problem.severity != "note"]
     problems.sort(key=lambda problem: problem.severity != "stop")
     for problem in problems[:_PROBLEMS_SHOWN]:
-        _draw_remedies(draw_problem(layout, problem), problem)
+        column = draw_problem(layout, problem, always_lit=problem.severity == "stop").column(align=True)
+        for choice in problem.choices:
+            draw_choice(column, choice)
     if len(problems) > _PROBLEMS_SHOWN:
         layout.label(text=f"{len(problems) - _PROBLEMS_SHOWN} more are under Results")
 
 
-def _draw_remedies(layout: Layout, problem: Problem) -> None:
-    column = layout.column(align=True)
-    for choice in problem.choices:
-        draw_choice(column, choice)
-
-
-def _draw_actions(layout: Layout, context: Context) -> None:
-    if not (run := current.owned()):
-        return
-    if run.is_replaying:
-        paragraph(layout, "Replaying the run up to this date", "SORTTIME")
-        return
-    id, row = selected_id(context), layout.row(align=True)
-    if id in run.timeline.cranes or id in run.timeline.modules:
-        row.operator("craneway.act", text=f"{id}…", icon="DOWNARROW_HLT", translate=False).target = id
-    row.operator("craneway.act", text="Site…", icon="DOWNARROW_HLT").target = ""
-    if not id and not run.timeline.actions and not run.is_over:
-        paragraph(layout, "Select a facility and press G to move it, or select a crane or module to act on it.")
+def _draw_what_next(layout: Layout, run: ShownRun) -> None:
+    if run.is_over and not run.is_in_the_past:
+        column = layout.column(align=True)
+        if bpy.ops.craneway.branch.poll():
+            column.operator("craneway.branch", icon="DECORATE_DRIVER")
+        if run.folder:
+            column.operator("craneway.open_report", icon="URL")
 
 
 def _draw_sections(layout: Layout, run: ShownRun | None) -> None:
@@ -115,9 +126,12 @@ def _draw_rewind(layout: Layout) -> None:
     column.prop(options(), "share", text="Run So Far", slider=True)
     column.prop(options(), "date", text="")
     layout.operator("craneway.branch", icon="DECORATE_DRIVER")
-    if (run := current.owned()) and run.earlier:
-        layout.operator("craneway.open_run", text="Open the Earlier Run").directory = str(run.earlier)
     layout.operator("craneway.keep_as_plan", icon="CHECKMARK")
+    if (run := current.owned()) and run.earlier and run.earlier_timeline:
+        box = layout.box()
+        for folder, timeline in ((run.folder, run.timeline), (run.earlier, run.earlier_timeline)):
+            paragraph(box, f"{folder.name}: {wording.outcome(timeline)}")
+        box.operator("craneway.open_run", text="Open the Earlier Run").directory = str(run.earlier)
 
 
 def _draw_view(layout: Layout) -> None:

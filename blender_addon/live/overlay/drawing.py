@@ -20,7 +20,7 @@ from .marks import WHITE, Area, Colour, Label, Line, Mark, rgba
 Levels = Callable[[np.ndarray], np.ndarray]
 
 _ABOVE_GROUND_M = 0.4
-_PANEL = (0.07, 0.08, 0.09, 0.92)
+_PANEL = (0.07, 0.08, 0.09, 0.96)
 _WRAP = 70
 
 
@@ -70,7 +70,8 @@ def _board(title: str, share: float, lines: Sequence[tuple[str, Colour]], scale:
     wrapped = [(part, colour) for text, colour in lines for part in textwrap.wrap(text, _WRAP)]
     blf.size(0, 12 * scale)
     width = max([250 * scale, *(blf.dimensions(0, text)[0] for text, _ in wrapped)])
-    left, bottom, pad, pitch = 14 * scale, 14 * scale, 12 * scale, 17 * scale
+    bottom, pad, pitch = 14 * scale, 12 * scale, 17 * scale
+    left = max(_open_width() - width - 2 * pad - bottom, bottom)  # the left corner is for Blender's own redo panel
     bar = bottom + pad + pitch * len(wrapped) + 2 * scale
     _rectangle(left, bottom, width + 2 * pad, bar - bottom + 40 * scale, _PANEL)
     for number, (text, colour) in enumerate(reversed(wrapped)):
@@ -79,6 +80,13 @@ def _board(title: str, share: float, lines: Sequence[tuple[str, Colour]], scale:
     _rectangle(left + pad, bar, width * share, 4 * scale, rgba("#ffc233"))
     blf.size(0, 18 * scale)
     _text(title, left + pad, bar + 14 * scale, rgba(WHITE))
+
+
+def _open_width() -> int:
+    """Of the viewport, as far as the sidebar."""
+    region = bpy.context.region
+    sidebars = (each for each in bpy.context.area.regions if each.type == "UI" and each.width > 1 and each.x > region.x)
+    return min([region.width, *(each.x - region.x for each in sidebars)])
 
 
 @lru_cache(maxsize=8)

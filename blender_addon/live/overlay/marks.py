@@ -93,9 +93,9 @@ def navigation_mesh(mesh: Mesh, bounds_m: tuple[float, float, float, float]) -> 
     site = shapely.box(*bounds_m)
     no_turning, no_driving = (site & mesh.forbidden(radius_m) for radius_m in (mesh.gauge.corner_m, mesh.gauge.drive_m))
     return [
-        Area(site.difference(no_turning), rgba(PROPOSED, 0.22)),
-        Area(no_turning.difference(no_driving), rgba("#ffb300", 0.45)),
-        Area(no_driving, rgba(ALARM, 0.3)),
+        Area(site.difference(no_turning), rgba("#14b84a", 0.35)),
+        Area(no_turning.difference(no_driving), rgba("#ffc400", 0.65)),
+        Area(no_driving, rgba("#d01818", 0.5)),
     ]
 
 
@@ -106,7 +106,7 @@ def keep_clear_this_week(timeline: Timeline, time_s: float) -> list[Mark]:
 
 @lru_cache(maxsize=2)
 def _keep_clear(timeline: Timeline, start_s: float, end_s: float, *_known: int) -> list[Mark]:
-    return [Area(shapely.MultiPolygon(keep_clear(timeline, start_s, end_s)), rgba("#ff7a00", 0.4))]
+    return [Area(shapely.MultiPolygon(keep_clear(timeline, start_s, end_s)), rgba("#ff7a00", 0.55))]
 
 
 def blockers(problem: Problem, project: Project, run: ShownRun | None) -> Iterator[Mark]:

@@ -1,0 +1,175 @@
+"""`craneway run`, `resume` and `demo`, and what is left when either side of a run is killed."""
+
+import json
+import random
+import signal
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from blender_addon.cli import frame
+from blender_addon.run.direct import simulate
+from blender_addon.run.headless import Headless
+from blender_addon.run.owner import Owner
+from blender_addon.run.site import read_geometry
+from blender_addon.scene.build import build_site
+from blender_addon.scene.files import save_site
+from bridge.events import Action
+from bridge.recording import FILE_NAME, read_recording
+from simcore.tables import write_actions
+from tests import sites
+from tests.command import craneway
+from tests.live.planner import GATE, YARD
+from tests.sites import HOUR
+
+BUSY = replace(
+    YARD,
+    modules=tuple(
+        sites.module(f"M{n}", sites.box(*place), pad=pad, lift_h="triangular(2, 4, 7)")
+        for n, (pad, place) in enumerate([("B", (270, 60)), ("A", (20, 90)), ("B", (270, 80)), ("A", (20, 30))])
+    ),
+)
+ACTIONS = (
+    Action(30, "move", "Trailer", x_m=140.0, y_m=60.0),
+    Action(3 * HOUR, "select", "C1", intent="break down", value="2"),
+    Action(9 * HOUR, "remove", "Trailer"),
+)
+
+
+@pytest.fixture
+def site(scene, tmp_path):
+    build_site(BUSY, scene)
+    save_site(tmp_path / "yard.blend")
+    return tmp_path / "yard.blend"
+
+
+def test_a_stopped_run_is_resumed_and_the_earlier_one_is_put_aside(site, tmp_path):
+    folder, actions = tmp_path / "run", tmp_path / "actions.csv"
+    actions.write_text("time,action,target\n2027-05-03T08:00,hold,M3\n2027-05-03T09:00,stop,\n")
+    stopped = craneway("run", site, "-o", folder, "--seed", 7, "--actions", actions)
+    assert (stopped.returncode, stopped.stdout[:27]) == (1, "Stopped on 2027-05-03 09:00")
+    log = (folder / FILE_NAME).read_bytes()
+
+    site.unlink()
+    resumed = craneway("resume", folder)
+    assert resumed.returncode == 1
+    assert "3 of 4 modules set" in resumed.stdout
+    assert "Stop: M3 is held, and nothing else can be done\n  - Release M3" in resumed.stdout
+    assert str(folder / "earlier" / "run-001") in resumed.stderr
+    assert (folder / "earlier" / "run-001" / FILE_NAME).read_bytes() == log
+    assert read_recording(folder).header.seed == 7
+
+
+def test_a_run_that_is_shut_in_is_blocked_and_names_the_blocker(site, tmp_path):
+    write_actions(tmp_path / "shut.csv", BUSY, [Action(HOUR, "move", "Trailer", *GATE)])
+    summary = Headless().run(site, tmp_path / "run", actions=tmp_path / "shut.csv").summary
+    assert summary["status"] == "blocked"
+    assert ["Trailer"] in [list(problem["blockers"]) for problem in summary["problems"]]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("run missing.blend -o run", "missing.blend does not exist"),
+        ("run notes.csv -o run", "notes.csv is not a .blend file"),
+        ("run yard.blend -o notes.csv", "notes.csv is a file"),
+        ("run yard.blend -o study", "summary.json is not from a run, and would be overwritten"),
+        ("run yard.blend -o run --actions notes.csv", "no header row"),
+        ("run yard.blend -o run --actions missing.csv", "missing.csv"),
+        ("run yard.blend -o run --intents missing.py", "There is no Python file missing.py"),
+        ("run yard.blend -o run --connect craneway", "not an invitation"),
+        ("resume study", "study is not a run folder"),
+    ],
+)
+def test_bad_input_is_named_and_nothing_is_written(site, tmp_path, monkeypatch, capsys, words, message):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "study").mkdir()
+    for name in ("notes.csv", "study/summary.json"):
+        (tmp_path / name).write_text("mine")
+    before = {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
+    assert frame.run(frame.parse(words.split())) == 2
+    assert message in capsys.readouterr().err
+    assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before
+
+
+@pytest.mark.slow
+def test_the_demo_sets_every_module(tmp_path):
+    done = craneway("demo", cwd=tmp_path, timeout=300)
+    assert done.returncode == 0, done.stderr
+    assert "140 of 140 modules set" in done.stdout
+    assert json.loads((tmp_path / "craneway-demo" / "summary.json").read_text())["status"] == "complete"
+    assert (tmp_path / "craneway-demo" / "routes.svg").exists()
+
+
+def kill_points(recording, seed):
+    """Ten for each side. Each counts events from the end of those that publish the start."""
+    first = next(number for number, event in enumerate(recording.events) if event.time_s)
+    return sorted(random.Random(seed).sample(range(first, len(recording.events) - 1), 10))
+
+
+@pytest.mark.slow
+def test_killing_the_simulation_at_seeded_points_gives_the_same_log(site, scene, tmp_path):
+    geometry = read_geometry(scene).surveyed()
+    whole = simulate(geometry, 1, ACTIONS)
+    for point in kill_points(whole, 1):
+        (folder := tmp_path / str(point)).mkdir()
+        with closing(Owner(geometry, 1, folder)) as owner:
+            kill_after(owner, point)
+            for action in ACTIONS:
+                owner.grant(action.time_s)
+                owner.pump(60)
+                owner.act(action)
+                owner.pump(60)
+            owner.grant(None)
+            owner.pump(60)
+            assert (len(owner.deaths), len(owner.verdicts)) == (1, len(ACTIONS)), point
+        assert read_recording(folder) == whole, point
+
+
+def kill_after(owner, count):
+    observe, events = owner.timeline.observe, []
+
+    def observe_and_kill(event):
+        observe(event)
+        events.append(event)
+        if len(events) == count:
+            owner.child.process.kill()
+            owner.child.process.wait()
+
+    owner.timeline.observe = observe_and_kill
+
+
+BLENDER_THAT_IS_KILLED = """
+import os, signal, sys
+from blender_addon.cli import frame
+from bridge.recording import Recorder
+
+record, left = Recorder.observe, int(sys.argv.pop(1))
+
+def record_and_die(recorder, event):
+    global left
+    record(recorder, event)
+    if not (left := left - 1):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+Recorder.observe = record_and_die
+frame.main()
+"""
+
+
+@pytest.mark.slow
+def test_killing_blender_at_seeded_points_and_resuming_gives_the_same_log(site, scene, tmp_path):
+    """Each resumed run is itself the next to be killed."""
+    whole, folder = simulate(read_geometry(scene).surveyed(), 1, ACTIONS), tmp_path / "run"
+    write_actions(tmp_path / "actions.csv", BUSY, ACTIONS)
+    words = ["run", site, "-o", folder, "--actions", tmp_path / "actions.csv"]
+    for point in kill_points(whole, 2):
+        killed = subprocess.run([sys.executable, "-c", BLENDER_THAT_IS_KILLED, str(point), *words], timeout=60)
+        assert killed.returncode == -signal.SIGKILL
+        assert read_recording(folder).events == whole.events[:point]
+        words = ["resume", folder]
+    assert craneway(*words).returncode == 0
+    assert read_recording(folder) == whole
