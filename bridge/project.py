@@ -90,6 +90,11 @@ class Crane(Row):
         """The circle that it needs to turn or lift."""
         return max(self.tail_swing_m, math.hypot(self.width_m, self.length_m) / 2)
 
+    @property
+    def bulk(self) -> tuple[float, ...]:
+        """Cranes for which this is equal can go to the same places."""
+        return self.width_m, self.swing_radius_m, self.height_m, self.max_slope_pct, self.ground_pressure_kpa
+
 
 @dataclass(frozen=True, kw_only=True)
 class Pad(Row):

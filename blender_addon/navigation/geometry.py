@@ -99,10 +99,9 @@ class Geometry:
 
     def access(self, crane: Crane) -> "Access":
         """Cranes that are alike share one."""
-        key = (crane.width_m, crane.swing_radius_m, crane.height_m, crane.max_slope_pct, crane.ground_pressure_kpa)
-        if key not in self._access:
-            self._access[key] = Access(self, crane)
-        return self._access[key]
+        if crane.bulk not in self._access:
+            self._access[crane.bulk] = Access(self, crane)
+        return self._access[crane.bulk]
 
     def _own_triangles(self, row: Shaped) -> Floats:
         """To the millimetre, so that copies of a mesh are found to be equal."""

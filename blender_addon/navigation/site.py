@@ -78,10 +78,10 @@ class SurveyedSite:
         """A way through the finished plant is sought first: no module threatens it, and that mesh seldom changes."""
         crane, goal = self._cranes[question.crane], self._pads[question.pad].point
         final = self.layout.final_mesh(crane, question.facilities)
-        if final.can_turn(question.start.point) and route_from(final, crane, question.start, goal):
+        if final.can_turn(question.start.point) and route_from(final, crane, question.start, goal, any_will_do=True):
             return q.Way(True)
         mesh = self.layout.lasting_mesh(crane, question.modules, question.facilities)
-        if not (route := route_from(mesh, crane, question.start, goal)):
+        if not (route := route_from(mesh, crane, question.start, goal, any_will_do=True)):
             return q.Way(False)
         beside = final.near(shapely.LineString(route), final.gauge.turn_m * 1.1)
         return q.Way(True, tuple(dict.fromkeys(each.id for each in beside if each not in mesh.footprints)))

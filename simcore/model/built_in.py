@@ -40,9 +40,9 @@ def relocate(works: Works, place: Entity[PlaceState], action: Action) -> None:
 
 @intent("put back", on="facility", action="add", when=lambda works, place: place.state.stage == "gone")
 def put_back(works: Works, place: Entity[PlaceState], action: Action) -> None:
-    _drop(works, action, place.state.box)
     if works.leaving.get(action.target, math.inf) <= works.now:
-        del works.leaving[action.target]
+        raise Refusal(f"{action.target} is past its leaving date; add it under another id")
+    _drop(works, action, place.state.box)
 
 
 @intent("add", on="new", action="add")

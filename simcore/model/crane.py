@@ -125,7 +125,7 @@ def _be_rebuilt(works: Works, crane: CraneEntity, job: Job) -> Steps:
     yield from _come_on_site(works, crane)
     crane.on_site, crane.set_up, crane.halted, crane.job = True, False, None, None
     crane.change(activity="idle", why="", pose=works.pose_on(job.pad, crane.state.pose.heading_deg))
-    works.layout_changed()
+    works.layout_changed(crane.id)
 
 
 def _arrive(works: Works, crane: CraneEntity, job: Job) -> None:

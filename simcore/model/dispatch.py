@@ -13,6 +13,9 @@ from .lifting import check
 from .options import Option
 from .works import Works
 
+NEARBY_S = 1800
+"""A crane does not drive further than this while it has a lift to make that is nearer, unless the user says so."""
+
 
 class Dispatcher:
     def __init__(self, works: Works, foresight: Foresight) -> None:
@@ -35,12 +38,17 @@ class Dispatcher:
         self.passed_over, self.held_back = {}, {}
         if self._layout != (layout := (works.layout_version, len(works.to_come))):
             self._layout, self._cleared = layout, {}
-        backlog_s = dict.fromkeys(works.cranes, 0)
-        for module in self._ready(free):
-            if not module.cranes.isdisjoint(free) and (option := self._choose(module, free, backlog_s)):
-                if option.crane in free:
+        ready = self._ready(free)
+        for within_s in (NEARBY_S, math.inf):
+            backlog_s = dict.fromkeys(works.cranes, 0)
+            for module in list(ready):
+                if module.cranes.isdisjoint(free):
+                    continue
+                option = self._choose(module, free, backlog_s, math.inf if module.rank < 0 else within_s)
+                if option and option.crane in free:
                     works.give(free.pop(option.crane), option.pad, "lift", option)
-                else:
+                    ready.remove(module)
+                elif option:
                     backlog_s[option.crane] += self._lift_s(module)
         for crane in free.values():
             if crane.is_free:
@@ -58,31 +66,37 @@ class Dispatcher:
             and self._distance_m(self._works.cranes[option.crane], option.pad) < math.inf
         )
 
-    def _ready(self, free: dict[str, CraneEntity]) -> Iterator[ModuleEntity]:
-        claimed = self._works.claimed()
-        wanted = {m for id in free for m in self._own[id] if m.state.stage == "delivered" and m.id not in claimed}
-        for module in sorted(wanted, key=lambda module: module.rank):
-            if not free:
-                return
-            if self.is_ready(module):
-                yield module
+    def _ready(self, free: dict[str, CraneEntity]) -> list[ModuleEntity]:
+        works, claimed = self._works, self._works.claimed()
+        unclaimed = (module for id, module in works.to_come.items() if id not in claimed) if free else ()
+        return sorted(filter(self.is_ready, unclaimed), key=lambda module: module.rank)
 
-    def _choose(self, module: ModuleEntity, free: dict[str, CraneEntity], backlog_s: dict[str, int]) -> Option | None:
-        """It may be a busy crane's option, if that crane is on the right pad and would be sooner even so."""
+    def _contenders(
+        self, module: ModuleEntity, free: dict[str, CraneEntity], backlog_s: dict[str, int], within_s: float
+    ) -> Iterator[tuple[float, int, bool]]:
+        """For each option that might do: the least delay, its index, and whether that delay is exact."""
         works = self._works
-        taken = {crane.job.pad: crane for crane in works.cranes.values() if crane.job}
-        crowded = {pad for crane in works.claimed().values() for pad in self._crowds[crane.id]}
-        lifting = {pad for pad, crane in taken.items() if crane.job and crane.job.option}
-        queue = []
         for index, option in enumerate(module.options):
             crane = works.cranes[option.crane]
-            if option in works.unclear:
-                continue
-            if option.crane in free and option.pad not in taken and option.pad not in crowded:
+            if option.crane in free:
                 straight_m = math.dist(crane.state.pose.point, works.pads[option.pad].point)
-                queue.append((self._delay_s(crane, option, straight_m), index, False))
-            elif taken.get(option.pad) is crane and crane.job and crane.job.option:
-                queue.append((self._remaining_s(crane) + backlog_s[crane.id], index, True))
+                if straight_m / crane.row.speed_kmh * 3.6 <= within_s and self._is_unused(option.pad):
+                    yield self._delay_s(crane, option, straight_m), index, False
+            elif crane.job and crane.job.option and crane.job.pad == option.pad and option not in works.unclear:
+                yield self._remaining_s(crane) + backlog_s[crane.id], index, True
+
+    def _is_unused(self, pad: str) -> bool:
+        jobs = ((crane, crane.job) for crane in self._works.cranes.values() if crane.job)
+        return not any(job.pad == pad or (job.option and pad in self._crowds[crane.id]) for crane, job in jobs)
+
+    def _choose(
+        self, module: ModuleEntity, free: dict[str, CraneEntity], backlog_s: dict[str, int], within_s: float
+    ) -> Option | None:
+        """It may be a busy crane's option, if that crane is on the right pad and would be sooner even so."""
+        works, queue = self._works, list(self._contenders(module, free, backlog_s, within_s))
+        if not queue:
+            return None
+        lifting = {crane.job.pad for crane in works.claimed().values() if crane.job}
         # A straight line is never longer than the route, so only an option that comes first is routed.
         while queue:
             queue.sort(reverse=True)
@@ -90,6 +104,8 @@ class Dispatcher:
             option, crane = module.options[index], works.cranes[module.options[index].crane]
             if option.crane not in free:
                 return option
+            if option in works.unclear:
+                continue
             if not routed:
                 if (distance_m := self._distance_m(crane, option.pad)) < math.inf:
                     queue.append((self._delay_s(crane, option, distance_m), index, True))
@@ -167,7 +183,8 @@ class Dispatcher:
     def _stand_by(self, crane: CraneEntity) -> None:
         """Sends it to its exit if nothing is left that it could lift, or else says what it waits for."""
         works, own = self._works, self._own[crane.id]
-        own[:] = [module for module in own if not module.stands]
+        while own and own[-1].stands:
+            own.pop()
         if own or not crane.row.exit:
             crane.does(*self._waiting_for(crane))
         elif self._distance_m(crane, crane.row.exit) < math.inf:
@@ -178,7 +195,9 @@ class Dispatcher:
     def _waiting_for(self, crane: CraneEntity) -> tuple[Activity, str]:
         """It goes by the first module that the crane could lift and that no other has taken."""
         works, claimed = self._works, self._works.claimed()
-        module = next((module for module in reversed(self._own[crane.id]) if module.id not in claimed), None)
+        module = next(
+            (module for module in reversed(self._own[crane.id]) if not (module.stands or module.id in claimed)), None
+        )
         if module is None:
             return "idle", ""
         if module.state.held:
@@ -189,9 +208,9 @@ class Dispatcher:
             return "waiting for predecessor", f"{module.id} comes after {earlier[0]}"
         if module.id in self.held_back:
             return "waiting for predecessor", f"{module.id} would cut {self.held_back[module.id][1].crane} off"
-        if module.id in self.passed_over:
-            own = (option for option in module.options if option.crane == crane.id)
-            if all(option in works.unclear or (crane.id, option.pad) in works.barred for option in own):
-                return "waiting for way", f"no clear way to lift {module.id}"
+        own = (option for option in module.options if option.crane == crane.id)
+        if all(option in works.unclear or (crane.id, option.pad) in works.barred for option in own):
+            return "waiting for way", f"no clear way to lift {module.id}"
+        if module.cranes == {crane.id}:
             return "waiting for way", f"another crane has the ground that {module.id} needs"
-        return "idle", f"another crane will be sooner at {module.id}"
+        return "idle", f"another crane is better placed for {module.id}"

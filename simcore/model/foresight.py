@@ -7,6 +7,7 @@ modules that would close it, so a way is asked about again only when one of thos
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 
 from bridge.events import Pose
 from bridge.questions import Reach
@@ -42,6 +43,10 @@ class Foresight:
         self._dead_ends: dict[tuple[str, Spot, str, bool], list[Ids]] = {}
         """Sets of modules with which there is none."""
         self._at_risk: list[ModuleEntity] = []
+        self._kept: dict[str, tuple[Option, Ids]] = {}
+        """For a module at risk, the option that it was last seen to keep, and the threats to its way from home."""
+        self._peers: dict[str, str] = {}
+        """For a crane, an earlier one of its bulk whose home it always reaches. One answer does for both."""
         self.pose = cache(works.pose_on)
 
     def harm(self, option: Option) -> Harm | None:
@@ -61,26 +66,40 @@ class Foresight:
                     return Harm(crane.id, start, pad, after)
         starts = {crane.id: self._start(crane, spots[crane.id], after) for crane in cranes}
         all_home = all(starts[crane.id] == home(crane) for crane in cranes)
-        threatened = self._at_risk if all_home else works.to_come.values()
-        needs = (module for module in threatened if not module.stands and module.id not in after)
-        return next(filter(None, (self._harm_to(module, spots, starts, before, after) for module in needs)), None)
+        for module in self._at_risk if all_home else works.to_come.values():
+            known = self._kept.get(module.id) if all_home else None
+            if module.stands or module.id in after or (known and self._is_kept(known, after)):
+                continue
+            if harm := self._harm_to(module, spots, starts, before, after):
+                return harm
+        return None
 
     def reaches(self, crane: str, start: Spot, pad: str, modules: Ids = frozenset(), facilities: bool = True) -> bool:
         """Whether it ever could, with those modules set as well. See `Reach`."""
+        return self._threats(crane, start, pad, modules, facilities) is not None
+
+    def _threats(self, crane: str, start: Spot, pad: str, modules: Ids, facilities: bool = True) -> Ids | None:
+        """What would close one way that is open; None if there is no way."""
         self._refresh()
-        if start == home(self._works.cranes[crane]) and pad != start:
-            start, pad = pad, start  # a way from pad to pad is as good backwards
+        if home(self._works.cranes[crane]) in (start, pad):
+            away = pad if start == home(self._works.cranes[crane]) else start  # a way is as good backwards
+            crane = self._peers.get(crane, crane)
+            start, pad = away, home(self._works.cranes[crane])
         key, to_come = (crane, start, pad, facilities), self._works.to_come
-        if any(all(id in to_come and id not in modules for id in threats) for threats in self._ways.get(key, ())):
-            return True
+        for threats in self._ways.get(key, ()):
+            if self._are_absent(threats, modules):
+                return threats
         if any(all(id not in to_come or id in modules for id in closed) for closed in self._dead_ends.get(key, ())):
-            return False
+            return None
         way = self._works.ask(Reach(crane, self.pose_at(start), pad, tuple(sorted(modules)), facilities))
-        if way.open:
-            self._ways.setdefault(key, []).append(frozenset(way.threats))
-        else:
+        if not way.open:
             self._dead_ends.setdefault(key, []).append(modules)
-        return way.open
+            return None
+        self._ways.setdefault(key, []).append(frozenset(way.threats))
+        return self._ways[key][-1]
+
+    def _are_absent(self, threats: Ids, modules: Ids) -> bool:
+        return threats.isdisjoint(modules) and self._works.to_come.keys() >= threats
 
     def pose_at(self, start: Spot) -> Pose:
         return self.pose(start) if isinstance(start, str) else start
@@ -93,10 +112,18 @@ class Foresight:
         cranes = self._works.cranes
         options = [option for option in module.options if option.crane in spots and not self._is_hopeless(option)]
         stage = earlier | {module.id} if all(cranes[option.crane].row.exit for option in options) else earlier
-        if any(self.reaches(option.crane, starts[option.crane], option.pad, after | stage) for option in options):
-            return None
+        for option in options:
+            if (threats := self._threats(option.crane, starts[option.crane], option.pad, after | stage)) is not None:
+                if starts[option.crane] == home(cranes[option.crane]):
+                    self._kept[module.id] = option, threats
+                return None
         lost = self._lost([(o.crane, spots[o.crane], o.pad) for o in options], before | stage, after | stage)
         return Harm(*lost, after | stage, module.id) if lost else None
+
+    def _is_kept(self, known: tuple[Option, Ids], modules: Ids) -> bool:
+        option, threats = known
+        is_usable = option not in self._works.unclear and not self._works.cranes[option.crane].departed
+        return is_usable and self._are_absent(threats, modules)
 
     def _is_hopeless(self, option: Option) -> bool:
         """Whether something permanent obstructs the lift, so that a way to its pad is worth nothing."""
@@ -118,21 +145,26 @@ class Foresight:
         return home(crane) if self.reaches(crane.id, at, home(crane), modules) else at
 
     def _refresh(self) -> None:
-        if self._version != self._works.layout_version:
-            self._version = self._works.layout_version
+        if self._version != self._works.lasting_version:
+            self._version = self._works.lasting_version
             self._ways.clear()
+            self._kept.clear()
+            self._find_peers()
             self._dead_ends.clear()
             self._at_risk = [module for module in self._works.to_come.values() if not all(self._safe(module))]
 
-    def _safe(self, module: ModuleEntity) -> Iterator[bool]:
-        """For each of its pads, whether a crane gets there from home whatever is set."""
-        for pad in dict.fromkeys(option.pad for option in module.options):
-            cranes = (self._works.cranes[option.crane] for option in module.options if option.pad == pad)
-            yield any(self._always_reaches(crane, pad) for crane in cranes)
+    def _find_peers(self) -> None:
+        self._peers.clear()
+        for first, crane in combinations(self._works.cranes.values(), 2):
+            are_alike = first.row.bulk == crane.row.bulk and self._peers.keys().isdisjoint((first.id, crane.id))
+            if are_alike and self._threats(first.id, home(crane), home(first), frozenset()) == frozenset():
+                self._peers[crane.id] = first.id
 
-    def _always_reaches(self, crane: CraneEntity, pad: str) -> bool:
-        self.reaches(crane.id, pad, home(crane))
-        return frozenset() in self._ways.get((crane.id, pad, home(crane), True), ())
+    def _safe(self, module: ModuleEntity) -> Iterator[bool]:
+        """For each of its pads, whether its first crane gets there from home whatever is set."""
+        for pad in dict.fromkeys(option.pad for option in module.options):
+            crane = next(option.crane for option in module.options if option.pad == pad)
+            yield self._threats(crane, pad, home(self._works.cranes[crane]), frozenset()) == frozenset()
 
 
 def home(crane: CraneEntity) -> str:

@@ -29,10 +29,12 @@ class Options:
     def __init__(self, project: Project) -> None:
         self._project = project
         self.charts = {crane.id: Chart.of(project, crane) for crane in project.cranes}
+        pads = {pad.id: pad.point for pad in project.pads}
+        self._starts = {crane.id: pads[crane.start] for crane in project.cranes}
         self._reach_m = max((chart.rows_m[-1] for chart in self.charts.values() if chart), default=0)
 
     def of(self, module: Module) -> list[Option]:
-        """In the order of the cranes, and for each crane the nearest pad first."""
+        """The cranes that start nearest to it come first, and for each crane the nearest pad."""
         pads = self._pads(module, self._reach_m)
         tried = (self._try(module, crane, pad) for crane in self.cranes(module) for pad in pads if self._charted(crane))
         unchecked = (self._unchecked(module, crane) for crane in self.cranes(module) if not self._charted(crane))
@@ -52,7 +54,8 @@ class Options:
         return tuple(r for r in chart.radii_m if (chart.capacity_t(r) or 0) >= needed_t) if chart else ()
 
     def cranes(self, module: Module) -> list[Crane]:
-        return [crane for crane in self._project.cranes if module.crane in ("", crane.id)]
+        cranes = (crane for crane in self._project.cranes if module.crane in ("", crane.id))
+        return sorted(cranes, key=lambda crane: math.dist(self._starts[crane.id], (module.box.x_m, module.box.y_m)))
 
     def _charted(self, crane: Crane) -> bool:
         return self.charts[crane.id] is not None

@@ -51,14 +51,14 @@ def put(works: Works, id: str, box: Box) -> None:
     else:
         place = works.places[id] = works.probe.watch(Entity(PlaceState(id, "present", box)))
         works.facilities.add(id)
-    _layout_changed(works)
+    _layout_changed(works, place)
     works.env.process(_crowd_out(works, place))
 
 
 def remove(works: Works, place: Entity[PlaceState]) -> None:
     if place.state.stage != "gone":
         place.change(stage="gone")
-        _layout_changed(works)
+        _layout_changed(works, place)
 
 
 def _crowd_out(works: Works, place: Entity[PlaceState]) -> Steps:
@@ -75,7 +75,7 @@ def _appear(works: Works, place: Entity[PlaceState], since_s: int) -> Steps:
     while place.state.stage == "awaited":
         if not make_room(works, place.state.id) and works.now >= since_s:
             place.change(stage="present")
-            _layout_changed(works)
+            _layout_changed(works, place)
         else:
             yield works.traffic.wait() if works.now >= since_s else works.traffic.wait() | due
 
@@ -85,6 +85,6 @@ def _leave(works: Works, place: Entity[PlaceState], until_s: int) -> Steps:
     remove(works, place)
 
 
-def _layout_changed(works: Works) -> None:
-    works.layout_changed()
+def _layout_changed(works: Works, place: Entity[PlaceState]) -> None:
+    works.layout_changed(place.state.id)
     stop_outdated(works)

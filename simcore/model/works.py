@@ -70,6 +70,8 @@ class Works:
         """Fires when a crane that waits for room, for a crew or for the wind should look again."""
         self.layout_version = 0
         """Counts the changes that may open a way: a module being set opens none."""
+        self.lasting_version = 0
+        """The same, but for what has a leaving date."""
         self.unclear: dict[Option, Obstruction] = {}
         self.barred: dict[tuple[str, str], Obstruction | None] = {}
         """By crane and pad. A cause is given only where it is another crane."""
@@ -123,7 +125,8 @@ class Works:
         self.news.fire()
         self.traffic.fire()
 
-    def layout_changed(self) -> None:
+    def layout_changed(self, id: str) -> None:
+        self.lasting_version += id not in self.leaving
         self.layout_version += 1
         self.unclear.clear()
         self.barred.clear()

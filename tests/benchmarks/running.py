@@ -66,10 +66,10 @@ def ticks():
 
 
 def tiled(project, shapes, columns, rows):
-    """Copies of the demo side by side, without its fence. Each has one crane, or all four if it is the only one."""
+    """Copies of the demo side by side, without fence or power line. Each has one crane, or all four if it is alone."""
     x0, y0, x1, y1 = project.settings.bounds_m
     tiles = list(product(range(columns), range(rows)))
-    tables = {name: [] for name in ("cranes", "pads", "modules", "obstacles", "facilities", "zones", "lines")}
+    tables = {name: [] for name in ("cranes", "pads", "modules", "obstacles", "facilities", "zones")}
     meshes = {}
     for number, (column, row) in enumerate(tiles):
         dx, dy = column * (x1 - x0), row * (y1 - y0)
@@ -82,7 +82,9 @@ def tiled(project, shapes, columns, rows):
     order = {module.id: rank for rank, module in enumerate(project.modules)}
     tables["modules"].sort(key=lambda module: order[module.id.partition("/")[0]])
     settings = replace(project.settings, bounds_m=(x0, y0, x0 + columns * (x1 - x0), y0 + rows * (y1 - y0)), crews=0)
-    return Geometry(replace(project, settings=settings, scenery=(), **{k: tuple(v) for k, v in tables.items()}), meshes)
+    return Geometry(
+        replace(project, settings=settings, scenery=(), lines=(), **{k: tuple(v) for k, v in tables.items()}), meshes
+    )
 
 
 def shifted(row, suffix, dx, dy):
@@ -96,8 +98,6 @@ def shifted(row, suffix, dx, dy):
         changes |= {"box": replace(row.box, x_m=row.box.x_m + dx, y_m=row.box.y_m + dy), "wkt": ""}
     if hasattr(row, "after"):
         changes |= {"after": tuple(id + suffix for id in row.after), "crane": ""}
-    if hasattr(row, "points"):
-        changes["points"] = tuple((x + dx, y + dy, z) for x, y, z in row.points)
     return replace(row, **changes)
 
 

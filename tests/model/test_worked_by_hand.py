@@ -12,9 +12,10 @@ from tests.sites import CHART, HOUR, START, box, crane, module, pad, problems, r
 
 DAYS = (Shift((0, 1, 2, 3, 4), time(7), time(17)),)
 NORTH_OF_A, SOUTH_OF_A, NORTH_OF_B = box(40, 85), box(40, 35), box(240, 85)
+ONLY_A = (pad("A", 40, 60),)
 
 
-def charted(*modules, pads=(pad("A", 40, 60),), settings=(), **tables):
+def charted(*modules, pads=ONLY_A, settings=(), **tables):
     return site(settings, cranes=[crane(chart="K", hook_block_t=3)], charts=CHART, pads=pads, modules=modules, **tables)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import timedelta
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -27,7 +28,7 @@ def gate(width_m, **fields):
 def terrain(profile):
     """A strip as wide as the site, with these (x, z) along it."""
     rows = [[(x, y, z) for y in (-10, 130)] for x, z in profile]
-    quads = [(a, c, d, a, d, b) for (a, b), (c, d) in zip(rows, rows[1:], strict=False)]
+    quads = [(a, c, d, a, d, b) for (a, b), (c, d) in pairwise(rows)]
     return {"Ground": np.array(quads, float).reshape(-1, 3, 3)}
 
 

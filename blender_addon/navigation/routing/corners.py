@@ -1,6 +1,6 @@
 """Where a route may turn. A footprint's corners depend on its neighbours alone, which makes every update local."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,9 +12,8 @@ from bridge.project import Point
 
 from ..survey.trees import Floats
 from .footprints import OUTSIDE_ARC, Footprint, Gauge, cross, in_order, rings, way_out
+from .neighbours import Footprints
 from .sight import upright
-
-Footprints = frozenset[Footprint]
 
 _KEPT, _FEW_PAIRS = 16_384, 5000
 _NO_CORNERS = np.empty((0, 3, 2))
@@ -31,45 +30,13 @@ class Turns:
 
 
 class Corners:
-    """It follows one set of footprints after another, and works only on what differs."""
-
     def __init__(self, gauge: Gauge, origin: Point) -> None:
         self._gauge = gauge
         self.reach_m = 2 * gauge.corner_m * OUTSIDE_ARC
         """Footprints this close are neighbours: the crane cannot turn between them."""
-        self._neighbours: dict[Footprint, set[Footprint]] = {}
-        self._covers: dict[Footprint, set[Footprint]] = {}
-        """For each, the neighbours that cover it."""
-        self._turns = lru_cache(_KEPT)(self._turns_among)
+        self.turns = lru_cache(_KEPT)(self._turns_among)
         self.walls = lru_cache(_KEPT)(lambda footprint: upright(footprint.edges(gauge.drive_m) - origin))
         self._necks = lru_cache(_KEPT * 4)(self._necks_between)
-
-    def follow(
-        self, footprints: Footprints, pairs: Callable[[list[Footprint]], list[tuple[Footprint, Footprint]]]
-    ) -> Footprints:
-        """Returns those that matter: a footing under a module, or a module on another, does not."""
-        for gone in self._neighbours.keys() - footprints:
-            del self._covers[gone]
-            for other in self._neighbours.pop(gone):
-                self._neighbours[other].remove(gone)
-                self._covers[other].discard(gone)
-        if new := list(footprints.difference(self._neighbours)):
-            for footprint in new:
-                self._neighbours[footprint], self._covers[footprint] = set(), set()
-            near = list(
-                {(a, b) if a.rank < b.rank else (b, a) for a, b in pairs(new) if a is not b and b in footprints}
-            )
-            covered = shapely.covers([a.covering for a, _ in near], [b.polygon for _, b in near]) if near else ()
-            for (larger, smaller), is_covered in zip(near, covered, strict=True):
-                self._neighbours[larger].add(smaller)
-                self._neighbours[smaller].add(larger)
-                if is_covered:
-                    self._covers[smaller].add(larger)
-        return frozenset(footprint for footprint, covers in self._covers.items() if not covers)
-
-    def turns(self, footprint: Footprint, mattering: Footprints) -> Turns:
-        """Among the set that was followed last."""
-        return self._turns(footprint, mattering.intersection(self._neighbours[footprint]))
 
     def _turns_among(self, footprint: Footprint, neighbours: Footprints) -> Turns:
         others = in_order(neighbours)

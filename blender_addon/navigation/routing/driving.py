@@ -29,11 +29,11 @@ def tracks(crane: Crane, pose: Pose, end: Point | None = None) -> shapely.Polygo
     )
 
 
-def route_from(mesh: Mesh, crane: Crane, pose: Pose, goal: Point) -> Polyline | None:
+def route_from(mesh: Mesh, crane: Crane, pose: Pose, goal: Point, any_will_do: bool = False) -> Polyline | None:
     """Like `shortest_route`, but a crane with no room to turn first drives straight to where it has."""
     if mesh.can_turn(pose.point):
-        return shortest_route(mesh, pose.point, goal)
-    onward = (shortest_route(mesh, point, goal) for point in ways_out(mesh, crane, pose))
+        return shortest_route(mesh, pose.point, goal, any_will_do)
+    onward = (shortest_route(mesh, point, goal, any_will_do) for point in ways_out(mesh, crane, pose))
     return min(((pose.point, *route) for route in onward if route), key=length_m, default=None)
 
 

@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 from bridge.project import Point
 
 from ..survey.trees import Floats
-from .corners import Corners, Footprints
+from .corners import Corners
 from .footprints import OUTSIDE_ARC, Footprint, Gauge, in_order
+from .neighbours import Footprints, Neighbours
 from .sight import Bounds, SightGraph
 
 TOLERANCE_M = 0.005
 """Positions are rounded to the millimetre, so a pad laid out at exactly the clearance still has it."""
-_GRAPHS_KEPT = 48
+_CORNERS_KEPT = 30_000
+"""In the graphs of earlier layouts, which other runs of a study meet again."""
 
 
 class Mesh:
@@ -26,6 +28,7 @@ class Mesh:
     def __init__(self, footprints: Footprints, meshes: "Meshes") -> None:
         self.footprints, self.gauge, self.bounds, self._meshes = footprints, meshes.gauge, meshes.bounds, meshes
         self._graphs: dict[Bounds, SightGraph] = {}
+        self._yards: dict[Bounds, list[shapely.Polygon]] = {}
         self._turning: dict[Point, bool] = {}
 
     def plus(self, footprints: Sequence[Footprint]) -> "Mesh":
@@ -40,11 +43,22 @@ class Mesh:
             self._graphs[window] = self._meshes.graph(self, window)
         return self._graphs[window]
 
+    def walls_apart(self, window: Bounds, one: Point, other: Point) -> bool:
+        """Whether what stands in the window closes one of the points in, with no gap as wide as the crane."""
+        if window not in self._yards:
+            inside = self.near(shapely.box(*window), 0)
+            solid = shapely.union_all([footprint.grown(self.gauge.drive_m) for footprint in inside])
+            self._yards[window] = [
+                shapely.Polygon(ring) for part in shapely.get_parts(solid) for ring in part.interiors
+            ]
+        yards = self._yards[window]
+        return bool(yards) and bool((shapely.contains_xy(yards, *one) != shapely.contains_xy(yards, *other)).any())
+
     def prepare(self) -> Iterator[None]:
         """Does ahead, in short steps, the work that would make its first search a long one."""
-        corners = self._meshes.corners
-        for footprint in (mattering := corners.follow(self.footprints, self.neighbours)):
-            corners.turns(footprint, mattering)
+        corners, neighbours = self._meshes.corners, self._meshes.neighbours
+        for footprint in (mattering := neighbours.mattering(self.footprints)):
+            corners.turns(footprint, neighbours.of(footprint, mattering))
             corners.walls(footprint)
             yield
 
@@ -52,18 +66,13 @@ class Mesh:
         footprints, tree = self._tree
         return in_order(footprints[index] for index in tree.query(shape, "dwithin", max(distance_m - TOLERANCE_M, 0)))
 
-    def neighbours(self, some: list[Footprint]) -> list[tuple[Footprint, Footprint]]:
-        """Each of these with each footprint that leaves no room to turn beside it, itself included."""
-        footprints, tree = self._tree
-        pairs = tree.query([footprint.polygon for footprint in some], "dwithin", self._meshes.corners.reach_m)
-        return [(some[one], footprints[other]) for one, other in pairs.T.tolist()]
-
     def joined_to(self, some: Iterable[Footprint]) -> list[Footprint]:
-        """These, their neighbours, and so on."""
-        found, new = set[Footprint](), set(some)
+        """These, those that leave no room to turn beside them, and so on."""
+        (footprints, tree), found, new = self._tree, set[Footprint](), set(some)
         while new:
             found |= new
-            new = {other for _, other in self.neighbours(list(new))} - found
+            beside = tree.query([footprint.polygon for footprint in new], "dwithin", self._meshes.corners.reach_m)[1]
+            new = {footprints[index] for index in beside} - found
         return in_order(found)
 
     def forbidden(self, radius_m: float) -> shapely.Geometry:
@@ -97,22 +106,23 @@ class Meshes:
         self._origin = (round((bounds[0] + bounds[2]) / 2), round((bounds[1] + bounds[3]) / 2))
         """Walls are measured from here, since a BVHTree is single precision."""
         self.corners = Corners(gauge, self._origin)
-        self.of = lru_cache(maxsize=24)(lambda footprints: Mesh(footprints, self))
+        self.neighbours = Neighbours(self.corners.reach_m)
+        self.of = lru_cache(maxsize=12)(lambda footprints: Mesh(footprints, self))
         self._graphs: dict[tuple[Footprints, Bounds], SightGraph] = {}
 
     def graph(self, mesh: Mesh, window: Bounds) -> SightGraph:
         """Layouts that differ only in what is hidden, or outside the window, share one."""
         inside = mesh.footprints if window == self.bounds else mesh.near(shapely.box(*window), self.corners.reach_m)
-        mattering = self.corners.follow(frozenset(inside), mesh.neighbours)
+        mattering = self.neighbours.mattering(frozenset(inside))
         if not (graph := self._graphs.pop((mattering, window), None)):
             footprints = in_order(mattering)
-            turns = [self.corners.turns(footprint, mattering) for footprint in footprints]
+            turns = [self.corners.turns(each, self.neighbours.of(each, mattering)) for each in footprints]
             corners = np.concatenate([np.empty((0, 3, 2)), *(each.corners for each in turns)])
             mouths = np.unique(np.concatenate([np.empty((0, 2)), *(each.mouths for each in turns)]).round(3), axis=0)
             walls = list(chain.from_iterable(map(self.corners.walls, footprints)))
             band_m = self.gauge.corner_m * OUTSIDE_ARC - self.gauge.turn_m + 2 * TOLERANCE_M
             graph = SightGraph(walls, self._origin, corners, mouths[mesh.room_to_turn(mouths)], window, band_m)
         self._graphs[mattering, window] = graph
-        if len(self._graphs) > _GRAPHS_KEPT:
+        while sum(len(each.points) + 100 for each in self._graphs.values()) > _CORNERS_KEPT and len(self._graphs) > 1:
             del self._graphs[next(iter(self._graphs))]
         return graph

@@ -1,6 +1,7 @@
 """The planner: A* over the mesh's corners. Everything else finds routes through `shortest_route` alone."""
 
 import math
+from collections.abc import Callable
 from heapq import heapify, heappop, heappush
 from itertools import pairwise
 
@@ -13,9 +14,9 @@ from .sight import Bounds, SightGraph
 
 Polyline = tuple[Point, ...]
 
-_TILE_M = 200
-_POCKET_CORNERS = 40
-"""A search this long looks whether the goal is walled in with no more corners than this."""
+_TILE_M, _GREED = 200, 3
+_POCKET_CORNERS, _LONG_SEARCH = 40, 200
+"""After so many corners, a search looks whether its goal is in a pocket as small, and later whether it is walled in."""
 _LONGER_FOR_FEWER_TURNS = 0.004
 """The share of its length that a route may gain by making two turns into one."""
 
@@ -24,19 +25,23 @@ def length_m(route: Polyline) -> float:
     return sum(math.dist(*leg) for leg in pairwise(route))
 
 
-def shortest_route(mesh: Mesh, start: Point, goal: Point) -> Polyline | None:
-    """The crane's width clears everything along each leg, and its swing circle does at each point, ends included."""
+def shortest_route(mesh: Mesh, start: Point, goal: Point, any_will_do: bool = False) -> Polyline | None:
+    """The crane's width clears everything along each leg, and its swing circle does at each point, ends included.
+
+    With `any_will_do` the search heads for the goal greedily, and its route may be far from the shortest.
+    """
     if not (mesh.can_turn(start) and mesh.can_turn(goal)):
         return None
     margin_m = _TILE_M / 4
     while True:
         window = window_round(mesh, (start, goal), margin_m)
-        route = _route_within(mesh, mesh.sight(window), start, goal)
-        # A shorter route would lie in the ellipse whose foci are the two ends.
-        astray_m = math.sqrt(max(length_m(route) ** 2 - math.dist(start, goal) ** 2, 0)) / 2 if route else 4 * margin_m
-        if window == mesh.bounds or (route and _holds(window, window_round(mesh, (start, goal), astray_m))):
+        route = _route_within(mesh, window, start, goal, _GREED if any_will_do else 1)
+        if window == mesh.bounds or (any_will_do if route else mesh.walls_apart(window, start, goal)):
             return route
-        margin_m = astray_m
+        # A shorter route would lie in the ellipse whose foci are the two ends.
+        margin_m = math.sqrt(max(length_m(route) ** 2 - math.dist(start, goal) ** 2, 0)) / 2 if route else 3 * margin_m
+        if route and _holds(window, window_round(mesh, (start, goal), margin_m)):
+            return route
 
 
 def window_round(mesh: Mesh, points: tuple[Point, ...], margin_m: float) -> Bounds:
@@ -53,15 +58,24 @@ def _holds(outer: Bounds, inner: Bounds) -> bool:
     return outer[0] <= inner[0] and outer[1] <= inner[1] and outer[2] >= inner[2] and outer[3] >= inner[3]
 
 
-def _route_within(mesh: Mesh, sight: SightGraph, start: Point, goal: Point) -> Polyline | None:
+def _route_within(mesh: Mesh, window: Bounds, start: Point, goal: Point, greed: float) -> Polyline | None:
+    sight = mesh.sight(window)
     if start == goal or sight.sees(start, goal):
         return start, goal
-    corners = _a_star(sight, start, goal)
+
+    def is_hopeless(settled: int) -> bool:
+        if settled == _POCKET_CORNERS:
+            return _is_walled_in(sight, goal, start)
+        return settled == _LONG_SEARCH and mesh.walls_apart(window, start, goal)
+
+    corners = _a_star(sight, start, goal, greed, is_hopeless)
     return None if corners is None else _fewer_turns(mesh, sight, _cut_corners(sight, [start, *corners, goal]))
 
 
-def _a_star(sight: SightGraph, start: Point, goal: Point) -> list[Point] | None:
-    to_go = np.hypot(sight.xs - goal[0], sight.ys - goal[1]).tolist()
+def _a_star(
+    sight: SightGraph, start: Point, goal: Point, greed: float, is_hopeless: Callable[[int], bool]
+) -> list[Point] | None:
+    to_go = (greed * np.hypot(sight.xs - goal[0], sight.ys - goal[1])).tolist()
     last_legs, links = sight.seen_from(goal), sight.links
     best = [math.inf] * len(to_go)
     came_from: dict[int, int] = {}
@@ -81,7 +95,8 @@ def _a_star(sight: SightGraph, start: Point, goal: Point) -> list[Point] | None:
                 trail.append(came_from[trail[-1]])
             return [sight.points[index] for index in reversed(trail)]
         settled += 1
-        if settled == _POCKET_CORNERS and _is_walled_in(sight, goal, start):
+        best[corner] = -math.inf
+        if is_hopeless(settled):
             return None
         for other, leg in links[corner] or sight.link(corner):
             distance = so_far + leg
