@@ -20,8 +20,8 @@ from .remarks import remarks
 from .shown import ShownRun
 
 BUDGET_S = 0.008
-"""Of a tick, for the model and the preview. The picture has the rest of a frame. Slow frames allow more."""
-_TASK_BUDGET_S = 0.03
+"""Of a tick, for the model and the preview. The picture has the rest of a frame. A slow frame gives up to half."""
+_SLOW_FRAME_BUDGET_S, _TASK_BUDGET_S = 0.12, 0.03
 
 Task = Generator[tuple[float, str], None, ShownRun | None]
 """Work in short steps, which may end with a run to show."""
@@ -93,7 +93,7 @@ def tick(viewing_s: float, pace: Pace) -> None:
         if state.task:
             _work_on(state.task, _TASK_BUDGET_S)
         elif state.run:
-            state.run.tick(viewing_s, pace, max(BUDGET_S, min(viewing_s / 4, _TASK_BUDGET_S * 4)))
+            state.run.tick(viewing_s, pace, max(BUDGET_S, min(viewing_s / 2, _SLOW_FRAME_BUDGET_S)))
 
 
 @contextmanager

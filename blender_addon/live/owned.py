@@ -1,5 +1,6 @@
 """A run that this Blender owns: it grants the model its time, and turns what the user does into actions."""
 
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
@@ -31,6 +32,7 @@ _GRANT_EVERY_S = 0.2
 _MOST_OWED_S = 0.5
 """Of viewing time. The clock makes up this much of a wait for the model, and never leaps after a longer one."""
 _STOPPING_S = 5
+_SLICES = 64
 
 
 class OwnedRun(ShownRun):
@@ -181,7 +183,7 @@ class OwnedRun(ShownRun):
             self._replay(owed_s, pace)
             self.playing |= not self.is_over
             return
-        time_s = advance(pace, self.timeline, self.time_s, owed_s, next_s)
+        time_s, self._owed_s = _spend(owed_s, pace, self.timeline, self.time_s, next_s)
         if time_s >= next_s or perf_counter() > self._granted_at + _GRANT_EVERY_S:
             self._errands.append(self._advance(time_s))
         else:
@@ -259,3 +261,14 @@ class OwnedRun(ShownRun):
 
     def _stops(self) -> list[Problem]:
         return [problem for problem in self.timeline.open_problems(self.time_s) if problem.severity == "stop"]
+
+
+def _spend(viewing_s: float, pace: Pace, timeline: Timeline, time_s: float, next_s: int) -> tuple[float, float]:
+    """Where the clock gets to; and, if the next event stops it short, the viewing time that is left for after that."""
+
+    def after(slices: int) -> float:
+        return advance(pace, timeline, time_s, viewing_s * slices / _SLICES, next_s)
+
+    if (reached_s := after(_SLICES)) != next_s:
+        return reached_s, 0
+    return reached_s, viewing_s * (1 - bisect_left(range(_SLICES), next_s, key=after) / _SLICES)

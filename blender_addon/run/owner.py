@@ -37,6 +37,8 @@ from .folder import has_begun
 _FIRST_WORD_S, _SILENCE_S = 15, 60
 """How long a server that is not our own child may say nothing: at first, and later."""
 _DEATHS_IN_A_ROW = 3
+_GLANCE_S = 0.05
+"""How often a wait for the model looks whether the child is still alive."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,7 @@ class Owner:
         """Works until every request is answered or the time is up. One answer may overrun it."""
         deadline_s = perf_counter() + budget_s
         while True:
-            wait_s = max(deadline_s - perf_counter(), 0) if self.is_busy else 0
+            wait_s = min(max(deadline_s - perf_counter(), 0), _GLANCE_S) if self.is_busy else 0
             if self._member or self._join(wait_s):
                 self._receive(wait_s)
             if not self.is_busy or perf_counter() >= deadline_s:

@@ -37,6 +37,14 @@ def test_the_clock_slows_for_moves_and_skips_idle_time(planner):
     assert ticks == pytest.approx({"idle": 1, "travelling": 200 / 90 * 4, "lifting": 8 * 4}, abs=2)
 
 
+def test_a_slow_frame_loses_no_time_at_the_events_in_it(planner):
+    run = planner.start()
+    options().hours_per_s, options().skip_idle = 20, True
+    ops.play()
+    planner.catch_up(0.25)
+    assert run.time_s == pytest.approx(5 * HOUR, rel=0.04)
+
+
 def test_each_step_is_the_next_thing_that_a_crane_does(planner):
     run, times_s = planner.start(), []
     while not run.is_over:

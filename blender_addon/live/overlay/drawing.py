@@ -21,7 +21,8 @@ Levels = Callable[[np.ndarray], np.ndarray]
 
 _ABOVE_GROUND_M = 0.4
 _PANEL = (0.07, 0.08, 0.09, 0.96)
-_WRAP = 70
+_WRAP, _BOARD_PX = 58, 370
+"""The board is as wide as a full line, so that it stands still while its text changes."""
 
 
 def draw_ground(marks: Sequence[Mark], frame: Frame, levels: Levels) -> None:
@@ -69,7 +70,7 @@ def draw_screen(
 def _board(title: str, share: float, lines: Sequence[tuple[str, Colour]], scale: float) -> None:
     wrapped = [(part, colour) for text, colour in lines for part in textwrap.wrap(text, _WRAP)]
     blf.size(0, 12 * scale)
-    width = max([250 * scale, *(blf.dimensions(0, text)[0] for text, _ in wrapped)])
+    width = max([_BOARD_PX * scale, *(blf.dimensions(0, text)[0] for text, _ in wrapped)])
     bottom, pad, pitch = 14 * scale, 12 * scale, 17 * scale
     left = max(_open_width() - width - 2 * pad - bottom, bottom)  # the left corner is for Blender's own redo panel
     bar = bottom + pad + pitch * len(wrapped) + 2 * scale

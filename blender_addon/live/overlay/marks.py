@@ -61,11 +61,11 @@ def routes(run: ShownRun, earlier: bool) -> Iterator[Mark]:
     for crane in run.project.cranes:
         colour = run.project.colour(crane)
         moves = [move for move in run.timeline.moves.values() if move.crane == crane.id and move.start_s <= run.time_s]
-        yield from (Line(_points(move), rgba(colour, 0.35), 1.5) for move in moves[:-1] if earlier)
+        yield from (Line(_points(move), rgba(colour, 0.5), 1.5) for move in moves[:-1] if earlier)
         for move in moves[-1:]:
             yield from _route(_points(move), colour, 5 if run.time_s < move.end_s else 2.5)
             to = f" to {move.destination}" if move.destination else ""
-            yield Label(_middle(_points(move)), f"{crane.id}{to}: {move.distance_m:,.0f} m", rgba(colour))
+            yield Label(_along(_points(move), 0.3), f"{crane.id}{to}: {move.distance_m:,.0f} m", rgba(colour))
 
 
 def previewed(run: ShownRun, preview: Preview) -> Iterator[Mark]:
@@ -76,7 +76,7 @@ def previewed(run: ShownRun, preview: Preview) -> Iterator[Mark]:
             yield Line(points, rgba(run.project.colour(crane)), 7)
             yield Line(points, rgba(WHITE), 3)
             metres = shapely.LineString(route).length
-            yield Label(_middle(points), f"{crane.id} would have {metres:,.0f} m to go", rgba(WHITE))
+            yield Label(_along(points, 0.5), f"{crane.id} would have {metres:,.0f} m to go", rgba(WHITE))
 
 
 def found_routes(legs: Iterable[Leg]) -> Iterator[Mark]:
@@ -84,7 +84,7 @@ def found_routes(legs: Iterable[Leg]) -> Iterator[Mark]:
         if leg.points:
             points = [(x, y, 0.0) for x, y in leg.points]
             yield from _route(points, WHITE, 4)
-            yield Label(_middle(points), f"{leg.origin} to {leg.destination}: {leg.distance_m:,.0f} m", rgba(WHITE))
+            yield Label(_along(points, 0.5), f"{leg.origin} to {leg.destination}: {leg.distance_m:,.0f} m", rgba(WHITE))
 
 
 @lru_cache(maxsize=2)
@@ -136,8 +136,8 @@ def _points(move: Move) -> tuple[Point3, ...]:
     return tuple((each.pose.x_m, each.pose.y_m, each.pose.z_m) for each in move.waypoints)
 
 
-def _middle(points: Sequence[Point3]) -> Point3:
-    return shapely.LineString(points).interpolate(0.5, normalized=True).coords[0]
+def _along(points: Sequence[Point3], share: float) -> Point3:
+    return shapely.LineString(points).interpolate(share, normalized=True).coords[0]
 
 
 def _edges(box: Box) -> list[Point3]:
