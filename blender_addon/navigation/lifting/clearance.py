@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 import shapely
 
-from bridge.project import Crane, Module, Pad
+from bridge.project import Box, Crane, Module, Pad
 from bridge.questions import LiftPath
 
 from ..geometry import Geometry, Thing
@@ -14,12 +15,14 @@ from ..routing.blockers import listed
 from ..routing.mesh import TOLERANCE_M
 from ..survey.power import Conductor
 from ..survey.solid import Solid
-from .paths import SAMPLE_M, Boom, Path, at_height, load_outline, load_sweep, seen_from, swings
+from .paths import SAMPLE_M, Boom, Path, at_height, load_outline, load_sweep, seen_from, swings, work_area
 
 HOOK_TO_TIP_M = 3.0
 """The hook block, and the rope above it that keeps it from the boom head."""
 MEASURED_M = 10.0
 """A boom's clearance is measured up to this far."""
+_POINT, _FAN_ERROR_M = Box(0, 0, 0, 0.1, 0.1, 0), 1.0
+"""A load whose work area is the fan that the boom sweeps, and how far that fan's chords may cut into it."""
 _SEATING_M = 0.25
 """How far a module's supports may reach up into it."""
 
@@ -116,18 +119,19 @@ class LiftStudy:
         # Sampling can overstate a distance of a metre or more by only a few centimetres; this covers them.
         thickness_m = self._crane.boom_width_m / 2 + SAMPLE_M / 5
         measured_m = max(MEASURED_M, self._wanted_m)
-        tops = [solid.top_m + measured_m + thickness_m for solid in self._solids]
-        points = boom.sweep(swing, math.inf if self._lines else max(tops, default=0))
         least_m, nearest = measured_m, ""
         for line in self._lines:
-            if (gap_m := line.distance_to(points) - thickness_m) < line.working_m:
+            if (gap_m := line.distance_to(boom.sweep(swing, math.inf)) - thickness_m) < line.working_m:
                 return _too_near("boom", line.id, gap_m, line.working_m)
             least_m, nearest = min((least_m, nearest), (gap_m, line.id))
-        plan = shapely.convex_hull(shapely.linestrings(np.concatenate([points[:1], points])[:, :2]))
-        gaps = shapely.distance(plan, [solid.outline for solid in self._solids])
+        fan = work_area(self._crane, self._pad, _POINT, swing)
+        gaps = shapely.distance(fan, [solid.outline for solid in self._solids]) if self._solids else np.empty(0)
         for aside_m, solid in sorted(zip(gaps.tolist(), self._solids, strict=True), key=lambda pair: pair[0]):
             limit_m = least_m + thickness_m
-            if aside_m < limit_m and (gap_m := solid.distance_to(points, limit_m)) < limit_m:
+            if (
+                aside_m - _FAN_ERROR_M < limit_m
+                and (gap_m := _boom_gap_m(boom, swing, solid, limit_m, measured_m + thickness_m)) < limit_m
+            ):
                 least_m, nearest = gap_m - thickness_m, solid.id
         if least_m < self._wanted_m and nearest not in self._geometry.conductors:
             return _too_near("boom", nearest, least_m, self._wanted_m)
@@ -135,14 +139,28 @@ class LiftStudy:
 
     def _height(self, sweep: shapely.Geometry) -> tuple[float, tuple[str, ...]]:
         """The least height of the load's underside over its way, and what decides it, if any thing does."""
-        area = sweep.buffer(self._wanted_m + self._geometry.project.settings.cell_m / 2, 2)
-        shapely.prepare(area)
+        area = _grown(sweep, self._wanted_m + self._geometry.project.settings.cell_m / 2)
         ground = self._geometry.ground.levels(shapely.get_coordinates(area))
         top_m, over = max(self._set.z_m, float(ground.max())), ""
         for solid in sorted(self._solids, key=lambda solid: -solid.top_m):
             if solid.top_m > top_m and area.intersects(solid.outline) and (found_m := solid.top_within(area)) > top_m:
                 top_m, over = found_m, solid.id
         return round(top_m + max(self._wanted_m, _SEATING_M), 2), (over,) if over else ()
+
+
+@lru_cache(maxsize=2048)
+def _grown(sweep: shapely.Geometry, by_m: float) -> shapely.Geometry:
+    shapely.prepare(area := sweep.buffer(by_m, 2))
+    return area
+
+
+def _boom_gap_m(boom: Boom, swing: Path, solid: Solid, limit_m: float, above_m: float) -> float:
+    """From the boom's centre line, or `limit_m` if that is less. The solid remembers it for other runs."""
+    gap_m, known_to_m = solid.known.get((boom, swing), (0, 0))
+    if gap_m == known_to_m < limit_m:
+        gap_m = solid.distance_to(boom.sweep(swing, 10 * math.ceil((solid.top_m + above_m) / 10)), limit_m)
+        solid.known[boom, swing] = gap_m, limit_m
+    return min(gap_m, limit_m)
 
 
 def _occupied(ids: list[str], where: str) -> LiftPath | None:

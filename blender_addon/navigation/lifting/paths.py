@@ -111,6 +111,7 @@ class Boom:
         """How high the tip is with the hook at this radius."""
         return self._foot_m + math.sqrt(self.length_m**2 - (radius_m - self.crane.boom_foot_m) ** 2)
 
+    @lru_cache(maxsize=8)  # noqa: B019  (a boom holds only its own few numbers)
     def sweep(self, swing: Path, below_m: float) -> Floats:
         """Points on its centre line all along the swing, as far up as `below_m`."""
         slopes = [(self.tip_m(pose.radius_m) - self._foot_m) / self.length_m for pose in swing]
@@ -122,6 +123,7 @@ class Boom:
         plan = self.pad.point + out[..., None] * _unit(poses[:, 0])[:, None]
         return np.concatenate([plan, up[..., None]], axis=-1).reshape(-1, 3)
 
+    @lru_cache(maxsize=2048)  # noqa: B019
     def gap_to_load(self, box: Box, path: Path) -> float:
         """The least distance from its centre line to the load that hangs from it."""
         poses = _samples(path, _SWEEP_STEP_DEG / 2, 1)

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import shapely
@@ -52,6 +53,8 @@ class Solid:
     def __init__(self, id: str, shape: Shape, box: Box) -> None:
         self.id, self.box = id, box
         self.shape, self._grid = shape, shape.grid
+        self.known: dict[object, Any] = {}
+        """What has been measured against it, by what was asked."""
         self.top_m = box.z_m + float(shape.grid.high[2])
 
     @cached_property
@@ -72,7 +75,11 @@ class Solid:
 
     def top_within(self, area: shapely.Geometry) -> float:
         """The highest point of the cells whose centres lie in `area`, or minus infinity."""
-        local = shapely.transform(area, lambda points: to_local(points, self.box))
+        if area not in self.known:
+            self.known[area] = self._top_within(shapely.transform(area, lambda points: to_local(points, self.box)))
+        return self.known[area]
+
+    def _top_within(self, local: shapely.Geometry) -> float:
         window = (np.reshape(local.bounds, (2, 2)) - self._grid.low[:2]) / self._grid.pitch
         (x0, y0), (x1, y1) = np.maximum(window + np.array([[0], [1]]), 0).astype(int)
         cells = np.argwhere(self._grid.occupied[x0:x1, y0:y1]) + np.array([x0, y0])
