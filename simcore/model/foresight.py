@@ -70,7 +70,7 @@ class Foresight:
             known = self._kept.get(module.id) if all_home else None
             if module.stands or module.id in after or (known and self._is_kept(known, after)):
                 continue
-            if harm := self._harm_to(module, spots, starts, before, after):
+            if harm := self._harm_to(module, starts, before, after):
                 return harm
         return None
 
@@ -104,20 +104,20 @@ class Foresight:
     def pose_at(self, start: Spot) -> Pose:
         return self.pose(start) if isinstance(start, str) else start
 
-    def _harm_to(
-        self, module: ModuleEntity, spots: dict[str, Spot], starts: dict[str, Spot], before: Ids, after: Ids
-    ) -> Harm | None:
+    def _harm_to(self, module: ModuleEntity, starts: dict[str, Spot], before: Ids, after: Ids) -> Harm | None:
         """A module is lifted after its predecessors, and a crane with an exit must get out again once it is set."""
         earlier = self._works.predecessors(module)
         cranes = self._works.cranes
-        options = [option for option in module.options if option.crane in spots and not self._is_hopeless(option)]
+        options = [option for option in module.options if option.crane in starts and not self._is_hopeless(option)]
         stage = earlier | {module.id} if all(cranes[option.crane].row.exit for option in options) else earlier
         for option in options:
             if (threats := self._threats(option.crane, starts[option.crane], option.pad, after | stage)) is not None:
                 if starts[option.crane] == home(cranes[option.crane]):
                     self._kept[module.id] = option, threats
                 return None
-        lost = self._lost([(o.crane, spots[o.crane], o.pad) for o in options], before | stage, after | stage)
+        lost = self._lost(
+            [(option.crane, starts[option.crane], option.pad) for option in options], before | stage, after | stage
+        )
         return Harm(*lost, after | stage, module.id) if lost else None
 
     def _is_kept(self, known: tuple[Option, Ids], modules: Ids) -> bool:

@@ -37,7 +37,9 @@ class Options:
         """The cranes that start nearest to it come first, and for each crane the nearest pad."""
         pads = self._pads(module, self._reach_m)
         tried = (self._try(module, crane, pad) for crane in self.cranes(module) for pad in pads if self._charted(crane))
-        unchecked = (self._unchecked(module, crane) for crane in self.cranes(module) if not self._charted(crane))
+        chartless = [crane for crane in self.cranes(module) if not self._charted(crane)]
+        is_wanted = module.pad or len(chartless) == len(self.cranes(module))  # it must not hide what a chart forbids
+        unchecked = (self._unchecked(module, crane) for crane in chartless if is_wanted)
         return [option for option in (*tried, *unchecked) if isinstance(option, Option)]
 
     def ruled_out(self, module: Module) -> list[tuple[str, str, str]]:

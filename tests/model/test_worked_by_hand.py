@@ -171,3 +171,8 @@ def test_a_module_waits_for_a_facility_to_leave_its_place():
     (history,) = timeline.problems.values()
     assert (history.states[0].severity, history.states[0].remedies[0]) == ("warning", "Wait until 4 May 2027")
     assert not problems(timeline)
+
+
+def test_a_crane_with_no_chart_does_not_take_a_lift_that_nobody_gave_it():
+    cranes = [crane("Chartless"), crane("Charted", "B", chart="K")]
+    assert run(site(cranes=cranes, charts=CHART, modules=[module("M", NORTH_OF_A)])).lifts["M"].crane == "Charted"

@@ -36,7 +36,7 @@ class Neighbours:
 
     def _meet(self, new: list[Footprint]) -> None:
         first = len(self._known)
-        self._known = np.append(self._known, new)
+        self._known = np.append(self._known, np.array(new, object))
         self._polygons = np.append(self._polygons, [footprint.polygon for footprint in new])
         for footprint in new:
             self._near[footprint], self._covers[footprint] = [], []
