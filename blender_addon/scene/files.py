@@ -30,12 +30,16 @@ def open_site(path: Path) -> bpy.types.Scene:
     return bpy.context.scene
 
 
-def save_site(path: Path) -> None:
-    """An earlier file survives a failed save: Blender writes beside it and then renames."""
+def save_site(path: Path, copy: bool = False) -> None:
+    """With `copy`, the open file keeps its own name.
+
+    An earlier file survives a failed save, as Blender writes beside it and then renames. That holds only without
+    compression: with it, Blender reports success even when a full disk has cut the file short.
+    """
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.is_dir():
             raise InputError(f"{path} is a folder, not a .blend file")
-        bpy.ops.wm.save_as_mainfile(filepath=str(path.resolve()), compress=True, check_existing=False)
+        bpy.ops.wm.save_as_mainfile(filepath=str(path.resolve()), copy=copy, compress=False, check_existing=False)
     except (OSError, RuntimeError) as error:
         raise InputError(f"{path} cannot be saved: {str(error).strip().removeprefix('Error: ')}") from error

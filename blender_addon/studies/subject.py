@@ -18,7 +18,7 @@ from simcore.study import StudyFolder
 from simcore.study.folder import SITE
 
 from ..navigation.geometry import Geometry
-from ..scene.files import open_site
+from ..scene.files import open_site, save_site
 from ..scene.read import read_meshes, read_project
 from . import RELEASE
 
@@ -54,8 +54,5 @@ def open_folder(subject: Subject, path: Path, seeds: range, sampled: int = 0) ->
     """While the subject's site is the open file: the folder gets a copy, from which any replication can be run."""
     folder = StudyFolder(path, subject.project, subject.script, subject.digest, seeds, sampled)
     if not (path / SITE).exists():
-        try:
-            bpy.ops.wm.save_as_mainfile(filepath=str((path / SITE).resolve()), copy=True, compress=True)
-        except RuntimeError as error:
-            raise InputError(f"{path / SITE} cannot be saved: {str(error).strip()}") from error
+        save_site(path / SITE, copy=True)
     return folder

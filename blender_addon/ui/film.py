@@ -15,6 +15,7 @@ from ..film.bake import bake, baked_run, check
 from ..film.brief import FASTEST_FPS, LONGEST_S, WIDTHS, Brief
 from ..film.job import Job
 from ..live import current
+from ..scene.files import save_site
 from ..scene.tags import with_role
 from .sidebar import SidebarPanel, labelled, paragraph
 
@@ -152,7 +153,7 @@ class CRANEWAY_OT_render_animation(_NeedsRun, bpy.types.Operator):
         folder, site = _run_folder(context.scene), Path(bpy.app.tempdir, "craneway-film.blend")
         assert folder
         try:
-            bpy.ops.wm.save_as_mainfile(filepath=str(site), copy=True, check_existing=False)
+            save_site(site, copy=True)
             _Rendering.job = Job(folder, site, self._film(context), _brief(context.scene), bpy.app.binary_path)
         except (InputError, OSError, RuntimeError) as error:
             self.report({"ERROR"}, str(error))
