@@ -7,7 +7,8 @@ from typing import Any
 from bridge.recording import Header
 from bridge.timeline import Timeline
 
-from ..results import REPORT, findings, lifts_made, moves_made
+from ..results import findings, lifts_made, moves_made
+from ..results.folder import REPORT, ROUTES, WORKBOOK
 from ..results.registers import activity_register
 from ..tables.text import write_bytes
 from . import basis
@@ -21,8 +22,8 @@ from .workbook import workbook
 def write_report(folder: Path, header: Header, timeline: Timeline, summary: dict[str, Any]) -> None:
     plan, lifts, moves = Plan(timeline), lifts_made(timeline), moves_made(timeline)
     shared = {"timeline": timeline, "project": timeline.project, "summary": summary, "plan": plan, "moves": moves}
-    write_page(folder / "routes.svg", "routes.svg", **shared)
-    write_bytes(folder / "report.xlsx", book := workbook(timeline, summary))
+    write_page(folder / ROUTES, "routes.svg", **shared)
+    write_bytes(folder / WORKBOOK, book := workbook(timeline, summary))
     write_page(
         folder / REPORT,
         "run/report.html",

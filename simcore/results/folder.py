@@ -12,7 +12,9 @@ from ..tables.text import write_bytes
 from .registers import lift_register, move_register, track_register
 from .summary import summarise
 
-REPORT = "report.html"
+REPORT, WORKBOOK, ROUTES = "report.html", "report.xlsx", "routes.svg"
+RESULTS = ("tracks.csv", "moves.csv", "lifts.csv", "actions.csv", "summary.json", REPORT, WORKBOOK, ROUTES)
+"""Every file that `write_results` writes."""
 
 
 def write_results(folder: Path) -> dict[str, Any]:
