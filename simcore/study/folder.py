@@ -28,8 +28,14 @@ _WRITTEN = (SITE, "actions.csv", "replications.csv", "summary.json", REPORT)
 
 
 @dataclass(frozen=True)
-class _Header:
+class _Format:
+    """All that can be assumed of a newer header."""
+
     format_version: int
+
+
+@dataclass(frozen=True)
+class _Header(_Format):
     digest: str
 
 
@@ -120,6 +126,9 @@ class StudyFolder:
         whole = content[: content.rfind(b"\n") + 1]
         first, *lines = whole.splitlines() or [b""]
         try:
+            if (version := decode(first, _Format).format_version) > FORMAT_VERSION:
+                found = f"{self._journal} has format {version}"
+                raise InputError(f"{found}, from a newer Craneway; this one reads up to {FORMAT_VERSION}")
             if decode(first, _Header) != header:
                 raise InputError(
                     f"{self.path} holds a study of another site, of this one before it was changed, or by another "

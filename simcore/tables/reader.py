@@ -161,6 +161,7 @@ def _settings(sheet: Sheet, reading: Reading, assumptions: Assumptions) -> list[
             pairs[as_text(key)] = rest[:4] if is_spread else rest[0]
     version = as_text(pairs.pop("format_version", FORMAT_VERSION))
     if version not in map(str, range(1, FORMAT_VERSION + 1)):
-        raise InputError(f"{sheet.where} has format {version}; this Craneway reads up to {FORMAT_VERSION}: update it")
+        found = f"{sheet.where} has format {version}"
+        raise InputError(f"{found}, from a newer Craneway; this one reads up to {FORMAT_VERSION}")
     row = replace(sheet, lines=[(0, list(pairs)), (0, list(pairs.values()))])
     return read_entries(row, Header(SITE, 0, match(SITE, list(pairs))), reading, assumptions)
