@@ -122,7 +122,9 @@ class CRANEWAY_PT_check(SidebarPanel, bpy.types.Panel):
         for leg in current.state.legs:
             paragraph(layout, leg.message, "INFO" if leg.points else "ERROR")
         if findings == []:
-            paragraph(layout, "Nothing is wrong.", "CHECKMARK")
+            paragraph(layout, "The last check found nothing wrong.", "CHECKMARK")
+        elif findings:
+            layout.label(text="The last check found:")
         for problem in (findings or [])[:_FINDINGS_SHOWN]:
             draw_problem(layout, problem)
         if findings and len(findings) > _FINDINGS_SHOWN:

@@ -53,7 +53,7 @@ def _looks() -> object:
     clock = run and (run, run.time_s, run.playing, run.timeline.end_s, run.timeline.status, run.is_over)
     preview = owned and owned.preview and (owned.preview.routes, tuple(owned.preview.warnings))
     waits = owned and (owned.prompt, owned.is_replaying)
-    return clock, preview, waits, bool(current.state.task), remarks.is_fresh and remarks.text
+    return clock, preview, waits, current.state.legs, bool(current.state.task), remarks.is_fresh and remarks.text
 
 
 def _viewports() -> list[tuple[bpy.types.Window, bpy.types.Area]]:

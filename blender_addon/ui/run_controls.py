@@ -64,6 +64,10 @@ class CRANEWAY_OT_run(NeedsSite, bpy.types.Operator):
         ),
     }
 
+    @classmethod
+    def description(cls, _context: Context, properties: bpy.types.OperatorProperties) -> str:
+        return "Simulate this site on the server that the invitation names" if properties.remote else ""
+
     def execute(self, context: Context) -> set[str]:
         chosen = options()
         seed = self.seed if self.properties.is_property_set("seed") else chosen.seed
@@ -184,6 +188,7 @@ class CRANEWAY_OT_reset(bpy.types.Operator):
 
     def execute(self, context: Context) -> set[str]:
         current.reset(context.scene)
+        keep_ticking()  # once more, to redraw
         return {"FINISHED"}
 
 

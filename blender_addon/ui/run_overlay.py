@@ -36,8 +36,7 @@ def _marks() -> Iterator[Mark]:
         asked = {problem.id for problem in lit}
         lit = [each for each in run.timeline.open_problems(run.time_s) if each.severity == "stop" or each.id in asked]
     if project := run.project if run else state.project:
-        for problem in lit:
-            yield from marks.blockers(problem, project, run)
+        yield from marks.blockers(lit, project, run)
 
 
 def _lines(run: ShownRun) -> Iterator[tuple[str, Colour]]:
@@ -51,7 +50,7 @@ def _lines(run: ShownRun) -> Iterator[tuple[str, Colour]]:
     if (owned := current.owned()) and owned.preview:
         yield from ((warning, rgba(_COLOURS["warning"])) for warning in owned.preview.warnings)
     elif owned and owned.prompt:
-        yield f"Paused. {owned.prompt.message}", rgba(_COLOURS["error"])
+        yield f"Paused. {owned.prompt.message}", rgba(_COLOURS["warning"])
     elif remarks.is_fresh:
         yield remarks.text, rgba(_COLOURS[remarks.level])
 

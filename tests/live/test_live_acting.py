@@ -209,7 +209,7 @@ def test_check_site_and_find_route_light_the_blockers(planner):
     ops.check()
     planner.wait(lambda: not state.task)
     assert state.lit in state.findings
-    assert [mark.text for mark in marks.blockers(state.lit, state.project, None) if hasattr(mark, "text")] == [
+    assert [mark.text for mark in marks.blockers([state.lit], state.project, None) if hasattr(mark, "text")] == [
         "Trailer"
     ]
     ops.route(crane="C1", origin="A", destination="B")

@@ -20,7 +20,7 @@ from .marks import WHITE, Area, Colour, Label, Line, Mark, rgba
 Levels = Callable[[np.ndarray], np.ndarray]
 
 _ABOVE_GROUND_M = 0.4
-_PANEL = (0.07, 0.08, 0.09, 0.96)
+_PANEL = (0.07, 0.08, 0.09, 1.0)
 _WRAP, _BOARD_PX = 58, 370
 """The board is as wide as a full line, so that it stands still while its text changes."""
 

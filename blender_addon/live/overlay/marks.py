@@ -22,6 +22,7 @@ from ..shown import ShownRun
 Colour = tuple[float, float, float, float]
 
 ALARM, PROPOSED, WHITE = "#ff2d2d", "#35e06b", "#ffffff"
+_OVER_M = 2
 _BOX_EDGES = [0, 1, 2, 3, 0, 4, 5, 1, 5, 6, 2, 6, 7, 3, 7, 4]
 _BOX_CORNERS = np.array([(x, y, z) for z in (0, 1) for x, y in ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))])
 
@@ -57,13 +58,14 @@ def rgba(colour: str, alpha: float = 1.0) -> Colour:
 
 
 def routes(run: ShownRun, earlier: bool) -> Iterator[Mark]:
-    """Each crane's latest move with its length, bold while it is under way, and faintly those before it."""
-    for crane in run.project.cranes:
+    """Each crane's latest move with its length, bold and on top while it is under way, and faintly those before it."""
+    timeline, now = run.timeline, run.time_s
+    for crane in sorted(run.project.cranes, key=lambda each: timeline.cranes[each.id].at(now).activity == "travelling"):
         colour = run.project.colour(crane)
-        moves = [move for move in run.timeline.moves.values() if move.crane == crane.id and move.start_s <= run.time_s]
+        moves = [move for move in timeline.moves.values() if move.crane == crane.id and move.start_s <= now]
         yield from (Line(_points(move), rgba(colour, 0.5), 1.5) for move in moves[:-1] if earlier)
         for move in moves[-1:]:
-            yield from _route(_points(move), colour, 5 if run.time_s < move.end_s else 2.5)
+            yield from _route(_points(move), colour, 5 if now < move.end_s else 2.5)
             to = f" to {move.destination}" if move.destination else ""
             yield Label(_along(_points(move), 0.3), f"{crane.id}{to}: {move.distance_m:,.0f} m", rgba(colour))
 
@@ -109,9 +111,9 @@ def _keep_clear(timeline: Timeline, start_s: float, end_s: float, *_known: int) 
     return [Area(shapely.MultiPolygon(keep_clear(timeline, start_s, end_s)), rgba("#ff7a00", 0.55))]
 
 
-def blockers(problem: Problem, project: Project, run: ShownRun | None) -> Iterator[Mark]:
+def blockers(problems: Sequence[Problem], project: Project, run: ShownRun | None) -> Iterator[Mark]:
     rows = {row.id: row for row in (*project.modules, *project.dated)}
-    for id in problem.blockers:
+    for id in dict.fromkeys(id for problem in problems for id in problem.blockers):
         box = getattr(rows.get(id), "box", None)
         if run and id in run.timeline.places:
             box = run.timeline.places[id].at(run.time_s).box
@@ -120,8 +122,9 @@ def blockers(problem: Problem, project: Project, run: ShownRun | None) -> Iterat
             box = Box(pose.x_m, pose.y_m, pose.z_m, crane.length_m, crane.width_m, 4, pose.heading_deg)
         if points := _edges(box) if box else getattr(rows.get(id), "points", None):
             yield Line(points, rgba(ALARM), 4)
-            yield Label(max(points, key=lambda point: point[2]), id, rgba(ALARM))
-    for centre in problem.proposed_pads:
+            top = (box.x_m, box.y_m, box.z_m + box.height_m + _OVER_M) if box else _along(points, 0.5)
+            yield Label(top, id, rgba(ALARM))
+    for centre in dict.fromkeys(centre for problem in problems for centre in problem.proposed_pads):
         yield Line(_ring(centre, 6), rgba(PROPOSED), 3)
         yield Label((*centre, 0), "Pad here?", rgba(PROPOSED))
 
