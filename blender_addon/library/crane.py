@@ -15,7 +15,9 @@ def draw_crane(root: Object, crane: Crane, colour: str) -> dict[str, Object]:
     """Makes or reshapes its parts, stowed for travel. A carrier that the user modelled is kept."""
     rig, old = Rig(crane), parts_of(root.children_recursive)
     deck_m = 0.8 * min(max(crane.boom_foot_height_m, 1), crane.height_m / 2, crane.width_m)
-    solids = {"upper": _upper(rig, deck_m, colour), "rope": _rope(), "hook": _hook(), "slings": _slings()}
+    solids = {"upper": _upper(rig, deck_m, colour), "slings": _slings()}
+    block_m = min(crane.width_m / 6, 1.3)
+    solids |= {"rope": _rope(block_m), "hook": _hook(block_m)}
     if crane.kind == "crawler":
         carrier = _tracks(crane, deck_m, colour)
         solids |= {"boom": _lattice(rig, colour), "pendants": _pendants(crane)}
@@ -56,8 +58,10 @@ def _tracks(crane: Crane, deck_m: float, colour: str) -> Solid:
 def _truck(crane: Crane, deck_m: float, colour: str) -> Solid:
     solid, length, width, wheel = Solid(), crane.length_m, crane.width_m, deck_m * 0.7
     solid.box((0, 0, deck_m * 0.5), (length, width * 0.94, deck_m * 0.5), colour)
-    solid.box((length * 0.43, 0, deck_m), (length * 0.14, width * 0.94, deck_m * 0.45), "glass")
-    for x, sign in product(middles(length * 0.9, wheel * 1.7, 9), _SIDES):
+    solid.box((length * 0.43, 0, deck_m), (length * 0.135, width * 0.9, deck_m * 0.4), "glass")
+    solid.box((length * 0.43, 0, deck_m * 1.4), (length * 0.14, width * 0.94, deck_m * 0.08), "white")
+    between_outriggers = middles(max(length * 0.6 - 0.6, wheel), wheel * 1.3, 7)
+    for x, sign in product((-length * 0.41, *between_outriggers, length * 0.41), _SIDES):
         solid.bar((x, sign * width * 0.3, wheel / 2), (x, sign * width / 2, wheel / 2), wheel, "dark", 10, capped=True)
     return solid
 
@@ -126,17 +130,18 @@ def _pendants(crane: Crane) -> Solid:
     return solid
 
 
-def _rope() -> Solid:
+def _rope(block_m: float) -> Solid:
     solid = Solid()
     for sign in _SIDES:
-        solid.bar((0, sign * 0.3, -1), (0, sign * 0.3, 0), 0.14, "dark")
+        y = sign * block_m * 0.23
+        solid.bar((0, y, -1), (0, y, 0), block_m * 0.11, "dark")
     return solid
 
 
-def _hook() -> Solid:
+def _hook(block_m: float) -> Solid:
     solid = Solid()
-    solid.box((0, 0, 0), (0.4, 0.4, HOOK_M * 0.3), "dark")
-    solid.box((0, 0, HOOK_M * 0.3), (1.1, 1.3, HOOK_M * 0.7), "yellow")
+    solid.box((0, 0, 0), (block_m * 0.3, block_m * 0.3, HOOK_M * 0.3), "dark")
+    solid.box((0, 0, HOOK_M * 0.3), (block_m * 0.85, block_m, HOOK_M * 0.7), "yellow")
     return solid
 
 

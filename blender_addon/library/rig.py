@@ -48,14 +48,16 @@ class Rig:
         self.boom_m = crane.boom_m or max(rise_m / math.sin(_STEEPEST), crane.length_m)
         self.tail_m = max(crane.tail_swing_m, crane.width_m / 3)
         self.mast = (-0.85 * self.tail_m, 0.0, min(crane.boom_foot_height_m + 0.27 * self.boom_m, crane.height_m))
-        angle = min(math.asin(min(rise_m / self.boom_m, 1)), _STEEPEST)
-        radius_m = crane.boom_foot_m + self.boom_m * math.cos(angle)
-        self.stowed = Hook(0, radius_m, self.hook_high_m(radius_m))
-        """For travel, with the boom as steep as the crane's travelling height allows."""
+        drawn_in_m = max(rise_m / math.sin(_STEEPEST), 0.55 * crane.length_m - crane.boom_foot_m, 1)
+        self._stowed_m = self.boom_m if crane.kind == "crawler" else min(drawn_in_m, self.boom_m)
+        angle = min(math.asin(min(rise_m / self._stowed_m, 1)), _STEEPEST)
+        radius_m = crane.boom_foot_m + self._stowed_m * math.cos(angle)
+        self.stowed = Hook(0, radius_m, self.hook_high_m(radius_m, 0))
+        """For travel, with the boom as steep as the crane's travelling height allows, and a telescope drawn in."""
 
-    def hook_high_m(self, radius_m: float) -> float:
+    def hook_high_m(self, radius_m: float, set_up: float) -> float:
         """Where the empty hook is carried."""
-        tip_m = self.crane.boom_foot_height_m + self._rise_m(radius_m)
+        tip_m = self.crane.boom_foot_height_m + self._rise_m(radius_m, set_up)
         return max(tip_m - 8, tip_m / 4)
 
     def stances(self, hook: Hook, slings: Slings | None = None, set_up: float = 0.0) -> dict[str, Stance]:
@@ -63,7 +65,7 @@ class Rig:
         crane = self.crane
         foot = (crane.boom_foot_m, 0.0, crane.boom_foot_height_m)
         run = hook.radius_m - foot[0]
-        rise = self._rise_m(hook.radius_m)
+        rise = self._rise_m(hook.radius_m, set_up)
         # The lifts of a crane with no chart are not checked, so its boom grows to reach whatever it is given.
         rise = max(rise, set_up * max(hook.z_m + HOOK_M + 0.5 - foot[2], 0 if crane.chart else abs(run)))
         tip = (hook.radius_m, 0.0, foot[2] + rise)
@@ -85,8 +87,9 @@ class Rig:
             stances["outriggers"] = Stance(scale=(1, 1 + max(min(spread * 0.9, 3) - 1, 0) * set_up, 1))
         return stances
 
-    def _rise_m(self, radius_m: float) -> float:
-        return math.sqrt(max(self.boom_m**2 - (radius_m - self.crane.boom_foot_m) ** 2, 0))
+    def _rise_m(self, radius_m: float, set_up: float) -> float:
+        length_m = self._stowed_m + (self.boom_m - self._stowed_m) * set_up
+        return math.sqrt(max(length_m**2 - (radius_m - self.crane.boom_foot_m) ** 2, 0))
 
 
 def _reaching(start: Point3, end: Point3, drawn_m: float) -> Stance:

@@ -135,7 +135,7 @@ def _working(rig: Rig, pose: Pose, ground_m: float, module: Module, lift: Lift, 
     slew = math.radians(math.remainder(load.slew_deg - pose.heading_deg, 360))
     hook_m = load.z_m + box.height_m + module.rigging_height_m - ground_m
     radius_m = stowed.radius_m + (load.radius_m - stowed.radius_m) * swung
-    high_m = rig.hook_high_m(radius_m)
+    high_m = rig.hook_high_m(radius_m, swung)
     hook = Hook(slew * swung, radius_m, high_m + (hook_m - high_m) * lowered)
     turn = math.radians(load.rotation_deg - load.slew_deg)
     slings = Slings(box.length_m * 0.6, box.width_m * 0.9, module.rigging_height_m, turn) if engagement == 1 else None
