@@ -83,7 +83,7 @@ def convert(obj: Object, id: str, scene: bpy.types.Scene, collection: bpy.types.
     obj.constraints.clear()
     obj.parent, obj.rotation_mode, obj.craneway.role = None, "XYZ", "none"
     obj.matrix_world = frame.placement((box.x_m, box.y_m, box.z_m), box.rotation_deg)
-    obj.lock_location = obj.lock_scale = obj.lock_rotation = (False, False, False)
+    _lock(obj, fixed=False)
     for name in (PART, BORROWED):
         obj.pop(name, None)
     obj.name, obj[STAND_IN], obj[SIZE] = f"{id}: run", id, astuple(box)[3:6]
@@ -104,9 +104,15 @@ def _figure(
         obj[PART] = part
     if part == GHOST:
         obj.visible_shadow = obj.display.show_shadows = False
-    obj.lock_location = obj.lock_scale = obj.lock_rotation = (fixed, fixed, fixed)
+    _lock(obj, fixed)
     collection.objects.link(obj)
     return obj
+
+
+def _lock(obj: Object, fixed: bool) -> None:
+    """What may be moved still stays upright: turning it in a perspective view would tilt it, and so grow its box."""
+    obj.lock_location = obj.lock_scale = (fixed, fixed, fixed)
+    obj.lock_rotation = (True, True, fixed)
 
 
 def _ghost(mesh: bpy.types.Mesh, size: Point3, boxed: bool) -> bpy.types.Mesh:
