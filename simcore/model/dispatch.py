@@ -28,9 +28,9 @@ class Dispatcher:
         self._cleared: dict[Option, tuple[str, ...]] = {}
         """The lifts found clear on that layout, each with the pads in its way. They are checked again at hook-on."""
         self.passed_over: dict[str, ModuleEntity] = {}
-        """Ready modules that a free crane could not take in the last round."""
+        """Ready modules for which the free cranes had no clear lift, or no route, in the last round."""
         self.held_back: dict[str, tuple[Option, Harm]] = {}
-        """Those of them that would have cut a crane off."""
+        """Those that would have cut a crane off."""
 
     def give_out(self) -> None:
         works = self._works
@@ -94,9 +94,8 @@ class Dispatcher:
     ) -> Option | None:
         """It may be a busy crane's option, if that crane is on the right pad and would be sooner even so."""
         works, queue = self._works, list(self._contenders(module, free, backlog_s, within_s))
-        if not queue:
-            return None
         lifting = {crane.job.pad for crane in works.claimed().values() if crane.job}
+        is_suspect = bool(queue)
         # A straight line is never longer than the route, so only an option that comes first is routed.
         while queue:
             queue.sort(reverse=True)
@@ -104,16 +103,18 @@ class Dispatcher:
             option, crane = module.options[index], works.cranes[module.options[index].crane]
             if option.crane not in free:
                 return option
-            if option in works.unclear:
+            if (crowds := self._clear(option)) is None:
                 continue
-            if not routed:
-                if (distance_m := self._distance_m(crane, option.pad)) < math.inf:
-                    queue.append((self._delay_s(crane, option, distance_m), index, True))
-            elif (crowds := self._clear(option)) is not None and lifting.isdisjoint(crowds) and self._is_safe(option):
+            if not (lifting.isdisjoint(crowds) and self._is_safe(option)):
+                is_suspect = False
+            elif routed:
                 self._crowds[crane.id] = crowds
                 self.held_back.pop(module.id, None)
                 return option
-        self.passed_over[module.id] = module
+            elif (distance_m := self._distance_m(crane, option.pad)) < math.inf:
+                queue.append((self._delay_s(crane, option, distance_m), index, True))
+        if is_suspect:
+            self.passed_over[module.id] = module
         return None
 
     def _clear(self, option: Option) -> tuple[str, ...] | None:

@@ -34,7 +34,14 @@ def clear_lift(layout: Layout, crane: Crane, boom_m: float | None, pad: Pad, mod
     radius_m = max(math.dist(pad.point, point) for point in filter(None, ((box.x_m, box.y_m), pad.pick_point)))
     reach_m = radius_m + max(math.hypot(box.length_m, box.width_m) / 2 + 2, MEASURED_M + crane.boom_width_m)
     near = layout.around(pad.point, reach_m, until_s)
-    return _studies(layout.geometry)(crane.id, boom_m, pad, module.id, near, frozenset(layout.facilities))
+    return _studies(layout.geometry)(_anonymous(crane), boom_m, pad, module.id, near, frozenset(layout.facilities))
+
+
+@lru_cache(maxsize=256)
+def _anonymous(crane: Crane) -> Crane:
+    """Only what shapes a lift, so that cranes of one type share their studies."""
+    shape = ("width_m", "length_m", "tail_swing_m", "boom_width_m", "boom_foot_m", "boom_foot_height_m")
+    return Crane(id="", start="", height_m=0, speed_kmh=0, **{name: getattr(crane, name) for name in shape})
 
 
 @lru_cache(maxsize=2)
@@ -47,13 +54,13 @@ def _studies(geometry: Geometry) -> Callable[..., LiftPath]:
 
     @lru_cache(maxsize=8192)
     def study(
-        crane: str, boom_m: float | None, pad: Pad, module: str, near: frozenset[Thing], facilities: frozenset[str]
+        crane: Crane, boom_m: float | None, pad: Pad, module: str, near: frozenset[Thing], facilities: frozenset[str]
     ) -> LiftPath:
-        lift = LiftStudy(geometry, geometry.cranes[crane], pad, geometry.modules[module], near)
+        lift = LiftStudy(geometry, crane, pad, geometry.modules[module], near)
         result = lift.unchecked(facilities) if boom_m is None else lift.checked(boom_m)
         if not result.path:
             return result
-        area = work_area(geometry.cranes[crane], pad, geometry.modules[module].box, result.path)
+        area = work_area(crane, pad, geometry.modules[module].box, result.path)
         crowds = (names[index] for index in sorted(pads.query(area, "dwithin", widest_m + clearance_m)))
         return replace(result, crowds=tuple(name for name in crowds if name != pad.id))
 

@@ -15,7 +15,7 @@ from .sight import Bounds, SightGraph
 Polyline = tuple[Point, ...]
 
 _TILE_M, _GREED = 200, 3
-_POCKET_CORNERS, _LONG_SEARCH = 40, 200
+_POCKET_CORNERS, _LONG_SEARCH = 40, 400
 """After so many corners, a search looks whether its goal is in a pocket as small, and later whether it is walled in."""
 _LONGER_FOR_FEWER_TURNS = 0.004
 """The share of its length that a route may gain by making two turns into one."""
