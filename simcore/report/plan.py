@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import shapely
 
 from bridge.events import Waypoint
-from bridge.project import Point
+from bridge.project import Point, Shaped
 from bridge.timeline import Timeline
 
 from ..results.outlines import outline, stays
@@ -62,7 +62,11 @@ class Plan:
         on_site = (shapely.clip_by_rect(outline(row), *project.settings.bounds_m) for row in project.scenery)
         self.scenery = [self.path(shape) for shape in on_site if not shape.is_empty]
         largest_first = sorted(stays(timeline), key=lambda stay: -stay.outline.area)
-        self.places = [Shape(s.id, s.kind, self.path(s.outline), s.since_s, s.until_s) for s in largest_first]
+        shells = {row.id: self.path(_shell(row)) for row in project.obstacles}
+        self.places = [
+            Shape(s.id, s.kind, self.path(s.outline) + shells.get(s.id, ""), s.since_s, s.until_s)
+            for s in largest_first
+        ]
         self.modules = {
             module.id: Shape(module.id, "module", self.path(outline(module)), _set_s(timeline, module.id))
             for module in sorted(project.modules, key=lambda module: module.box.z_m)
@@ -94,6 +98,14 @@ class Plan:
 
     def route(self, waypoints: Iterable[Waypoint]) -> str:
         return self.line(waypoint.pose.point for waypoint in waypoints)
+
+
+def _shell(row: Shaped) -> shapely.Geometry:
+    """A tank in a square box is drawn round, inside the plinth that cranes keep clear of. Nothing else has a shell."""
+    box = row.box
+    if row.component.lower() != "tank" or row.wkt or not math.isclose(box.length_m, box.width_m, rel_tol=0.1):
+        return shapely.MultiPolygon()
+    return shapely.Point(box.x_m, box.y_m).buffer(0.46 * min(box.length_m, box.width_m), quad_segs=8)
 
 
 def _set_s(timeline: Timeline, module: str) -> int | None:
