@@ -1,4 +1,4 @@
-"""The files being imported and the planner's choices for them. They belong to the session, not to the site."""
+"""The files being imported and the planner's choices for them. They belong to the open Blender, not to the site."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
