@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import compress
 
+import numpy as np
 import shapely
 
 from bridge.events import Event, ModuleState, PlaceState
@@ -80,9 +81,9 @@ class Layout:
         """Those of `things` that a lift of this radius must mind."""
         unmoving = (self.standing.get(id) for id in self.geometry.unmoving_around(centre, radius_m))
         others = [self.standing[id] for id in self._changing if id in self.standing] + self._due(until_s)
-        reaches_m = [radius_m + self.geometry.margin_m(thing) for thing in others]
-        within = (
-            shapely.dwithin([thing.outline for thing in others], shapely.Point(centre), reaches_m) if others else ()
+        outlines = np.array([thing.outline for thing in others], object)
+        within = shapely.dwithin(
+            outlines, shapely.Point(centre), [radius_m + self.geometry.margin_m(t) for t in others]
         )
         return frozenset((*filter(None, unmoving), *compress(others, within)))
 

@@ -8,9 +8,10 @@ from bridge.questions import Distance
 
 from .chance import typical_s
 from .entities import CraneEntity, ModuleEntity
-from .foresight import Foresight, Harm, home
+from .foresight import Foresight, Harm
 from .lifting import check
 from .options import Option
+from .ways import home
 from .works import Works
 
 NEARBY_S = 1800
@@ -141,7 +142,7 @@ class Dispatcher:
 
     def _send_out(self, crane: CraneEntity, harm: Harm) -> None:
         """A free crane that would be shut in goes to the nearest pad where it would not be."""
-        works, reaches = self._works, self._foresight.reaches
+        works, reaches = self._works, self._foresight.ways.reaches
         if not crane.is_free or reaches(crane.id, harm.start, home(crane), harm.modules):
             return
         used = {pad for other in works.cranes.values() for pad in (other.pad, other.job and other.job.pad)}

@@ -7,8 +7,9 @@ from bridge.events import Action, Choice, Problem
 from bridge.questions import ProposePads, WhatBlocks
 
 from .entities import CraneEntity, ModuleEntity, Obstruction
-from .foresight import Foresight, Harm, spot
+from .foresight import Foresight, Harm
 from .options import Option
+from .ways import spot
 from .works import Works
 
 _CANDIDATES_TOLD = 12
@@ -25,7 +26,7 @@ def no_way(works: Works, foresight: Foresight, crane: CraneEntity, pad: str, nam
     remedies, choices = _clearing(works, cause.blockers), _removals(works, cause.blockers)
     if set_too_soon := [id for id in cause.blockers if id in works.modules]:
         remedies.append(f"Set {' and '.join(set_too_soon)} later")
-    if foresight.reaches(crane.id, pad, pad) and spot(crane) != pad:
+    if foresight.ways.reaches(crane.id, pad, pad) and spot(crane) != pad:
         remedies.append(f"Tear {crane.id} down and rebuild it on {pad}{_teardown_price(works, crane)}")
         choices.append(_choice(works, f"Tear {crane.id} down and rebuild it on {pad}", crane.id, "tear down", pad))
     return replace(problem, remedies=tuple(remedies), choices=tuple(choices))
@@ -40,7 +41,7 @@ def trap(works: Works, foresight: Foresight, option: Option, harm: Harm, unavoid
     problem = Problem("", f"{message}, so it is put off", "note", option.module, (option.module,), crane=harm.crane)
     if not unavoidable:
         return problem
-    question = WhatBlocks(harm.crane, foresight.pose_at(harm.start), harm.pad, tuple(sorted(harm.modules)))
+    question = WhatBlocks(harm.crane, foresight.ways.pose_at(harm.start), harm.pad, tuple(sorted(harm.modules)))
     cause, price = _blockage(works, question), _teardown_price(works, works.cranes[harm.crane])
     anyway = _choice(works, f"Set {option.module} anyway", option.module, "set anyway")
     return replace(

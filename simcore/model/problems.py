@@ -9,8 +9,9 @@ from bridge.events import Problem
 from . import explain
 from .dispatch import Dispatcher
 from .entities import ModuleEntity
-from .foresight import Foresight, spot
+from .foresight import Foresight
 from .probe import Entity
+from .ways import spot
 from .works import Works
 
 Finding = tuple[str, Hashable, Callable[[], Problem]]
@@ -55,7 +56,7 @@ class Problems:
         for crane in works.cranes.values():
             if (exit := crane.row.exit) and crane.on_site:
                 cause = works.barred.get((crane.id, exit))
-                if cause or not self._foresight.reaches(crane.id, spot(crane), exit):
+                if cause or not self._foresight.ways.reaches(crane.id, spot(crane), exit):
                     word = partial(explain.no_way, works, self._foresight, crane, exit, f"its exit, {exit},")
                     yield f"exit {crane.id}", (works.layout_version, cause), word
 

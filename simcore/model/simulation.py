@@ -14,10 +14,11 @@ from .. import validate
 from . import crane, places
 from .dispatch import Dispatcher
 from .driving import give_up
-from .foresight import Foresight, spot
+from .foresight import Foresight
 from .intents import interpret
 from .probe import Entity
 from .problems import Problems
+from .ways import spot
 from .works import Steps, Works
 
 
@@ -158,7 +159,9 @@ class Simulation:
             has_work = any(each.id in module.cranes for module in works.to_come.values())
             if pad == each.row.exit and has_work:
                 continue
-            is_due = stalled or not (has_work or self._foresight.reaches(each.id, spot(each), pad, facilities=False))
+            is_due = stalled or not (
+                has_work or self._foresight.ways.reaches(each.id, spot(each), pad, facilities=False)
+            )
             if each.is_free and is_due and (attempt := (each.id, pad, len(works.to_come))) not in self._teardowns_tried:
                 self._teardowns_tried.add(attempt)
                 works.give(each, pad, "rebuild")
