@@ -1,6 +1,7 @@
 """A study under way. The command, the button and the tests all drive it by `tick`."""
 
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol
 
@@ -18,7 +19,35 @@ class Workers(Protocol):
     def close(self) -> None: ...
 
 
-class Study:
+class Ticking(ABC):
+    """Work that other processes do, and that this one looks in on."""
+
+    total: int
+
+    @property
+    @abstractmethod
+    def done(self) -> int: ...
+
+    @abstractmethod
+    def tick(self) -> dict[str, Any] | None:
+        """Returns at once. When all is done it writes the results, and returns their summary."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Ends the workers. What is done stays in the folder."""
+
+    def finish(self, show: Callable[..., None] = lambda done, total: None) -> dict[str, Any]:
+        """Waits for the end, calling `show(done, total=total)` meanwhile, and then closes."""
+        try:
+            while (summary := self.tick()) is None:
+                show(self.done, total=self.total)
+                time.sleep(_PAUSE_S)
+            return summary
+        finally:
+            self.close()
+
+
+class Study(Ticking):
     """Makes the replications that its folder lacks. `total` grows once the first is there to fit travel to."""
 
     def __init__(self, folder: StudyFolder, workers: Workers) -> None:
@@ -32,7 +61,6 @@ class Study:
         return self.total - len(self._submitted)
 
     def tick(self) -> dict[str, Any] | None:
-        """Returns at once. When all is done it writes the results, and returns their summary."""
         fitted = self.folder.fitted
         for replication in self._workers.poll():
             self.folder.add(replication)
@@ -41,18 +69,7 @@ class Study:
             self._submit()
         return None if self._submitted else self.folder.write_results()
 
-    def finish(self, show: Callable[..., None] = lambda done, total: None) -> dict[str, Any]:
-        """Waits for the end, calling `show(done, total=total)` meanwhile, and then closes."""
-        try:
-            while (summary := self.tick()) is None:
-                show(self.done, total=self.total)
-                time.sleep(_PAUSE_S)
-            return summary
-        finally:
-            self.close()
-
     def close(self) -> None:
-        """Ends the workers. What is done stays in the folder."""
         self._workers.close()
 
     def _submit(self) -> None:

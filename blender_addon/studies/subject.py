@@ -3,6 +3,7 @@
 import hashlib
 import pickle
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,8 +33,9 @@ class Subject:
     """All that a worker needs, so that it reads no file. See `replicate.Replicator`."""
 
 
-def of_scene(scene: bpy.types.Scene, script: tuple[Action, ...] = ()) -> Subject:
-    project = read_project(scene)
+def of_scene(scene: bpy.types.Scene, actions: Iterable[Action] = ()) -> Subject:
+    """Every replication replays the actions, other than being stopped."""
+    project, script = read_project(scene), tuple(action for action in actions if action.action != "stop")
     if faults := validate.missing(project) + validate.faults(project):
         raise InputError(*faults)
     shapes, grounds = read_meshes(scene)
@@ -43,11 +45,11 @@ def of_scene(scene: bpy.types.Scene, script: tuple[Action, ...] = ()) -> Subject
 
 
 def of_path(path: Path) -> Subject:
-    """Opens a site's file, or a run folder's site. A run brings its actions, other than being stopped."""
+    """Opens a site's file, or a run folder's site. A run brings its actions."""
     if not path.is_dir():
         return of_scene(open_site(path))
-    script = tuple(action for action in read_recording(path).actions if action.action != "stop")
-    return of_scene(open_site(path / SITE), script)
+    actions = read_recording(path).actions
+    return of_scene(open_site(path / SITE), actions)
 
 
 def open_folder(subject: Subject, path: Path, seeds: range, sampled: int = 0) -> StudyFolder:

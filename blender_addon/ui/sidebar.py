@@ -32,7 +32,7 @@ def paragraph(layout: bpy.types.UILayout, text: str, icon: str = "NONE", alert: 
     column = layout.column(align=True)
     column.scale_y, column.alert = 0.8, alert
     indented = icon != "NONE"
-    for number, line in enumerate(_wrapped(text, _PADDING_PX + _ICON_PX * indented)):
+    for number, line in enumerate(_wrapped(text, _PADDING_PX + _BOX_PX + _ICON_PX * indented)):
         column.label(text=line, icon="BLANK1" if number and indented else icon, translate=False)
 
 

@@ -1,6 +1,7 @@
 """The Study panel. Worker processes make the runs and a timer collects them, so Blender stays free."""
 
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,8 +16,9 @@ from simcore.results import REPORT
 from simcore.study import MOST_REPLICATIONS, SAMPLED_SEEDS, headlines
 
 from ..live import current
+from ..studies.comparison import Comparison, verdicts
 from ..studies.cores import Cores
-from ..studies.study import Study
+from ..studies.study import Study, Ticking
 from ..studies.subject import of_scene, open_folder
 from .results import open_page
 from .run_controls import NeedsSite
@@ -30,7 +32,7 @@ _TICK_S = 0.1
 class State:
     """It lives in the process, where no undo touches it. `digest` is of the site that was studied."""
 
-    study: Study | None = None
+    study: Ticking | None = None
     folder: Path = Path()
     digest: str = ""
     summary: dict[str, Any] | None = None
@@ -69,6 +71,20 @@ def _redraw() -> None:
             region.tag_redraw()
 
 
+def _begin(operator: bpy.types.Operator, context: Context, make: Callable[[range], Ticking]) -> set[str]:
+    _end()
+    current.reset(context.scene)
+    try:
+        state.study = make(range(options().seed, options().seed + context.window_manager.craneway_study_runs))
+    except (InputError, OSError) as error:
+        state.message = current.told(error)
+        operator.report({"ERROR"}, state.message)
+        return {"CANCELLED"}
+    if not bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.register(_tick)
+    return {"FINISHED"}
+
+
 class CRANEWAY_OT_study(NeedsSite, bpy.types.Operator):
     """Run the site as planned with many seeds, on all cores, for the spread of its finish and cost"""
 
@@ -76,21 +92,38 @@ class CRANEWAY_OT_study(NeedsSite, bpy.types.Operator):
     bl_label = "Run Study"
 
     def execute(self, context: Context) -> set[str]:
-        _end()
-        current.reset(context.scene)
-        seeds = range(options().seed, options().seed + context.window_manager.craneway_study_runs)
-        try:
+        def make(seeds: range) -> Study:
             subject = of_scene(context.scene)
             # Named for what it studies, so that the same site resumes and a changed one starts afresh.
             state.folder, state.digest = options().runs_folder() / f"study-{subject.digest[:8]}", subject.digest
-            state.study = Study(open_folder(subject, state.folder, seeds, SAMPLED_SEEDS), Cores(subject.packed))
-        except (InputError, OSError) as error:
-            state.message = current.told(error)
-            self.report({"ERROR"}, state.message)
-            return {"CANCELLED"}
-        if not bpy.app.timers.is_registered(_tick):
-            bpy.app.timers.register(_tick)
-        return {"FINISHED"}
+            return Study(open_folder(subject, state.folder, seeds, SAMPLED_SEEDS), Cores(subject.packed))
+
+        return _begin(self, context, make)
+
+
+class CRANEWAY_OT_compare(bpy.types.Operator):
+    """End the run, and find on many seeds what its actions are worth: against the run that it branched from, or none"""
+
+    bl_idname = "craneway.compare"
+    bl_label = "Compare This Run"
+
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        cls.poll_message_set("Act on a run first, or branch from one")
+        return bool((run := current.owned()) and (run.earlier_timeline or run.timeline.actions))
+
+    def execute(self, context: Context) -> set[str]:
+        run = current.owned()
+        assert run
+        base = {"earlier run": run.earlier_timeline.actions} if run.earlier_timeline else {"as planned": []}
+
+        def make(seeds: range) -> Comparison:
+            scripts = base | {"this run": run.timeline.actions}
+            plans = {name: of_scene(context.scene, actions) for name, actions in scripts.items()}
+            state.folder = options().runs_folder() / "-".join(["compare", *(s.digest[:8] for s in plans.values())])
+            return Comparison(state.folder, plans.items(), seeds, Cores)
+
+        return _begin(self, context, make)
 
 
 class CRANEWAY_OT_cancel_study(bpy.types.Operator):
@@ -164,15 +197,16 @@ class CRANEWAY_PT_study(SidebarPanel, bpy.types.Panel):
             return
         layout.prop(context.window_manager, "craneway_study_runs")
         layout.operator("craneway.study", text="Reset and Run Study" if current.shown() else "Run Study", icon="PLAY")
+        layout.operator("craneway.compare", icon="ARROW_LEFTRIGHT")
         for line in state.message.splitlines()[:8]:
             paragraph(layout, line, "INFO")
         if summary := state.summary:
             box = layout.box()
-            for line in headlines(summary):
+            for line in verdicts(summary) if "differences" in summary else headlines(summary):
                 paragraph(box, line)
             layout.operator("craneway.open_study", icon="URL")
             row = layout.row(align=True)
-            for name, finish in summary["finish"].items():
+            for name, finish in summary.get("finish", {}).items():
                 if finish["seed"] is not None:
                     row.operator("craneway.open_replication", text=name.upper(), icon="PLAY").seed = finish["seed"]
 
@@ -183,7 +217,7 @@ def _before_load(*_: object) -> None:
 
 
 CLASSES = (
-    *(CRANEWAY_OT_study, CRANEWAY_OT_cancel_study),
+    *(CRANEWAY_OT_study, CRANEWAY_OT_compare, CRANEWAY_OT_cancel_study),
     *(CRANEWAY_OT_open_study, CRANEWAY_OT_open_replication, CRANEWAY_PT_study),
 )
 

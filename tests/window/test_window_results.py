@@ -39,3 +39,10 @@ def test_a_study_leaves_blender_free_and_its_runs_open(open_window, tmp_path):
     box = next(row.box for row in avenue.project().modules if row.id == window.run(module))
     looks_at = window.run("list(viewport()['area'].spaces.active.region_3d.view_location)")
     assert looks_at[:2] == pytest.approx([box.x_m, box.y_m], abs=30)
+
+    window.run(f"bpy.ops.craneway.act(target={avenue.project().cranes[0].id!r}, intent='break down', value='200')")
+    window.until("len(shown().timeline.actions) == 1", 60)
+    window.run("bpy.context.window_manager.craneway_study_runs = 2; bpy.ops.craneway.compare()")
+    window.until("state.study is None", 180)
+    assert window.run("list(state.summary['plans'])") == ["earlier run", "this run"]
+    assert (Path(window.run("str(state.folder)")) / "report.html").exists()

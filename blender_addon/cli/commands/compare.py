@@ -1,13 +1,12 @@
 """`craneway compare`: sites, or a run and its branches, on paired seeds."""
 
 import argparse
+from functools import partial
 from pathlib import Path
-
-from bridge.errors import InputError
 
 from .. import output
 from ..frame import DONE, INCOMPLETE, Commands
-from .study import add_options, carry_out, seeds_of
+from .study import add_options, carry_out, hire, seeds_of
 
 
 def add_to(commands: Commands) -> None:
@@ -22,25 +21,14 @@ def run(arguments: argparse.Namespace) -> int:
     seeds = seeds_of(arguments)
 
     from simcore.results import REPORT
-    from simcore.study import write_comparison
-    from simcore.study.comparison import claim_folder
 
-    from ...studies.subject import of_path, open_folder
+    from ...studies.comparison import Comparison, verdicts
+    from ...studies.subject import of_path
 
-    claim_folder(arguments.output)
-    studies = {}
-    for number, path in enumerate((arguments.base, *arguments.others), 1):
-        name, subject = f"{number}-{path.resolve().name.removesuffix('.blend')}", of_path(path)
-        studies[name] = (open_folder(subject, arguments.output / name, seeds), subject.packed)
-    if len(currencies := {folder.project.settings.currency for folder, _ in studies.values()}) > 1:
-        raise InputError(f"Costs in {' and '.join(sorted(currencies))} cannot be compared: give the sites one currency")
-    for folder, packed in studies.values():
-        carry_out(folder, packed, arguments)
-    plans = {name: (folder.project, folder.replications) for name, (folder, _) in studies.items()}
-    summary = write_comparison(arguments.output, plans)
-    for name, plan in summary["plans"].items():
-        output.say(f"{name}: {plan['complete']:,} of {plan['replications']:,} runs complete")
-    for name, difference in summary["differences"].items():
-        output.say(f"{name} against {summary['base']}. {difference['verdict']}")
+    paths = enumerate((arguments.base, *arguments.others), 1)
+    plans = ((f"{number}-{path.resolve().name.removesuffix('.blend')}", of_path(path)) for number, path in paths)
+    summary = carry_out(Comparison(arguments.output, plans, seeds, partial(hire, arguments)), arguments.output)
+    for line in verdicts(summary):
+        output.say(line)
     output.say(f"Report: {arguments.output / REPORT}")
     return DONE if all(plan["complete"] for plan in summary["plans"].values()) else INCOMPLETE

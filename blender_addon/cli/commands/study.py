@@ -10,7 +10,7 @@ from .. import output
 from ..frame import DONE, INCOMPLETE, Commands
 
 if TYPE_CHECKING:
-    from simcore.study import StudyFolder
+    from ...studies.study import Ticking, Workers
 
 
 def add_to(commands: Commands) -> None:
@@ -37,13 +37,17 @@ def run(arguments: argparse.Namespace) -> int:
     from simcore.results import REPORT
     from simcore.study import SAMPLED_SEEDS, headlines
 
+    from ...studies.study import Study
     from ...studies.subject import of_path, open_folder
 
     seeds, sampled = seeds_of(arguments), SAMPLED_SEEDS if arguments.sampled is None else arguments.sampled
     if sampled < 0:
         raise InputError(f"--sampled cannot be negative: {sampled}")
     subject = of_path(arguments.site)
-    summary = carry_out(open_folder(subject, arguments.output, seeds, sampled), subject.packed, arguments)
+    folder = open_folder(subject, arguments.output, seeds, sampled)
+    if done := len(folder.replications):
+        output.warn(f"Resuming {folder.path}: {done:,} of {arguments.count:,} replications are there already")
+    summary = carry_out(Study(folder, hire(arguments, subject.packed)), arguments.output)
     for line in headlines(summary):
         output.say(line)
     output.say(f"Report: {arguments.output / REPORT}")
@@ -61,17 +65,17 @@ def seeds_of(arguments: argparse.Namespace) -> range:
     return range(arguments.seed, arguments.seed + arguments.count)
 
 
-def carry_out(folder: "StudyFolder", packed: bytes, arguments: argparse.Namespace) -> dict[str, Any]:
+def hire(arguments: argparse.Namespace, packed: bytes) -> "Workers":
     from ...studies.cluster import Cluster
     from ...studies.cores import Cores
-    from ...studies.study import Study
 
-    if done := len(folder.replications):
-        output.warn(f"Resuming {folder.path}: {done:,} of {arguments.count:,} replications are there already")
-    workers = Cluster(packed, arguments.scheduler) if arguments.scheduler else Cores(packed, arguments.workers)
+    return Cluster(packed, arguments.scheduler) if arguments.scheduler else Cores(packed, arguments.workers)
+
+
+def carry_out(work: "Ticking", folder: Path) -> dict[str, Any]:
     try:
-        with output.progress(folder.path.name) as show:
-            return Study(folder, workers).finish(show)
+        with output.progress(folder.name) as show:
+            return work.finish(show)
     except KeyboardInterrupt:
-        output.warn(f"{len(folder.replications):,} replications are kept. The same command resumes the study.")
+        output.warn(f"{work.done:,} replications are kept. The same command resumes the study.")
         raise
