@@ -165,7 +165,7 @@ class CRANEWAY_PT_selected(SidebarPanel, bpy.types.Panel):
         layout, selection = self.layout, _selection(context)
         layout.operator_menu_enum("craneway.add", "kind", text="Add at the 3D Cursor", icon="ADD")
         if not selection:
-            shown = "This shows the run. Reset it to edit the site." if context.selected_objects else ""
+            shown = "This is part of the run. Reset to edit its data." if context.selected_objects else ""
             paragraph(layout, shown or "Select something to edit it, or to tag it as an obstacle, facility or module.")
             return
         obj = active if context.object and (active := _subject(context.object)) in selection else selection[0]

@@ -19,6 +19,8 @@ from ..scene.tags import ROLES, with_role
 CATEGORY = "Craneway"
 _MARGIN_PX, _ICON_PX, _PADDING_PX, _INSET_PX = 48, 24, 12, 18
 """What the tabs and a panel's margins take of the sidebar's width, then an icon, a label's edges and a field's."""
+_BOX_PX = 10
+"""What a box takes. A layout cannot tell whether it is in one."""
 
 
 class SidebarPanel:

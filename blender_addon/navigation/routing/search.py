@@ -98,7 +98,7 @@ def _a_star(
         best[corner] = -math.inf
         if is_hopeless(settled):
             return None
-        for other, leg in links[corner] or sight.link(corner):
+        for other, leg in (links[corner] or sight.link(corner)).items():
             distance = so_far + leg
             if distance < best[other]:
                 best[other], came_from[other] = distance, corner
@@ -111,7 +111,7 @@ def _is_walled_in(sight: SightGraph, point: Point, outside: Point) -> bool:
     pocket = set(frontier)
     while frontier and len(pocket) <= _POCKET_CORNERS:
         corner = frontier.pop()
-        new = [other for other, _ in sight.links[corner] or sight.link(corner) if other not in pocket]
+        new = [other for other in sight.links[corner] or sight.link(corner) if other not in pocket]
         pocket.update(new)
         frontier += new
     return not frontier and pocket.isdisjoint(sight.seen_from(outside))

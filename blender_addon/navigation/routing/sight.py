@@ -12,7 +12,7 @@ from ..survey.trees import Floats, bvh_of, corners_of
 from .footprints import cross
 
 Bounds = tuple[float, float, float, float]
-Links = list[tuple[int, float]]
+Links = dict[int, float]
 """Corners in sight, each with its distance."""
 
 _OVERLAP_M, _GRAZE = 0.01, 1e-3
@@ -59,18 +59,18 @@ class SightGraph:
         links = self.links[corner] = self._in_sight(self.points[corner], worth)
         return links
 
-    def _seen_from(self, point: Point) -> dict[int, float]:
+    def _seen_from(self, point: Point) -> Links:
         """The point may be a little nearer to a wall than the corners are, so a leg need only nearly graze one."""
         aside = self._lines @ (point[0] - self._origin[0], point[1] - self._origin[1], 1)
-        return dict(self._in_sight(point, (aside[0] * aside[1] > 0) | (np.abs(aside).min(axis=0) <= self._band_m)))
+        return self._in_sight(point, (aside[0] * aside[1] > 0) | (np.abs(aside).min(axis=0) <= self._band_m))
 
     def _in_sight(self, point: Point, worth: NDArray[np.bool_]) -> Links:
-        (x, y), points, cast, links = point, self.points, self._cast, []
+        (x, y), points, cast, links = point, self.points, self._cast, {}
         start = (x - self._origin[0], y - self._origin[1], 0)
         for corner in worth.nonzero()[0].tolist():
             dx, dy = points[corner][0] - x, points[corner][1] - y
             if cast(start, (dx, dy, 0), length := math.hypot(dx, dy))[0] is None:
-                links.append((corner, length))
+                links[corner] = length
         return links
 
 
