@@ -271,4 +271,4 @@ def _spend(viewing_s: float, pace: Pace, timeline: Timeline, time_s: float, next
 
     if (reached_s := after(_SLICES)) != next_s:
         return reached_s, 0
-    return reached_s, viewing_s * (1 - bisect_left(range(_SLICES), next_s, key=after) / _SLICES)
+    return reached_s, viewing_s * (1 - bisect_left(range(_SLICES), reached_s, key=after) / _SLICES)

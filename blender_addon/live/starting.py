@@ -18,6 +18,7 @@ from ..run import folder as folders
 from ..run.follower import Follower
 from ..run.owner import Owner, Server
 from ..run.site import read_geometry
+from ..scene.files import save_site
 from .followed import FollowedRun
 from .owned import OwnedRun
 from .remarks import remarks
@@ -36,7 +37,7 @@ def new_run(scene: bpy.types.Scene, runs: Path, seed: int, server: Server) -> St
         folder = folders.next_free(runs)
         folder.mkdir(parents=True)
         unless_started.callback(shutil.rmtree, folder, ignore_errors=True)
-        _copy_site(folder)
+        save_site(folder / folders.SITE, copy=True)
         if child := server.start():  # first, so that it loads while the site is surveyed
             unless_started.enter_context(child)
         yield from _survey(geometry)
@@ -81,16 +82,6 @@ def followed_run(scene: bpy.types.Scene, invitation: Invitation) -> Steps:
         run = FollowedRun(_still_open(scene), follower, geometry)
         unless_started.pop_all()
     return run
-
-
-def _copy_site(folder: Path) -> None:
-    """Not compressed: Blender then reports success even when a full disk has cut the file short."""
-    try:
-        bpy.ops.wm.save_as_mainfile(
-            filepath=str(folder / folders.SITE), copy=True, compress=False, check_existing=False
-        )
-    except RuntimeError as error:
-        raise InputError(f"The site cannot be copied into {folder}. Is the disk full?") from error
 
 
 def _survey(geometry: Geometry) -> Generator[tuple[float, str], None, None]:

@@ -9,6 +9,7 @@ from bridge.events import Action
 from bridge.project import Project
 from bridge.recording import FILE_NAME, Recording
 from bridge.timeline import Timeline
+from simcore.results import RESULTS
 from simcore.tables import read_actions, write_actions
 
 SITE = "site.blend"
@@ -16,16 +17,6 @@ SITE = "site.blend"
 SCRIPT = "script.csv"
 """The actions that the run was given in advance, so that it can be resumed before it has taken them all."""
 EARLIER = "earlier"
-RESULTS = (
-    "tracks.csv",
-    "moves.csv",
-    "lifts.csv",
-    "actions.csv",
-    "summary.json",
-    "report.html",
-    "report.xlsx",
-    "routes.svg",
-)
 
 
 def prepare(folder: Path, site: Path, project: Project, script: Sequence[Action] = ()) -> Path | None:

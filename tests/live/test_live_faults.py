@@ -13,6 +13,7 @@ from blender_addon.scene.files import new_site, open_site
 from blender_addon.scene.read import read_project
 from blender_addon.ui.run_options import options
 from bridge.recording import FILE_NAME, read_recording
+from simcore.server import Child
 from tests.live.planner import ops, state_of
 from tests.sites import HOUR
 
@@ -78,7 +79,7 @@ def test_a_full_disk_ends_the_run_with_a_message_and_destroys_nothing(planner):
     ops.branch()
     planner.catch_up()
     assert planner.finish().end_s == FINISH_S
-    with disk_full_at(10_000), pytest.raises(RuntimeError, match="The site cannot be copied"):
+    with disk_full_at(10_000), pytest.raises(RuntimeError, match=r"site\.blend cannot be saved"):
         ops.run()
     assert planner.folders() == ["run-001", "run-002", "run-003"]
     assert {path: path.read_bytes() for path in earlier} == earlier
@@ -203,3 +204,14 @@ def test_the_simulation_waits_while_blender_stalls_for_30_s(planner):
     planner.wait(lambda: not run.owner.is_busy)
     assert run.owner.child is child
     assert planner.finish().end_s == FINISH_S
+
+
+@pytest.mark.slow
+def test_twenty_starts_and_stops_beside_another_simulation_leave_nothing_running(planner):
+    planner.build()
+    with Child() as other:
+        children = [planner.start(None).owner.child.process for _ in range(20)]
+        ops.reset()
+        assert other.failure is None
+    assert all(child.poll() is not None for child in children)
+    assert planner.folders() == [f"run-{number:03}" for number in range(1, 21)]

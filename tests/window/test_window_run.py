@@ -60,9 +60,11 @@ def main_button(window):
     return right - 150, top + 52
 
 
-def finish(window):
+def finish(window, unseen=False):
     window.run("options.hours_per_s, options.skip_idle, options.slow_for_moves = 5000, True, False")
     window.click(*main_button(window))
+    if unseen:  # so that the model, not the drawing, has the processor
+        window.run("for area in bpy.context.window_manager.windows[0].screen.areas: area.type = 'INFO'")
     window.until("shown().is_over or shown().prompt is not None", 240)
     assert window.run("shown().timeline.status, shown().prompt") == ["complete", None]
     return window.run("shown().timeline.end_s")
@@ -136,8 +138,7 @@ def test_a_facility_dragged_onto_a_route_of_the_demo_changes_it_and_the_run_repl
     assert window.run("after.distance_m > before.distance_m and after.end_s > before.end_s")
     assert window.run("shapely.LineString([w.pose.point for w in after.waypoints]).hausdorff_distance(route)") > 3
 
-    window.run("viewport()['area'].spaces.active.overlay.show_overlays = False")
-    finish(window)
+    finish(window, unseen=True)
     folder = Path(window.run("str(shown().folder)"))
     window.stop()
     replay = craneway("run", DEMO, "-o", tmp_path / "replay", "--actions", folder / "actions.csv", timeout=300)

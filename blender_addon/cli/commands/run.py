@@ -84,7 +84,7 @@ def _carry_out(arguments: argparse.Namespace, work: Callable[["Headless"], "Outc
 
 
 def _tell(summary: dict, folder: Path) -> None:
-    from simcore.results import REPORT
+    from simcore.results import REPORT, ROUTES
 
     when = summary["finish"][:16].replace("T", " ")
     figures = [
@@ -98,4 +98,4 @@ def _tell(summary: dict, folder: Path) -> None:
             tell_problem(problem["severity"], problem["message"], problem["remedies"])
     output.say(f"Results: {folder.resolve()}")
     output.say(f"Report:  {folder.resolve() / REPORT}")
-    output.say(f"Routes:  {folder.resolve() / 'routes.svg'}")
+    output.say(f"Routes:  {folder.resolve() / ROUTES}")
