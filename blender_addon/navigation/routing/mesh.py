@@ -28,7 +28,7 @@ class Mesh:
     def __init__(self, footprints: Footprints, meshes: "Meshes") -> None:
         self.footprints, self.gauge, self.bounds, self._meshes = footprints, meshes.gauge, meshes.bounds, meshes
         self._graphs: dict[Bounds, SightGraph] = {}
-        self._yards: dict[Bounds, list[shapely.Polygon]] = {}
+        self._yards: dict[Bounds, shapely.STRtree] = {}
         self._turning: dict[Point, bool] = {}
 
     def plus(self, footprints: Sequence[Footprint]) -> "Mesh":
@@ -48,11 +48,10 @@ class Mesh:
         if window not in self._yards:
             inside = self.near(shapely.box(*window), 0)
             solid = shapely.union_all([footprint.grown(self.gauge.drive_m) for footprint in inside])
-            self._yards[window] = [
-                shapely.Polygon(ring) for part in shapely.get_parts(solid) for ring in part.interiors
-            ]
-        yards = self._yards[window]
-        return bool(yards) and bool((shapely.contains_xy(yards, *one) != shapely.contains_xy(yards, *other)).any())
+            yards = [shapely.Polygon(ring) for part in shapely.get_parts(solid) for ring in part.interiors]
+            self._yards[window] = shapely.STRtree(yards)
+        one_in, other_in = (set(self._yards[window].query(shapely.Point(end), "within")) for end in (one, other))
+        return one_in != other_in
 
     def prepare(self) -> Iterator[None]:
         """Does ahead, in short steps, the work that would make its first search a long one."""

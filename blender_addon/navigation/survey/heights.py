@@ -63,12 +63,20 @@ class HeightGrid:
         heights = points[:, 2].astype(np.float32)
         crossed = np.zeros(self.underside.shape, bool)
         columns, rows = crossed.shape
-        for nudge_x, nudge_y in ((-_HAIR, -_HAIR), (_HAIR, -_HAIR), (-_HAIR, _HAIR), (_HAIR, _HAIR)):
-            x = (points[:, 0] + nudge_x).astype(np.intp).clip(0, columns - 1)
-            cells = x * rows + (points[:, 1] + nudge_y).astype(np.intp).clip(0, rows - 1)
+        (west, south), (east, north) = (
+            (points[:, :2] + nudge).astype(np.intp).clip(0, (columns - 1, rows - 1)).T for nudge in (-_HAIR, _HAIR)
+        )
+        across, along = west != east, south != north  # a point on a grid line marks the cells on both sides
+        for x, y, which in (
+            (west, south, ...),
+            (east, south, across),
+            (west, north, along),
+            (east, north, across & along),
+        ):
+            cells = x[which] * rows + y[which]
             crossed.reshape(-1)[cells] = True
-            np.minimum.at(self.underside.reshape(-1), cells, heights)
-            np.maximum.at(self.top.reshape(-1), cells, heights)
+            np.minimum.at(self.underside.reshape(-1), cells, heights[which])
+            np.maximum.at(self.top.reshape(-1), cells, heights[which])
         return crossed
 
     def _cast_rays(self, tree: BVHTree, crossed: NDArray[np.bool_]) -> None:
