@@ -135,7 +135,7 @@ class Module(Shaped):
     rigging: str = about("Rigging", "Name of its rigging; a crane rigged otherwise must change", "")
     rigging_t: float = about("Rigging Weight", "Counts as load", 0.0, low=0)
     rigging_height_m: float = about("Rigging Height", "From the top of the module to the hook", 6.0, low=0, high=100)
-    sail_area_m2: float = about("Sail Area", "Area in the wind; 0 for its largest side", 0.0, low=0)
+    sail_area_m2: float = about("Sail Area", "Area in the wind; 0 for its diagonal times its height", 0.0, low=0)
     drag: float = about("Drag", "Drag coefficient", 1.2, low=0.1, high=5)
     activity: str = about("Activity", "Its activity id in the schedule", "")
     set_on: datetime | None = about("Really Set", "When it was really set, up to the status date", None)
@@ -158,12 +158,15 @@ class Obstacle(Shaped, Dated):
 class Facility(Shaped, Dated):
     """A temporary facility: the user may move it during a run."""
 
+    no_lifting_over: bool = about("No Lifting Over", "No load may pass over it", False)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Zone(Shaped, Dated):
     """Ground that carries only so much."""
 
     bearing_kpa: float = about("Allowable Bearing", "0 for an excavation, which no crane may cross", 0.0, low=0)
+    no_lifting_over: bool = about("No Lifting Over", "No load may pass over it", False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,6 +20,8 @@ class Header:
     seed: int
     geometry: str = ""
     """A digest of the site's meshes, to tell whether they have changed since."""
+    model_revision: int = 1
+    """Which revision of Craneway's rules made the run. Another revision may schedule the same site differently."""
 
 
 @dataclass(frozen=True)

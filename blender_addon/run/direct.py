@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from bridge.events import Action, Event
 from bridge.recording import FORMAT_VERSION, Header, Recording
-from simcore.model import Simulation
+from simcore.model import REVISION, Simulation
 
 from ..navigation.geometry import Geometry
 from ..navigation.site import SurveyedSite
@@ -26,7 +26,7 @@ class ObservedSite(SurveyedSite):
 
 
 def header_of(geometry: Geometry, seed: int) -> Header:
-    return Header(FORMAT_VERSION, geometry.project, seed, geometry.digest)
+    return Header(FORMAT_VERSION, geometry.project, seed, geometry.digest, REVISION)
 
 
 def simulate(
