@@ -115,6 +115,16 @@ class Lift:
     nearest: str = ""
     wind_limit_ms: float | None = None
     """Permitted gust at the boom tip."""
+    boom_m: float | None = None
+    passes_over: tuple[str, ...] = ()
+    """What the load is carried over on its way, the crane itself included."""
+    lands_beside: tuple[str, ...] = ()
+    """What the load comes nearer to than the lift clearance as it is lowered into its place."""
+
+    @property
+    def pick(self) -> LoadPose | None:
+        """Where the load lies on the ground. There is none if the path is only the lowering into its place."""
+        return self.path[0] if len(self.path) > 2 else None
 
 
 @dataclass(frozen=True)

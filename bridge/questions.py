@@ -52,10 +52,11 @@ class Route(Asks[Passage]):
 
 @dataclass(frozen=True)
 class MakeRoom(Asks[Passage]):
-    """How do the cranes get off this thing's place? `keep` stays where it is.
+    """How do the cranes get off this thing's place? `keep` ends where it is.
 
     If `keep` is to lift the thing from `pad` along `path`, they must also leave all that boom and load pass over. If
-    the thing is `keep` itself, it is arriving on `pad`.
+    the thing is `keep` itself, it is arriving on `pad`. To let another out, a crane that is to lift may be sent away
+    and back.
     """
 
     thing: str
@@ -90,7 +91,8 @@ class Way:
 class Reach(Asks[Way]):
     """Could the crane ever reach that pad with `modules` set as well, other cranes aside?
 
-    Whatever has a leaving date is taken as gone, and so are all facilities unless `facilities` is true.
+    Whatever has a leaving date is taken as gone, and so are all facilities unless `facilities` is true. What arrives
+    by `until_s` and then stays is taken as standing.
     """
 
     crane: str
@@ -98,6 +100,7 @@ class Reach(Asks[Way]):
     pad: str
     modules: tuple[str, ...] = ()
     facilities: bool = True
+    until_s: int | None = None
 
 
 @dataclass(frozen=True)
@@ -124,12 +127,13 @@ class Blockage:
 
 @dataclass(frozen=True)
 class WhatBlocks(Asks[Blockage]):
-    """Why can the crane not reach that pad, with `modules` set as well?"""
+    """Why can the crane not reach that pad, with `modules` set as well, and with what arrives by `until_s` to stay?"""
 
     crane: str
     start: Pose
     pad: str
     modules: tuple[str, ...] = ()
+    until_s: int | None = None
 
 
 @dataclass(frozen=True)
@@ -145,7 +149,8 @@ class Drop(Asks[Names]):
 class LiftPath:
     """A clear path for the load; or none, with the `reason` and what is in the way.
 
-    `crowds` names the other pads on which a crane would be in the lift's way.
+    `crowds` names the other pads on which a crane would be in the lift's way. In the answer to `CouldLift`, `threats`
+    names the things that were not counted as standing and that would spoil this path. Other paths may remain.
     """
 
     path: tuple[LoadPose, ...] = ()
@@ -154,16 +159,68 @@ class LiftPath:
     crowds: tuple[str, ...] = ()
     reason: str = ""
     blockers: tuple[str, ...] = ()
+    passes_over: tuple[str, ...] = ()
+    lands_beside: tuple[str, ...] = ()
+    threats: tuple[str, ...] = ()
+
+
+Range = tuple[float, float]
+"""The least and the greatest radius, in metres, at which a load chart allows a load."""
 
 
 @dataclass(frozen=True)
 class ClearLift(Asks[LiftPath]):
-    """Is this lift clear of whatever stands between now and `until_s`? With no `boom_m`, only its ground need be."""
+    """Is this lift clear of whatever stands between now and `until_s`?
+
+    With no `boom_m`, the boom and the hook height are not checked. The load stays within `range_m`, or else between
+    the radii of its pick and set points.
+    """
 
     crane: str
     boom_m: float | None
     pad: str
     module: str
+    until_s: int
+    range_m: Range | None = None
+
+
+@dataclass(frozen=True)
+class CouldLift(Asks[LiftPath]):
+    """Could this lift ever be made, with `modules` set as well and the things in `without` taken away?
+
+    The layout is that of `Reach`. With `any_pick`, a pick point is found even if the pad names one.
+    """
+
+    crane: str
+    boom_m: float | None
+    pad: str
+    module: str
+    range_m: Range | None = None
+    modules: tuple[str, ...] = ()
+    facilities: bool = True
+    until_s: int | None = None
+    without: tuple[str, ...] = ()
+    any_pick: bool = False
+
+
+@dataclass(frozen=True)
+class Resting:
+    """Each pair is a module and something that it rests on."""
+
+    pairs: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Supports(Asks[Resting]):
+    """Which modules rest on other modules, or on obstacles that have a date of arrival?"""
+
+
+@dataclass(frozen=True)
+class RoomToAssemble(Asks[Names]):
+    """What stands in the way of putting the crane together in this pose, now or by `until_s`?"""
+
+    crane: str
+    pose: Pose
     until_s: int
 
 
@@ -174,13 +231,15 @@ class Points:
 
 @dataclass(frozen=True)
 class ProposePads(Asks[Points]):
-    """Where, at one of these radii, could the crane get to and set the module from?"""
+    """Where, at one of these radii, could the crane get to and set the module from, and then reach all of `then`?"""
 
     crane: str
     boom_m: float
     start: Pose
     module: str
     radii_m: tuple[float, ...]
+    range_m: Range | None = None
+    then: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -193,8 +252,9 @@ class GroundLevel(Asks[Level]):
     pad: str
 
 
-Question = Route | MakeRoom | WhoMustStop | Reach | Distance | WhatBlocks | Drop | ClearLift | ProposePads | GroundLevel
-Answer = Passage | Names | Way | Length | Blockage | LiftPath | Points | Level
+RouteQuestion = Route | MakeRoom | WhoMustStop | Reach | Distance | WhatBlocks
+Question = RouteQuestion | Drop | RoomToAssemble | ClearLift | CouldLift | Supports | ProposePads | GroundLevel
+Answer = Passage | Names | Way | Length | Blockage | LiftPath | Resting | Points | Level
 
 
 class Site(Protocol):

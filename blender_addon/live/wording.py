@@ -3,11 +3,11 @@
 from bridge.events import Action, CraneState, Move
 from bridge.project import MONTHS, Box, Project
 from bridge.timeline import Timeline
+from bridge.wording import listed
 from simcore.results import travel_m
 
 from ..navigation.layout import Layout
 from ..navigation.lifting.planning import places_taken
-from ..navigation.routing.blockers import listed
 from .remarks import Level
 
 COMPLETE = "The run is complete. Go back to an earlier date first"

@@ -1,16 +1,17 @@
 """A site's surveyed geometry. It knows no dates, so any number of runs can share it and what it has worked out."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, compress
 
 import numpy as np
 import shapely
 
 from bridge.errors import InputError
-from bridge.project import Box, Crane, Point, Project, Shaped
+from bridge.project import Box, Crane, Project, Shaped
 
+from .caches import K, Memo, V
 from .routing.blockers import BOUNDARY
 from .routing.footprints import Footprint, Gauge
 from .routing.mesh import Meshes
@@ -20,6 +21,9 @@ from .survey.solid import Shape, Solid, box_triangles, to_local
 from .survey.trees import Floats
 
 Thing = Solid | Conductor
+
+_STEEPEST_PICK_PCT = 10
+"""No module is laid down on steeper ground than this."""
 
 
 class Geometry:
@@ -32,6 +36,9 @@ class Geometry:
         self.modules = {module.id: module for module in project.modules}
         self.zones = {zone.id: zone for zone in project.zones}
         self.conductors = {line.id: Conductor(line) for line in project.lines}
+        self.no_lifting_over = {row.id for row in project.dated if getattr(row, "no_lifting_over", False)}
+        self.site_area = shapely.box(*project.settings.bounds_m)
+        self._memos: dict[str, Memo] = {}
         self._rows: dict[str, Shaped] = {
             row.id: row for row in (*project.modules, *project.obstacles, *project.facilities, *project.zones)
         }
@@ -82,20 +89,30 @@ class Geometry:
         planned = self._planned.get(id)
         return planned if planned and box in (None, planned.box) else self._placed(id, box)
 
-    def margin_m(self, thing: Thing) -> float:
-        """What boom and load keep from it."""
-        return thing.working_m if isinstance(thing, Conductor) else self.project.settings.lift_clearance_m
+    @cached_property
+    def unfit_ground(self) -> shapely.Geometry:
+        """Where the terrain is too steep to lay a module down on, or missing."""
+        return self.ground.steeper_than(_STEEPEST_PICK_PCT).union(self.ground.missing_from(self.site_area))
 
-    def unmoving_around(self, centre: Point, radius_m: float) -> list[str]:
-        """The modules and obstacles whose places are within the lift clearance of this circle."""
-        ids, tree = self._unmoving
-        reach_m = radius_m + self.project.settings.lift_clearance_m
-        return [ids[index] for index in tree.query(shapely.Point(centre), "dwithin", reach_m)]
+    def memo(self, name: str, compute: Callable[[K], V], size: int) -> Memo[K, V]:
+        """Return the cache of this name, which is made when it is first asked for."""
+        if name not in self._memos:
+            self._memos[name] = Memo(compute, size)
+        return self._memos[name]
+
+    def unmoving_near(self, shape: shapely.Geometry, distance_m: float) -> list[Solid]:
+        """Return the modules, obstacles and zones whose places are within this distance of the shape, in row order."""
+        solids, tree = self._unmoving
+        return [solids[index] for index in sorted(tree.query(shape, "dwithin", distance_m))]
+
+    def pads_near(self, shape: shapely.Geometry, distance_m: float) -> list[str]:
+        points = shapely.points([pad.point for pad in self.pads.values()])
+        return list(compress(self.pads, shapely.dwithin(points, shape, distance_m)))
 
     @cached_property
-    def _unmoving(self) -> tuple[list[str], shapely.STRtree]:
-        ids = [row.id for row in (*self.project.modules, *self.project.obstacles)]
-        return ids, shapely.STRtree([self.solid(id).outline for id in ids])
+    def _unmoving(self) -> tuple[list[Solid], shapely.STRtree]:
+        solids = [self.solid(row.id) for row in (*self.project.modules, *self.project.obstacles, *self.project.zones)]
+        return solids, shapely.STRtree([solid.outline for solid in solids])
 
     def access(self, crane: Crane) -> "Access":
         """Cranes that are alike share one."""

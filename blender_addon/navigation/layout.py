@@ -1,19 +1,21 @@
 """What stands on the site now. It follows the event stream, never the screen."""
 
 from collections.abc import Iterable
-from functools import lru_cache
-from itertools import compress
 
-import numpy as np
 import shapely
 
-from bridge.events import Event, ModuleState, PlaceState
-from bridge.project import Box, Crane, Pad, Point
+from bridge.equipment import Envelope
+from bridge.events import Event, LoadPose, ModuleState, PlaceState
+from bridge.project import Crane, Point
 
 from .geometry import Geometry, Thing
-from .lifting.paths import Path, seen_from, work_area
+from .lifting.swings import PlanPose
+from .lifting.work_area import work_area
 from .routing.footprints import Footprint
 from .routing.mesh import Mesh
+from .survey.power import Conductor
+
+_WORK_AREAS_KEPT = 4096
 
 
 class Layout:
@@ -33,7 +35,6 @@ class Layout:
             elif not row.until or project.seconds(row.until) > project.begin_s:
                 self.standing[row.id] = geometry.thing(row.id)
         self._planned = {row.id for row in project.dated}
-        self._changing = self.facilities | geometry.conductors.keys()
         self.work_areas: dict[str, Footprint] = {}
         """Of the cranes that are lifting."""
         self.now_s = project.begin_s
@@ -58,7 +59,6 @@ class Layout:
                 self._awaited.pop(id, None)
                 if id not in self._planned:
                     self.facilities.add(id)
-                    self._changing.add(id)
                 if stage != "gone":
                     (self.standing if stage == "present" else self._awaited)[id] = self.geometry.thing(id, box)
             case _:
@@ -69,23 +69,47 @@ class Layout:
         """Where it stands, or where it will."""
         return self.standing.get(id) or self._awaited.get(id) or self.geometry.thing(id)
 
-    def work_area(self, crane: str, pad: str, module: str, path: Path) -> Footprint:
+    def work_area(self, crane: str, pad: str, module: str, path: tuple[LoadPose, ...]) -> Footprint:
+        """Return the ground that another crane must keep the site's clearance from during this lift."""
         geometry = self.geometry
-        return _work_area(geometry.cranes[crane], geometry.pads[pad], geometry.modules[module].box, path)
+
+        def cover(key: tuple[str, str, str, tuple[LoadPose, ...]]) -> Footprint:
+            crane, centre, box = geometry.cranes[key[0]], geometry.pads[key[1]].point, geometry.modules[key[2]].box
+            path = key[3] or (PlanPose.of(centre, (box.x_m, box.y_m), box.rotation_deg).at(0),)
+            settings = geometry.project.settings
+            margin_m = settings.lift_clearance_m - settings.clearance_m if crane.chart or crane.boom_m else 0
+            return Footprint(crane.id, work_area(Envelope.of(crane), centre, box, path, margin_m))
+
+        return geometry.memo("work areas", cover, _WORK_AREAS_KEPT)[crane, pad, module, path]
 
     def things(self, until_s: float) -> list[Thing]:
         """What stands now, and what is due by `until_s`."""
         return [*self.standing.values(), *self._due(until_s)]
 
-    def around(self, centre: Point, radius_m: float, until_s: float) -> frozenset[Thing]:
-        """Those of `things` that a lift of this radius must mind."""
-        unmoving = (self.standing.get(id) for id in self.geometry.unmoving_around(centre, radius_m))
-        others = [self.standing[id] for id in self._changing if id in self.standing] + self._due(until_s)
-        outlines = np.array([thing.outline for thing in others], object)
-        within = shapely.dwithin(
-            outlines, shapely.Point(centre), [radius_m + self.geometry.margin_m(t) for t in others]
+    def known_near(self, centre: Point, radius_m: float) -> list[Thing]:
+        """Return all that stands near the point, is still awaited there, or is a module that will be set there."""
+        geometry, point = self.geometry, shapely.Point(centre)
+        unmoving = geometry.unmoving_near(point, radius_m)
+        others = (
+            self.standing.get(id) or self._awaited.get(id) for id in (*sorted(self.facilities), *geometry.conductors)
         )
-        return frozenset((*filter(None, unmoving), *compress(others, within)))
+        return [
+            *(s for s in unmoving if s.id in geometry.modules or s.id in self.standing or s.id in self._awaited),
+            *(thing for thing in others if thing and _is_within(thing, point, radius_m)),
+        ]
+
+    def stands_by(self, id: str, until_s: float) -> bool:
+        """Tell whether the thing stands now or is due by that time."""
+        return id in self.standing or (id in self._awaited and self.now_s <= self._due_s[id] <= until_s)
+
+    def lasts(self, id: str, facilities: bool = True, until_s: int | None = None) -> bool:
+        """Tell whether the thing is there for good: it stands, or is due by `until_s`, and has no leaving date."""
+        if id in self._leaving or (id in self.facilities and not facilities):
+            return False
+        return id in self.standing or (until_s is not None and id in self._awaited and self._due_s[id] <= until_s)
+
+    def arriving_to_stay(self, until_s: int | None) -> list[Thing]:
+        return [thing for id, thing in self._awaited.items() if self.lasts(id, until_s=until_s)]
 
     def mesh(self, crane: Crane, until_s: float) -> Mesh:
         key = (self.geometry.access(crane), *self._due(until_s))
@@ -93,17 +117,18 @@ class Layout:
             self._meshes[key] = self.mesh_of(crane, self.things(until_s))
         return self._meshes[key]
 
-    def lasting_mesh(self, crane: Crane, modules: Iterable[str], facilities: bool = True) -> Mesh:
-        """With those modules set too, and without whatever will leave by itself."""
-        gone = self._leaving if facilities else self._leaving | self.facilities
-        lasting = [thing for id, thing in self.standing.items() if id not in gone]
+    def lasting_mesh(
+        self, crane: Crane, modules: Iterable[str], facilities: bool = True, until_s: int | None = None
+    ) -> Mesh:
+        """Return the mesh of what `lasts`, with those modules set too."""
+        lasting = [t for id, t in (self.standing | self._awaited).items() if self.lasts(id, facilities, until_s)]
         return self.mesh_of(crane, [*lasting, *map(self.geometry.solid, modules)])
 
-    def final_mesh(self, crane: Crane, facilities: bool) -> Mesh:
-        """The lasting mesh once every module is set."""
-        key = (self.geometry.access(crane), facilities)
+    def final_mesh(self, crane: Crane, facilities: bool, until_s: int | None = None) -> Mesh:
+        """Return the lasting mesh once every module is set."""
+        key = (self.geometry.access(crane), facilities, *self.arriving_to_stay(until_s))
         if key not in self._final_meshes:
-            self._final_meshes[key] = self.lasting_mesh(crane, self.geometry.modules, facilities)
+            self._final_meshes[key] = self.lasting_mesh(crane, self.geometry.modules, facilities, until_s)
         return self._final_meshes[key]
 
     def mesh_of(self, crane: Crane, things: Iterable[Thing]) -> Mesh:
@@ -114,6 +139,5 @@ class Layout:
         return [thing for id, thing in self._awaited.items() if self.now_s <= self._due_s[id] <= until_s]
 
 
-@lru_cache(maxsize=1024)
-def _work_area(crane: Crane, pad: Pad, box: Box, path: Path) -> Footprint:
-    return Footprint(crane.id, work_area(crane, pad, box, path or (seen_from(pad, (box.x_m, box.y_m), 0, None),)))
+def _is_within(thing: Thing, point: shapely.Point, radius_m: float) -> bool:
+    return thing.outline.distance(point) <= radius_m + (thing.working_m if isinstance(thing, Conductor) else 0)

@@ -11,8 +11,9 @@ from bridge.project import Crane, Point
 
 from .geometry import Geometry
 from .layout import Layout
-from .lifting.paths import swing_circle
-from .lifting.planning import clear_lift, propose_pads
+from .lifting.places import supports
+from .lifting.planning import clear_lift, could_lift, propose_pads
+from .lifting.work_area import swing_circle
 from .routing.blockers import what_blocks
 from .routing.driving import route_from, tracks
 from .routing.footprints import Footprint
@@ -29,6 +30,7 @@ class SurveyedSite:
         self.geometry = geometry
         self.layout = Layout(geometry)
         self._cranes, self._pads = geometry.cranes, geometry.pads
+        self._clearance_m = geometry.project.settings.clearance_m
 
     def observe(self, event: Event) -> None:
         self.layout.observe(event)
@@ -62,12 +64,14 @@ class SurveyedSite:
     def _make_room(self, question: q.MakeRoom, time_s: int) -> q.Passage:
         def place(crane: Crane) -> list[Footprint]:
             if question.thing == question.keep:
-                return [Footprint("", swing_circle(self._cranes[question.keep], self._pads[question.pad].point))]
+                radius_m = self._cranes[question.keep].swing_radius_m
+                return [Footprint("", swing_circle(radius_m, self._pads[question.pad].point))]
             if question.path:
                 return [self.layout.work_area(question.keep, question.pad, question.thing, question.path)]
             return self.geometry.access(crane).footprints(self.layout.find(question.thing))
 
-        return Traffic(self.layout, question.fleet).make_room(place, question.keep)
+        fleet = tuple(crane for crane in question.fleet if crane.crane != question.thing)  # it has yet to arrive
+        return Traffic(self.layout, fleet).make_room(place, question.keep, may_leave=bool(question.path))
 
     @_answer.register
     def _who_must_stop(self, question: q.WhoMustStop, time_s: int) -> q.Names:
@@ -77,10 +81,10 @@ class SurveyedSite:
     def _reach(self, question: q.Reach, time_s: int) -> q.Way:
         """A way through the finished plant is sought first: no module threatens it, and that mesh seldom changes."""
         crane, goal = self._cranes[question.crane], self._pads[question.pad].point
-        final = self.layout.final_mesh(crane, question.facilities)
+        final = self.layout.final_mesh(crane, question.facilities, question.until_s)
         if final.can_turn(question.start.point) and route_from(final, crane, question.start, goal, any_will_do=True):
             return q.Way(True)
-        mesh = self.layout.lasting_mesh(crane, question.modules, question.facilities)
+        mesh = self.layout.lasting_mesh(crane, question.modules, question.facilities, question.until_s)
         if not (route := route_from(mesh, crane, question.start, goal, any_will_do=True)):
             return q.Way(False)
         beside = final.near(shapely.LineString(route), final.gauge.turn_m * 1.1)
@@ -95,7 +99,8 @@ class SurveyedSite:
     @_answer.register
     def _what_blocks(self, question: q.WhatBlocks, time_s: int) -> q.Blockage:
         crane = self._cranes[question.crane]
-        mesh = self.layout.mesh_of(crane, [*self.layout.things(time_s), *map(self.geometry.solid, question.modules)])
+        things = [*self.layout.things(time_s), *self.layout.arriving_to_stay(question.until_s)]
+        mesh = self.layout.mesh_of(crane, [*things, *map(self.geometry.solid, question.modules)])
         return self.blockage(mesh, crane, question.start, self._pads[question.pad].point)
 
     @_answer.register
@@ -104,22 +109,39 @@ class SurveyedSite:
         under = []
         for where in question.fleet:
             crane, pose = self._cranes[where.crane], where.track[0].pose
-            area = self.layout.work_areas.get(crane.id)
-            body = area.polygon if area else tracks(crane, pose)
-            if any(body.intersects(part.polygon) for part in self.geometry.access(crane).footprints(solid)):
-                under.append(crane.id)
+            parts = [part.polygon for part in self.geometry.access(crane).footprints(solid)]
+            if area := self.layout.work_areas.get(crane.id):
+                is_under = shapely.dwithin(area.polygon, solid.outline, self._clearance_m)
+            else:
+                is_under = any(map(tracks(crane, pose).intersects, parts))
+            under += [crane.id] * bool(is_under)
         return q.Names(tuple(under))
 
     @_answer.register
+    def _room_to_assemble(self, question: q.RoomToAssemble, time_s: int) -> q.Names:
+        crane = self._cranes[question.crane]
+        near = self.layout.mesh(crane, question.until_s).near(tracks(crane, question.pose), self._clearance_m)
+        return q.Names(tuple(dict.fromkeys(footprint.id for footprint in near)))
+
+    @_answer.register
     def _clear_lift(self, question: q.ClearLift, time_s: int) -> q.LiftPath:
-        crane, module = self._cranes[question.crane], self.geometry.modules[question.module]
-        return clear_lift(self.layout, crane, question.boom_m, self._pads[question.pad], module, question.until_s)
+        return clear_lift(self.layout, question)
+
+    @_answer.register
+    def _could_lift(self, question: q.CouldLift, time_s: int) -> q.LiftPath:
+        return could_lift(self.layout, question)
+
+    @_answer.register
+    def _supports(self, question: q.Supports, time_s: int) -> q.Resting:
+        geometry = self.geometry
+        late = {*geometry.modules, *(obstacle.id for obstacle in geometry.project.obstacles if obstacle.since)}
+        return q.Resting(
+            tuple((id, under) for id in geometry.modules for under in supports(geometry, id) if under in late)
+        )
 
     @_answer.register
     def _propose_pads(self, question: q.ProposePads, time_s: int) -> q.Points:
-        crane, module = self._cranes[question.crane], self.geometry.modules[question.module]
-        found = propose_pads(self.layout, crane, question.boom_m, question.start, module, question.radii_m, time_s)
-        return q.Points(tuple(found))
+        return q.Points(tuple(propose_pads(self.layout, question, time_s)))
 
     @_answer.register
     def _ground_level(self, question: q.GroundLevel, time_s: int) -> q.Level:

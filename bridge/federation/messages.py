@@ -10,7 +10,7 @@ from ..questions import Answer, Question
 from ..recording import Header
 from ..replies import Accepted, Menu, Reached, Refused
 
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)

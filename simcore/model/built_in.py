@@ -64,7 +64,7 @@ def _drop(works: Works, action: Action, old: Box | None) -> None:
     if not (all(map(math.isfinite, given.values())) and min(sides) >= 0 and 0 < max(sides) <= _LARGEST_FACILITY_M):
         raise Refusal(f"{action.target} must have a finite place and a size of up to {_LARGEST_FACILITY_M} m")
     if action.target not in works.places or works.places[action.target].state.stage != "awaited":
-        under = works.ask(Drop(action.target, box, fleet(works, absent=off_site(works)))).ids
+        under = works.ask(Drop(action.target, box, fleet(works, absent=off_site(works, works.now)))).ids
         if under and (crane := works.cranes[under[0]]):
             where = f"where {crane.id} is lifting {crane.state.why}" if crane.is_lifting else f"on {crane.id}"
             raise Refusal(f"{action.target} cannot stand {where}")

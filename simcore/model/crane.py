@@ -6,8 +6,10 @@ import simpy
 
 from bridge.events import Activity
 from bridge.project import Duration
+from bridge.questions import RoomToAssemble
+from bridge.wording import listed
 
-from .driving import drive, find_way, make_room, wait_for_shift, wait_for_way
+from .driving import drive, find_way, make_room, wait_for_shift
 from .entities import CraneEntity, Job
 from .foresight import Foresight
 from .lifting import lift
@@ -43,16 +45,14 @@ def work(works: Works, foresight: Foresight, crane: CraneEntity) -> Steps:
 
 def _mobilise(works: Works, crane: CraneEntity) -> Steps:
     row, project = crane.row, works.project
-    on_hire_s = project.seconds(row.on_hire) if row.on_hire else 0
-    if not crane.on_site:
-        if on_hire_s > works.now:
-            yield works.until(on_hire_s)
-        if works.now > project.begin_s or any(
-            other.on_site and other.pad == crane.pad for other in works.cranes.values()
-        ):
-            yield from _come_on_site(works, crane)
-        crane.on_site = True
-    if on_hire_s >= project.begin_s:
+    is_at_work_already = crane.due_s < project.begin_s
+    if not (crane.on_site or is_at_work_already):
+        yield from _have_place_cleared(works, crane)
+        yield from _come_on_site(works, crane, works.chance.seconds(row.assembly_h, "assembly", crane.id))
+    elif not crane.on_site and any(other.on_site and other.pad == crane.pad for other in works.cranes.values()):
+        yield from _come_on_site(works, crane, 0)
+    crane.on_site = True
+    if not is_at_work_already:
         yield from _task(works, crane, "rigging", "assembly", row.assembly_h)
     crane.assembled, crane.set_up = True, bool(project.settings.status_date and row.status_pad)
     crane.life_s = life_s(works, crane)
@@ -66,12 +66,34 @@ def life_s(works: Works, crane: CraneEntity) -> float:
     return works.chance.seconds(failure_h, "failure", crane.id, crane.breakdowns) if failure_h.strip() else math.inf
 
 
-def _come_on_site(works: Works, crane: CraneEntity) -> Steps:
-    while others := make_room(works, crane.id, crane):
-        if crane.state.activity == "torn down":
-            yield works.traffic.wait()
-        else:
-            yield from wait_for_way(works, crane, others)
+def _have_place_cleared(works: Works, crane: CraneEntity) -> Steps:
+    """Until the crane is due, and from a little before, other cranes are sent off its start pad."""
+    if crane.due_s > works.now:
+        yield works.until(works.notice_of(crane.due_s))
+        due = works.until(crane.due_s)
+        while works.now < crane.due_s:
+            make_room(works, crane.id, crane)
+            yield works.traffic.wait() | due
+
+
+def _come_on_site(works: Works, crane: CraneEntity, assembly_s: int) -> Steps:
+    """Wait until nothing stands on the crane's pad, or will before it is assembled and could leave."""
+    pose, why = works.pose_on(crane.pad, crane.state.pose.heading_deg), crane.state.why
+    is_sharing = any(other.on_site and other.pad == crane.pad for other in works.cranes.values())
+    while True:
+        until_s = works.with_notice(works.calendar.after_work(works.now, assembly_s))
+        things = works.ask(RoomToAssemble(crane.id, pose, until_s)).ids
+        # What is still to come and will then stay would keep the crane off for good, so that waits instead.
+        things = tuple(id for id in things if id in works.leaving or works.arriving.get(id, works.now) <= works.now)
+        is_first = works.now == works.project.begin_s and not is_sharing
+        blockers = things or (() if is_first else make_room(works, crane.id, crane))
+        if blockers != crane.kept_off_by:
+            crane.kept_off_by = blockers
+            crane.change(why=f"waiting for room on {crane.pad}: {listed(blockers)}" if blockers else why)
+            works.news.fire()
+        if not blockers:
+            return
+        yield works.traffic.wait()
 
 
 def _rig(works: Works, crane: CraneEntity, option: Option) -> Steps:
@@ -122,7 +144,7 @@ def _be_rebuilt(works: Works, crane: CraneEntity, job: Job) -> Steps:
     works.changed()
     yield from _task(works, crane, "torn down", f"to be rebuilt on {job.pad}", crane.row.teardown_h)
     crane.pad = job.pad
-    yield from _come_on_site(works, crane)
+    yield from _come_on_site(works, crane, 0)
     crane.on_site, crane.set_up, crane.halted, crane.job = True, False, None, None
     crane.change(activity="idle", why="", pose=works.pose_on(job.pad, crane.state.pose.heading_deg))
     works.layout_changed(crane.id)
@@ -132,4 +154,5 @@ def _arrive(works: Works, crane: CraneEntity, job: Job) -> None:
     if job.purpose == "exit":
         crane.departed, crane.on_site = True, False
         crane.does("off hire", f"left by {job.pad}")
+    works.obstructions.forget_cranes()
     works.relieve(crane)

@@ -1,7 +1,9 @@
 """Who lifts what next. Modules are taken in order of preference, each by the crane that can start on it soonest."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 
 from bridge.events import Activity
 from bridge.questions import Distance
@@ -10,8 +12,9 @@ from .chance import typical_s
 from .entities import CraneEntity, ModuleEntity
 from .foresight import Foresight, Harm
 from .lifting import check
+from .obstructions import Obstruction
 from .options import Option
-from .ways import home
+from .prospects import Outlook, home, position
 from .works import Works
 
 NEARBY_S = 1800
@@ -28,73 +31,141 @@ class Dispatcher:
         self._layout = (-1, -1)
         self._cleared: dict[Option, tuple[str, ...]] = {}
         """The lifts found clear on that layout, each with the pads in its way. They are checked again at hook-on."""
-        self.passed_over: dict[str, ModuleEntity] = {}
-        """Ready modules for which the free cranes had no clear lift, or no route, in the last round."""
+        self._on_pad: dict[tuple[str, str], list[Option]] = defaultdict(list)
+        """By crane and pad."""
+        for option in (option for module in works.to_come.values() for option in module.options):
+            self._on_pad[option.crane, option.pad].append(option)
+        self._suspects = {id: module for id, module in works.to_come.items() if not module.options}
+        """Modules for which the free cranes have had no clear lift, or no route."""
         self.held_back: dict[str, tuple[Option, Harm]] = {}
-        """Those that would have cut a crane off."""
+        """The ready modules that the look-ahead put off in the last round."""
+        self.unliftable: list[ModuleEntity] = []
+        """The modules that no crane can lift as things stand, whether it is free or not."""
+        self.cut_off: dict[tuple[str, str], str] = {}
+        """By crane and pad that it cannot reach: the first module that waits for that, or nothing for its exit."""
 
     def give_out(self) -> None:
         works = self._works
         free = {id: crane for id, crane in works.cranes.items() if crane.is_free}
-        self.passed_over, self.held_back = {}, {}
+        self.held_back = {}
         if self._layout != (layout := (works.layout_version, len(works.to_come))):
             self._layout, self._cleared = layout, {}
-        ready = self._ready(free)
-        for within_s in (NEARBY_S, math.inf):
-            backlog_s = dict.fromkeys(works.cranes, 0)
-            for module in list(ready):
-                if module.cranes.isdisjoint(free):
-                    continue
-                option = self._choose(module, free, backlog_s, math.inf if module.rank < 0 else within_s)
-                if option and option.crane in free:
-                    works.give(free.pop(option.crane), option.pad, "lift", option)
-                    ready.remove(module)
-                elif option:
-                    backlog_s[option.crane] += self._lift_s(module)
+        for is_pressing, ready in self._ready(free):
+            self._give_out(ready, free, stay_near=True)
+            staying = () if is_pressing else [id for id, crane in free.items() if self._expects_delivery(crane)]
+            leaving = {id: crane for id, crane in free.items() if id not in staying}
+            self._give_out(ready, leaving, stay_near=False)
+            free = {id: crane for id, crane in free.items() if crane.is_free}
         for crane in free.values():
             if crane.is_free:
                 self._stand_by(crane)
+        self._take_stock()
 
-    def is_ready(self, module: ModuleEntity) -> bool:
-        modules, state = self._works.modules, module.state
-        delivered = state.stage == "delivered" and not state.held
-        return delivered and all(modules[id].state.stage == "set" for id in module.row.after)
+    def _give_out(self, ready: list[ModuleEntity], free: dict[str, CraneEntity], stay_near: bool) -> None:
+        """Take each module that is given out from `ready`, and its crane from `free`."""
+        works, backlog_s = self._works, dict.fromkeys(self._works.cranes, 0)
+        for module in list(ready):
+            if module.cranes.isdisjoint(free):
+                continue
+            option = self._choose(module, free, backlog_s, stay_near)
+            if option and option.crane in free:
+                works.give(free.pop(option.crane), option.pad, "lift", option)
+                ready.remove(module)
+            elif option:
+                backlog_s[option.crane] += works.usual_lift_s(option)
 
-    def is_open(self, option: Option) -> bool:
-        """Whether the lift is clear and the crane has a route to it, whatever the other cranes are doing."""
+    def _take_stock(self) -> None:
+        """Sort what cannot be done into lifts that are not clear and ways that are closed."""
+        works, obstructions = self._works, self._works.obstructions
+        self.unliftable, self.cut_off = [], {}
+        for crane in (crane for crane in works.cranes.values() if crane.row.exit and crane.on_site):
+            cause, exit = obstructions.of_way(crane.id, crane.row.exit), crane.row.exit
+            if (cause and cause.is_by_cranes) or not self._foresight.prospects.reaches(crane.id, position(crane), exit):
+                self.cut_off[crane.id, exit] = ""
+        suspects = self._suspects.items()
+        self._suspects = {id: m for id, m in suspects if not m.stands and not any(map(self._is_open, m.options))}
+        for module in self._suspects.values():
+            clear = (option for option in module.options if not obstructions.of_lift(option))
+            if option := next((each for each in clear if obstructions.of_way(each.crane, each.pad)), None):
+                self.cut_off.setdefault((option.crane, option.pad), module.id)
+            else:
+                self.unliftable.append(module)
+
+    def _is_ready(self, module: ModuleEntity) -> bool:
+        return module.state.stage == "delivered" and not module.state.held and not self._awaited_by(module)
+
+    def _awaited_by(self, module: ModuleEntity) -> str:
+        """Return the first module or foundation that must be there before this one is set, and is not."""
+        modules, places = self._works.modules, self._works.places
+        unset = (id for id in module.after if modules[id].state.stage != "set")
+        unbuilt = (id for id in module.rests_on if id in places and places[id].state.stage == "awaited")
+        return next(unset, "") or next(unbuilt, "")
+
+    def _is_open(self, option: Option) -> bool:
+        """Tell whether the lift is clear and the crane has a route to it, whatever the other cranes are doing."""
         return (
             self._clear(option) is not None
             and self._distance_m(self._works.cranes[option.crane], option.pad) < math.inf
         )
 
-    def _ready(self, free: dict[str, CraneEntity]) -> list[ModuleEntity]:
+    def _ready(self, free: dict[str, CraneEntity]) -> list[tuple[bool, list[ModuleEntity]]]:
+        """Return the ready modules in groups, each with whether it is pressing.
+
+        First come those that the user wants next, then those that an arrival will close off, and then the rest.
+        """
         works, claimed = self._works, self._works.claimed()
         unclaimed = (module for id, module in works.to_come.items() if id not in claimed) if free else ()
-        return sorted(filter(self.is_ready, unclaimed), key=lambda module: module.rank)
+        ready = list(filter(self._is_ready, unclaimed))
+        deadlines_s = self._foresight.deadlines_s() if ready else {}
+
+        def group(module: ModuleEntity) -> tuple[int, float]:
+            return min(module.rank, 0), deadlines_s.get(module.id, math.inf)
+
+        groups = groupby(sorted(ready, key=lambda module: (group(module), module.rank)), group)
+        return [(key != (0, math.inf), list(modules)) for key, modules in groups]
+
+    def _expects_delivery(self, crane: CraneEntity) -> bool:
+        """Tell whether a module for the crane's pad will come sooner than the crane could be set up there again."""
+        works, set_up_s = self._works, typical_s(crane.row.set_up_h) if crane.set_up else 0
+        until_s = works.calendar.after_work(works.now, set_up_s)
+        return any(
+            module.state.stage == "awaited"
+            and module.due_s < until_s
+            and not (module.state.held or self._awaited_by(module))
+            and self._clear(option) is not None
+            for option in self._on_pad.get((crane.id, crane.pad), ())
+            for module in [works.modules[option.module]]
+        )
 
     def _contenders(
-        self, module: ModuleEntity, free: dict[str, CraneEntity], backlog_s: dict[str, int], within_s: float
+        self, module: ModuleEntity, free: dict[str, CraneEntity], backlog_s: dict[str, int], stay_near: bool
     ) -> Iterator[tuple[float, int, bool]]:
-        """For each option that might do: the least delay, its index, and whether that delay is exact."""
+        """Yield, for each option that might do, the least delay, its index, and whether that delay is exact."""
         works = self._works
         for index, option in enumerate(module.options):
             crane = works.cranes[option.crane]
             if option.crane in free:
                 straight_m = math.dist(crane.state.pose.point, works.pads[option.pad].point)
-                if straight_m / crane.row.speed_kmh * 3.6 <= within_s and self._is_unused(option.pad):
+                if (not stay_near or self._is_near(crane, option.pad, straight_m)) and self._is_unused(option.pad):
                     yield self._delay_s(crane, option, straight_m), index, False
-            elif crane.job and crane.job.option and crane.job.pad == option.pad and option not in works.unclear:
+            elif (job := crane.job) and job.option and job.pad == option.pad and not works.obstructions.of_lift(option):
                 yield self._remaining_s(crane) + backlog_s[crane.id], index, True
+
+    def _is_near(self, crane: CraneEntity, pad: str, straight_m: float) -> bool:
+        """No other pad is near for a crane that would have to set up again."""
+        if crane.set_up and typical_s(crane.row.set_up_h):
+            return pad == crane.pad
+        return straight_m / crane.row.speed_kmh * 3.6 <= NEARBY_S
 
     def _is_unused(self, pad: str) -> bool:
         jobs = ((crane, crane.job) for crane in self._works.cranes.values() if crane.job)
         return not any(job.pad == pad or (job.option and pad in self._crowds[crane.id]) for crane, job in jobs)
 
     def _choose(
-        self, module: ModuleEntity, free: dict[str, CraneEntity], backlog_s: dict[str, int], within_s: float
+        self, module: ModuleEntity, free: dict[str, CraneEntity], backlog_s: dict[str, int], stay_near: bool
     ) -> Option | None:
         """It may be a busy crane's option, if that crane is on the right pad and would be sooner even so."""
-        works, queue = self._works, list(self._contenders(module, free, backlog_s, within_s))
+        works, queue = self._works, list(self._contenders(module, free, backlog_s, stay_near))
         lifting = {crane.job.pad for crane in works.claimed().values() if crane.job}
         is_suspect = bool(queue)
         # A straight line is never longer than the route, so only an option that comes first is routed.
@@ -115,51 +186,56 @@ class Dispatcher:
             elif (distance_m := self._distance_m(crane, option.pad)) < math.inf:
                 queue.append((self._delay_s(crane, option, distance_m), index, True))
         if is_suspect:
-            self.passed_over[module.id] = module
+            self._suspects[module.id] = module
         return None
 
     def _clear(self, option: Option) -> tuple[str, ...] | None:
         """The pads that are in the lift's way; or None if the lift is not clear."""
         works = self._works
-        if option in works.unclear or works.cranes[option.crane].departed:
+        if works.obstructions.of_lift(option) or works.cranes[option.crane].departed:
             return None
         if option not in self._cleared:
             set_up_s = typical_s(works.cranes[option.crane].row.set_up_h)
-            clear = check(works, option, works.now + set_up_s + self._lift_s(works.modules[option.module]))
+            clear = check(works, option, works.now + set_up_s + works.usual_lift_s(option))
             if not clear.path:
                 return None
             self._cleared[option] = clear.crowds
         return self._cleared[option]
 
     def _is_safe(self, option: Option) -> bool:
-        harm = self._foresight.harm(option)
+        works, crane, module = self._works, self._works.cranes[option.crane], self._works.modules[option.module]
+        straight_m = math.dist(crane.state.pose.point, works.pads[option.pad].point)
+        busy_s = round(self._delay_s(crane, option, straight_m)) + works.usual_lift_s(option)
+        harm = self._foresight.harm(option, max(works.calendar.after_work(works.now, busy_s), module.soonest_end_s))
         if harm:
             self.held_back.setdefault(option.module, (option, harm))
-            self._works.modules[option.module].put_off = True
-            if harm.crane != option.crane:
-                self._send_out(self._works.cranes[harm.crane], harm)
+            module.put_off = True
+            if harm.kind == "way" and harm.crane != option.crane:
+                self._send_out(works.cranes[harm.crane], harm)
         return not harm
 
     def _send_out(self, crane: CraneEntity, harm: Harm) -> None:
-        """A free crane that would be shut in goes to the nearest pad where it would not be."""
-        works, reaches = self._works, self._foresight.ways.reaches
-        if not crane.is_free or reaches(crane.id, harm.start, home(crane), harm.modules):
+        """Send a free crane that would be shut in to the nearest pad where it would not be."""
+        works, reaches, outlook = self._works, self._foresight.prospects.reaches, Outlook(until_s=harm.until_s)
+        if not crane.is_free or reaches(crane.id, harm.start, home(crane), harm.modules, outlook):
             return
         used = {pad for other in works.cranes.values() for pad in (other.pad, other.job and other.job.pad)}
-        used.update(option.pad for id in harm.modules for option in works.modules[id].options)
-        pads = sorted(works.pads.values(), key=lambda pad: math.dist(pad.point, crane.state.pose.point))
-        for pad in (pad.id for pad in pads if pad.id not in used):
-            if reaches(crane.id, pad, home(crane), harm.modules) and self._distance_m(crane, pad) < math.inf:
+        needed = {option.pad for id in harm.modules for option in works.modules[id].options}
+        here = crane.state.pose.point
+        for pad in sorted(
+            works.pads.keys() - used, key=lambda id: (id in needed, math.dist(works.pads[id].point, here), id)
+        ):
+            if reaches(crane.id, pad, home(crane), harm.modules, outlook) and self._distance_m(crane, pad) < math.inf:
                 works.give(crane, pad, "sent")
                 return
 
     def _distance_m(self, crane: CraneEntity, pad: str) -> float:
         works = self._works
-        if (crane.id, pad) in works.barred:
+        if works.obstructions.of_way(crane.id, pad):
             return math.inf
         metres = 0 if crane.pad == pad else works.ask(Distance(crane.id, crane.last_pose, pad)).metres
         if metres is None:
-            works.barred[crane.id, pad] = None
+            works.obstructions.report_way(crane.id, pad, Obstruction())
         return math.inf if metres is None else metres
 
     def _delay_s(self, crane: CraneEntity, option: Option, distance_m: float) -> float:
@@ -177,10 +253,7 @@ class Dispatcher:
         if crane.is_lifting and crane.busy_until_s is not None:
             return crane.busy_until_s - works.now
         straight_m = math.dist(crane.state.pose.point, works.pads[crane.job.pad].point)
-        return self._delay_s(crane, crane.job.option, straight_m) + self._lift_s(works.modules[crane.job.option.module])
-
-    def _lift_s(self, module: ModuleEntity) -> int:
-        return typical_s(module.row.lift_h or self._works.project.settings.lift_h)
+        return self._delay_s(crane, crane.job.option, straight_m) + works.usual_lift_s(crane.job.option)
 
     def _stand_by(self, crane: CraneEntity) -> None:
         """Sends it to its exit if nothing is left that it could lift, or else says what it waits for."""
@@ -189,6 +262,9 @@ class Dispatcher:
             own.pop()
         if own or not crane.row.exit:
             crane.does(*self._waiting_for(crane))
+            soon = self._foresight.prospects.by(works.with_notice(works.now))
+            if harm := self._foresight.shut_in_by_arrival(crane, position(crane), frozenset(), soon):
+                self._send_out(crane, harm)
         elif self._distance_m(crane, crane.row.exit) < math.inf:
             works.give(crane, crane.row.exit, "exit")
         else:
@@ -206,13 +282,17 @@ class Dispatcher:
             return "idle", f"{module.id} is held"
         if module.state.stage == "awaited":
             return "waiting for delivery", module.id
-        if earlier := [id for id in module.row.after if works.modules[id].state.stage != "set"]:
-            return "waiting for predecessor", f"{module.id} comes after {earlier[0]}"
+        if earlier := self._awaited_by(module):
+            return "waiting for predecessor", f"{module.id} comes after {earlier}"
         if module.id in self.held_back:
-            return "waiting for predecessor", f"{module.id} would cut {self.held_back[module.id][1].crane} off"
-        own = (option for option in module.options if option.crane == crane.id)
-        if all(option in works.unclear or (crane.id, option.pad) in works.barred for option in own):
+            harm = self.held_back[module.id][1]
+            spoils = f"cut {harm.crane} off" if harm.kind == "way" else f"block {harm.module or 'other lifts'}"
+            return "waiting for predecessor", f"{module.id} would {spoils}"
+        own, obstructions = (option for option in module.options if option.crane == crane.id), works.obstructions
+        if all(obstructions.of_lift(option) or obstructions.of_way(crane.id, option.pad) for option in own):
             return "waiting for way", f"no clear way to lift {module.id}"
+        if self._expects_delivery(crane):
+            return "waiting for delivery", f"staying on {crane.pad} for its next module"
         if module.cranes == {crane.id}:
             return "waiting for way", f"another crane has the ground that {module.id} needs"
         return "idle", f"another crane is better placed for {module.id}"

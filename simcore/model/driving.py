@@ -1,13 +1,16 @@
 """Cranes on the move: asking for the way, giving way, and stopping short."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 from bridge.events import LoadPose, Move
 from bridge.questions import MakeRoom, Passage, Route, Trip, Whereabouts, WhoMustStop
+from bridge.wording import listed
 
 from .chance import typical_s
-from .entities import CraneEntity, Job, Obstruction
+from .entities import CraneEntity, Job
+from .obstructions import Obstruction
 from .probe import Entity
 from .works import Steps, Works
 
@@ -23,12 +26,29 @@ def fleet(works: Works, asker: CraneEntity | None = None, absent: Iterable[str] 
             crane.busy_until_s if crane.is_lifting else None,
         )
         for crane in works.cranes.values()
-        if crane.id not in absent
+        if not (crane.id in absent or crane.departed)
     )
 
 
-def off_site(works: Works, but: CraneEntity | None = None) -> list[str]:
-    return [crane.id for crane in works.cranes.values() if not crane.on_site and crane is not but]
+def displaced(works: Works, but: CraneEntity | None) -> list[str]:
+    """Return the absent cranes on whose place another stands. That one could not drive off if both were there."""
+    clearance_m, present = works.project.settings.clearance_m, [c for c in works.cranes.values() if c.on_site]
+    return [
+        absent.id
+        for absent in works.cranes.values()
+        if not (absent.on_site or absent is but)
+        and any(
+            math.dist(absent.last_pose.point, crane.last_pose.point) - clearance_m
+            < absent.row.swing_radius_m + crane.row.swing_radius_m
+            for crane in present
+        )
+    ]
+
+
+def off_site(works: Works, until_s: int, but: CraneEntity | None = None) -> list[str]:
+    """Return the cranes that are still to come, or are torn down, and that are not due on site by that time."""
+    away = (crane for crane in works.cranes.values() if not (crane.on_site or crane.departed or crane is but))
+    return [crane.id for crane in away if not works.now < crane.due_s <= until_s]
 
 
 def _would_give_way(works: Works, crane: CraneEntity, asker: CraneEntity | None) -> bool:
@@ -45,16 +65,26 @@ def _would_give_way(works: Works, crane: CraneEntity, asker: CraneEntity | None)
 def find_way(works: Works, crane: CraneEntity, job: Job) -> Steps:
     """Waits until the crane has moves that take it to the job's pad, or gives the job up if it never will."""
     while True:
-        passage = works.ask(Route(crane.id, job.pad, fleet(works, crane)))
-        if not passage.found and (away := off_site(works)) and not set(passage.wait_for).isdisjoint(away):
-            passage = works.ask(Route(crane.id, job.pad, fleet(works, crane, away)))
+        passage = _ask_way(works, crane, job.pad)
         if passage.found:
-            crane.pad, origin = job.pad, crane.pad
-            return commit(works, passage, crane, origin)
+            return commit(works, passage, crane)
         if all(works.cranes[other].is_free for other in passage.wait_for):
             return give_up(works, crane, passage.wait_for)
         yield from wait_for_way(works, crane, passage.wait_for)
         yield from wait_for_shift(works, crane)
+
+
+def _ask_way(works: Works, crane: CraneEntity, pad: str) -> Passage:
+    """A crane keeps off the places of those still to come if it can, and else if they are due before it is past."""
+    ignored, away = displaced(works, crane), off_site(works, works.with_notice(works.now))
+    passage = works.ask(Route(crane.id, pad, fleet(works, crane, ignored)))
+    while away and not passage.found:
+        through = works.ask(Route(crane.id, pad, fleet(works, crane, [*ignored, *away])))
+        end_s = max((trip.waypoints[-1].time_s for trip in through.trips), default=works.now)
+        if (still_away := off_site(works, works.with_notice(end_s))) == away or not through.found:
+            return through
+        away = still_away if len(still_away) < len(away) else []
+    return passage
 
 
 def wait_for_way(works: Works, crane: CraneEntity, others: tuple[str, ...]) -> Steps:
@@ -72,41 +102,51 @@ def wait_for_shift(works: Works, crane: CraneEntity) -> Steps:
         yield works.until(start_s)
 
 
-def give_up(works: Works, crane: CraneEntity, others: tuple[str, ...]) -> None:
-    """The crane's pad is not tried again until something has changed."""
+def give_up(works: Works, crane: CraneEntity, others: tuple[str, ...], is_deadlock: bool = False) -> None:
+    """Take the crane's job from it. Its way or its lift is not tried again until something has changed."""
     assert crane.job
-    names, s = " and ".join(others), "s" * (len(others) == 1)
-    cause = Obstruction(f"{names} stand{s} in the way and cannot give way", others) if others else None
-    works.barred[crane.id, crane.job.pad] = cause
+    reason = f"{listed(others)} stand{'s' * (len(others) == 1)} in the way and cannot give way"
+    obstruction = Obstruction(reason, others, "deadlock" if is_deadlock else "traffic") if others else Obstruction()
+    if crane.job.option and crane.pad == crane.job.pad:
+        works.obstructions.report_lift(crane.job.option, obstruction)
+    else:
+        works.obstructions.report_way(crane.id, crane.job.pad, obstruction)
     works.relieve(crane)
 
 
 def make_room(
-    works: Works, thing: str, asker: CraneEntity | None = None, path: tuple[LoadPose, ...] = ()
+    works: Works, thing: str, asker: CraneEntity | None = None, path: tuple[LoadPose, ...] = (), until_s: int = 0
 ) -> tuple[str, ...]:
-    """Sends off whoever will go, and returns the cranes that are still in the thing's place or in its lift's way."""
+    """Send off whoever will go, and return the cranes that are still in the thing's place or in its lift's way.
+
+    A crane that is due on site by `until_s` counts as being there. To let another out, the asker may get moves too.
+    """
     keep, pad = (asker.id, asker.pad) if asker else ("", "")
-    passage = works.ask(MakeRoom(thing, fleet(works, asker, off_site(works, but=asker)), keep, pad, path))
-    commit(works, passage)
+    absent = off_site(works, until_s, but=asker)
+    passage = works.ask(MakeRoom(thing, fleet(works, asker, absent), keep, pad, path))
+    commit(works, passage, asker)
     return passage.wait_for
 
 
-def commit(works: Works, passage: Passage, asker: CraneEntity | None = None, origin: str = "") -> None:
-    """Turns the trips into moves. All but the asker's are cranes giving way."""
+def commit(works: Works, passage: Passage, asker: CraneEntity | None) -> None:
+    """Turn the trips into moves. The asker's last takes it to its job's pad, and in all others a crane gives way."""
+    last = next((trip for trip in reversed(passage.trips) if asker and trip.crane == asker.id), None)
     for trip in passage.trips:
         crane = works.cranes[trip.crane]
-        if len(trip.waypoints) < 2:
-            continue
-        if crane is asker:
-            _set_out(works, crane, trip, origin)
-        else:
+        if trip is last:
+            _set_out(works, crane, trip)
+        elif len(trip.waypoints) > 1:
             _add_move(works, crane, Move("", crane.id, crane.pad, "", trip.waypoints, "give way"))
             crane.pad = ""
-            works.relieve(crane)
+            if crane is not asker:
+                works.relieve(crane)
 
 
-def _set_out(works: Works, crane: CraneEntity, trip: Trip, origin: str) -> None:
+def _set_out(works: Works, crane: CraneEntity, trip: Trip) -> None:
     assert crane.job and crane.job.purpose != "rebuild"
+    origin, crane.pad = crane.pad, crane.job.pad
+    if len(trip.waypoints) < 2:
+        return
     if (halted := crane.halted) and halted.state.destination == crane.job.pad:
         done = halted.state.waypoints
         halted.change(waypoints=done + trip.waypoints[trip.waypoints[0] == done[-1] :])
@@ -135,14 +175,14 @@ def drive(works: Works, crane: CraneEntity) -> Steps:
         yield works.until(move.end_s)
         crane.moves.pop(0)
         crane.change(activity="idle", why="", pose=move.waypoints[-1].pose)
-        works.barred = {key: cause for key, cause in works.barred.items() if cause or key[0] != crane.id}
+        works.obstructions.crane_moved(crane.id)
         works.changed()
 
 
 def stop_outdated(works: Works, stopped: CraneEntity | None = None) -> None:
     """Halts the cranes whose routes no longer hold, or are no longer the best. Each then asks its way anew."""
     if any(crane.moves for crane in works.cranes.values()):
-        question = WhoMustStop(fleet(works, absent=off_site(works)), (stopped.id,) if stopped else ())
+        question = WhoMustStop(fleet(works, absent=off_site(works, works.now)), (stopped.id,) if stopped else ())
         for id in works.ask(question).ids:
             works.cranes[id].halt(works.now)
             works.rouse(works.cranes[id])

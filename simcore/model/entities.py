@@ -25,22 +25,18 @@ class Job:
     option: Option | None = None
 
 
-@dataclass(frozen=True)
-class Obstruction:
-    """Why a way or a lift is not open, and the things that are in its way."""
-
-    reason: str
-    blockers: tuple[str, ...] = ()
-
-
 class CraneEntity(Entity[CraneState]):
     process: simpy.Process
 
-    def __init__(self, row: Crane, pose: Pose, pad: str) -> None:
+    def __init__(self, row: Crane, pose: Pose, pad: str, due_s: int) -> None:
         super().__init__(CraneState(row.id, "off hire", pose))
         self.row, self.id = row, row.id
         self.pad = pad
         """The pad that it stands on, or will at the end of its moves. Empty on open ground."""
+        self.due_s = due_s
+        """When it is to come on hire."""
+        self.kept_off_by: tuple[str, ...] = ()
+        """What leaves it no room to be assembled, while it waits for that."""
         self.roused = False
         self.on_site = False
         self.assembled = False
@@ -99,13 +95,20 @@ class CraneEntity(Entity[CraneState]):
 
 
 class ModuleEntity(Entity[ModuleState]):
-    def __init__(self, row: Module, rank: int, options: list[Option]) -> None:
+    def __init__(self, row: Module, rank: int, options: list[Option], rests_on: list[str]) -> None:
         super().__init__(ModuleState(row.id, "set" if row.set_on else "awaited"))
         self.row, self.id, self.options = row, row.id, options
         self.rank = rank
         """Its place in the order of preference."""
+        self.rests_on = rests_on
+        """The modules, and the obstacles with a date of arrival, that carry it."""
+        self.after = row.after
+        self.followers: list[str] = []
+        """The modules that come directly before and after it, because the user says so or one rests on the other."""
         self.cranes = frozenset(option.crane for option in options)
         self.due_s = 0
+        self.soonest_end_s = 0
+        """When its lift could end, going by shift and wind, as the last crane that was rigged for it found."""
         self.put_off = False
         """Whether the look-ahead has ever held it back."""
         self.forced = False

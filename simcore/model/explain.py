@@ -4,63 +4,74 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bridge.events import Action, Choice, Problem
-from bridge.questions import ProposePads, WhatBlocks
+from bridge.questions import WhatBlocks
+from bridge.wording import listed
 
-from .entities import CraneEntity, ModuleEntity, Obstruction
+from . import remedies
+from .entities import CraneEntity, ModuleEntity
 from .foresight import Foresight, Harm
+from .obstructions import Obstruction
 from .options import Option
-from .ways import spot
+from .prospects import position
+from .remedies import Remedy
 from .works import Works
 
 _CANDIDATES_TOLD = 12
-_RADII_PROPOSED = 4
 
 
-def no_way(works: Works, foresight: Foresight, crane: CraneEntity, pad: str, name: str, module: str = "") -> Problem:
-    cause = works.barred.get((crane.id, pad)) or _blockage(works, WhatBlocks(crane.id, crane.last_pose, pad))
-    for_module = f" for {module}" if module else ""
-    message = f"{crane.id} cannot reach {name}{for_module} on {works.project.day(works.now)}: {cause.reason}"
+def no_way(works: Works, crane: CraneEntity, pad: str, module: str, stalled: bool) -> Problem:
+    """The crane cannot reach the pad for the module or, with no module, its exit."""
+    cause = works.obstructions.of_way(crane.id, pad)
+    if not (cause and cause.is_by_cranes):
+        cause = _blockage(works, WhatBlocks(crane.id, crane.last_pose, pad))
+    goal = f"{pad} for {module}" if module else f"its exit, {pad},"
+    message = f"{crane.id} cannot reach {goal} on {works.project.day(works.now)}: {cause.reason}"
     problem = Problem("", message, subject=crane.id, blockers=cause.blockers, crane=crane.id)
-    if cause.blockers and all(id in works.leaving for id in cause.blockers):
-        return _passing(works, problem)
-    remedies, choices = _clearing(works, cause.blockers), _removals(works, cause.blockers)
-    if set_too_soon := [id for id in cause.blockers if id in works.modules]:
-        remedies.append(f"Set {' and '.join(set_too_soon)} later")
-    if foresight.ways.reaches(crane.id, pad, pad) and spot(crane) != pad:
-        remedies.append(f"Tear {crane.id} down and rebuild it on {pad}{_teardown_price(works, crane)}")
-        choices.append(_choice(works, f"Tear {crane.id} down and rebuild it on {pad}", crane.id, "tear down", pad))
-    return replace(problem, remedies=tuple(remedies), choices=tuple(choices))
+    if cause.is_by_cranes and not stalled:  # the other cranes have work to do, and may yet move
+        return replace(problem, severity="warning")
+    found = remedies.clearing(works, cause.blockers, f"{crane.id} can reach {pad}")
+    if module:
+        found += remedies.reordering(works, cause.blockers, works.modules[module], pad)
+    if not _is_passing(found) and can_be_rebuilt(works, crane, pad):
+        label = f"Tear {crane.id} down and rebuild it on {pad}"
+        choice = _choice(works, label, crane.id, "tear down", pad)
+        found.append(Remedy(f"{label}{remedies.teardown_price(works, crane)}", (choice,)))
+    return _with(problem, found)
+
+
+def can_be_rebuilt(works: Works, crane: CraneEntity, pad: str) -> bool:
+    """Tell whether a teardown would get the crane onto the pad. It would not if a crane that cannot move is there."""
+    cause = works.obstructions.of_way(crane.id, pad)
+    is_taken = cause and any(id in works.cranes and works.cranes[id].pad == pad for id in cause.blockers)
+    return position(crane) != pad and not is_taken and remedies.can_stand(works, crane.id, pad)
 
 
 def trap(works: Works, foresight: Foresight, option: Option, harm: Harm, unavoidable: bool) -> Problem:
-    lost = f"{harm.pad}, which it needs for {harm.module}" if harm.module else harm.pad
-    if not harm.module and harm.pad == works.cranes[harm.crane].row.exit:
-        lost = f"its exit, {harm.pad}"
-    day = works.project.day(works.now)
-    message = f"Setting {option.module} from {option.pad} on {day} would cut {harm.crane} off from {lost}"
-    problem = Problem("", f"{message}, so it is put off", "note", option.module, (option.module,), crane=harm.crane)
-    if not unavoidable:
+    """The lift is put off for the harm that it would do. It is `unavoidable` once nothing else can go first."""
+    module, crane = works.modules[option.module], works.cranes[harm.crane]
+    message = f"Setting {module.id} from {option.pad} on {works.project.day(works.now)} would {_told(works, harm)}"
+    cut_off = harm.crane if harm.kind == "way" else ""
+    problem = Problem("", f"{message}, so it is put off", "note", module.id, (module.id,), crane=cut_off)
+    if not (unavoidable and harm.kind == "way"):
         return problem
-    question = WhatBlocks(harm.crane, foresight.ways.pose_at(harm.start), harm.pad, tuple(sorted(harm.modules)))
-    cause, price = _blockage(works, question), _teardown_price(works, works.cranes[harm.crane])
-    anyway = _choice(works, f"Set {option.module} anyway", option.module, "set anyway")
+    start, modules = foresight.prospects.pose_at(harm.start), tuple(sorted(harm.modules))
+    cause = _blockage(works, WhatBlocks(harm.crane, start, harm.pad, modules, harm.until_s))
+    found = remedies.clearing(works, cause.blockers, f"{harm.crane} can still reach {harm.pad}")
+    found += remedies.other_crane_or_pad(works, module, lambda other: not foresight.harm(other, works.now))
+    if harm.crane == option.crane:
+        found += remedies.new_pads(works, module, (harm.pad,), harm.crane)
+    if not works.project.settings.allow_teardown and remedies.can_stand(works, harm.crane, harm.pad, modules):
+        price = remedies.teardown_price(works, crane)
+        found.append(Remedy(f"Allow teardown: {harm.crane} is stripped and rebuilt on {harm.pad}{price}"))
+    problem = replace(problem, message=f"{message}: {cause.reason}", severity="stop", blockers=cause.blockers)
+    problem = _with(problem, [remedy for remedy in found if remedy.until_s is None])
     return replace(
-        problem,
-        message=f"{message}: {cause.reason}",
-        severity="stop",
-        blockers=cause.blockers,
-        remedies=(
-            *_clearing(works, cause.blockers),
-            f"Set {option.module} later, or from another pad",
-            f"Allow teardown: {harm.crane} is stripped and rebuilt{price}",
-        ),
-        choices=(*_removals(works, cause.blockers), anyway),
-        proposed_pads=_proposals(works, works.modules[option.module]) if harm.crane == option.crane else (),
+        problem, choices=(*problem.choices, _choice(works, f"Set {module.id} anyway", module.id, "set anyway"))
     )
 
 
 def no_lift(works: Works, module: ModuleEntity) -> Problem:
-    causes = [(option, works.unclear[option]) for option in module.options if option in works.unclear]
+    causes = [(option, cause) for option in module.options if (cause := works.obstructions.of_lift(option))]
     reasons = [(option.crane, option.pad, cause.reason) for option, cause in causes]
     reasons += [(id, "", "has left the site") for id in sorted(module.cranes) if works.cranes[id].departed]
     told = _by_reason([*reasons, *works.options.ruled_out(module.row)])
@@ -69,16 +80,19 @@ def no_lift(works: Works, module: ModuleEntity) -> Problem:
         f"{module.id} cannot be lifted on {works.project.day(works.now)}: {'; '.join(told[:_CANDIDATES_TOLD])}{more}"
     )
     blockers = tuple(dict.fromkeys(id for _, cause in causes for id in cause.blockers))
-    problem = Problem("", message, subject=module.id, blockers=blockers)
-    for _, cause in causes:
-        if cause.blockers and all(id in works.leaving for id in cause.blockers):
-            return _passing(works, replace(problem, blockers=cause.blockers))
-    remedies = _clearing(works, blockers)
-    remedies += [f"Set {module.id} before {id}" for id in blockers if id in works.modules]
-    proposed = () if not works.facilities.isdisjoint(blockers) else _proposals(works, module)
-    remedies += [f"Add a pad at {x_m:.1f}, {y_m:.1f}" for x_m, y_m in proposed]
-    remedies = remedies or ["Use a crane with a larger chart or a longer boom, or lighten the module"]
-    return replace(problem, remedies=tuple(remedies), choices=tuple(_removals(works, blockers)), proposed_pads=proposed)
+    # Nothing that the site can be asked about changes the wind.
+    is_windbound = any(cause.cause == "wind" for _, cause in causes)
+    found = [] if is_windbound else remedies.for_lift(works, module)
+    return _with(Problem("", message, subject=module.id, blockers=blockers), found)
+
+
+def upside_down(works: Works, module: ModuleEntity, support: str) -> Problem:
+    """The module rests on one that the user wants set after it."""
+    message = f"{module.id} rests on {support}, so it cannot be set first, as the After column asks"
+    is_stated = module.id in works.modules[support].row.after
+    return Problem(
+        "", message, "stop", module.id, (support,), (f"Take {module.id} out of {support}'s After",) * is_stated
+    )
 
 
 def held(works: Works, module: ModuleEntity) -> Problem:
@@ -88,10 +102,47 @@ def held(works: Works, module: ModuleEntity) -> Problem:
     )
 
 
-def no_room(works: Works, crane: CraneEntity) -> Problem:
-    others = " and ".join(crane.waits_for)
-    message = f"{crane.id} cannot come on site on {works.project.day(works.now)}: {others} cannot leave {crane.pad}"
-    return Problem("", message, "stop", crane.id, crane.waits_for, (f"Give {crane.id} another start pad",))
+def no_room(works: Works, crane: CraneEntity, stalled: bool) -> Problem:
+    """The crane cannot be assembled, or rebuilt, on its pad."""
+    blockers, s = crane.kept_off_by, "s" * (len(crane.kept_off_by) == 1)
+    reason = f"{listed(blockers)} leave{s} it no room"
+    message = f"{crane.id} cannot be assembled on {crane.pad} on {works.project.day(works.now)}: {reason}"
+    found = remedies.clearing(works, blockers, f"{crane.id} can be assembled")
+    found += () if crane.assembled else remedies.other_start(works, crane)
+    is_passing = not stalled and works.cranes.keys() >= set(blockers)
+    return _with(Problem("", message, "warning" if is_passing else "stop", crane.id, blockers), found)
+
+
+def overdue(works: Works, place: str, cranes: tuple[str, ...]) -> Problem:
+    stand = f"{listed(cranes)} {'is' if len(cranes) == 1 else 'are'} in its place"
+    message = f"{place} was due on {works.project.day(works.arriving[place])} and has not arrived: {stand}"
+    return Problem("", message, "warning", place, cranes)
+
+
+def _told(works: Works, harm: Harm) -> str:
+    if harm.kind == "order":
+        return "leave no order in which the other modules can all be set"
+    if harm.kind == "lift":
+        return f"leave {harm.crane} no clear way to lift {harm.module} from {harm.pad}"
+    lost = f"{harm.pad}, which it needs for {harm.module}" if harm.module else harm.pad
+    is_exit = not harm.module and harm.pad == works.cranes[harm.crane].row.exit
+    arrival = "" if harm.until_s is None else f", with what is due by {works.project.day(harm.until_s)}"
+    return f"cut {harm.crane} off from {f'its exit, {harm.pad}' if is_exit else lost}{arrival}"
+
+
+def _with(problem: Problem, found: list[Remedy]) -> Problem:
+    """Add the remedies. A problem that will pass by itself is only a warning."""
+    return replace(
+        problem,
+        severity="warning" if _is_passing(found) else problem.severity,
+        remedies=tuple(dict.fromkeys(remedy.text for remedy in found)),
+        choices=tuple(dict.fromkeys(choice for remedy in found for choice in remedy.choices)),
+        proposed_pads=tuple(remedy.pad for remedy in found if remedy.pad),
+    )
+
+
+def _is_passing(found: list[Remedy]) -> bool:
+    return any(remedy.until_s is not None for remedy in found)
 
 
 def _blockage(works: Works, question: WhatBlocks) -> Obstruction:
@@ -101,28 +152,8 @@ def _blockage(works: Works, question: WhatBlocks) -> Obstruction:
     )
 
 
-def _passing(works: Works, problem: Problem) -> Problem:
-    """Its blockers leave by themselves."""
-    day = works.project.day(max(works.leaving[id] for id in problem.blockers))
-    remedies = (f"Wait until {day}", *_clearing(works, problem.blockers))
-    return replace(problem, severity="warning", remedies=remedies, choices=tuple(_removals(works, problem.blockers)))
-
-
-def _clearing(works: Works, blockers: Iterable[str]) -> list[str]:
-    return [f"Move {id}" for id in blockers if id in works.facilities]
-
-
-def _removals(works: Works, blockers: Iterable[str]) -> list[Choice]:
-    return [Choice(f"Remove {id}", Action(works.now, "remove", id)) for id in blockers if id in works.facilities]
-
-
 def _choice(works: Works, label: str, target: str, intent: str, value: str = "") -> Choice:
     return Choice(label, Action(works.now, "select", target, intent=intent, value=value))
-
-
-def _teardown_price(works: Works, crane: CraneEntity) -> str:
-    cost = crane.row.teardown_cost
-    return f", for {cost:,.0f} {works.project.settings.currency}" if cost else ""
 
 
 def _by_reason(reasons: Iterable[tuple[str, str, str]]) -> list[str]:
@@ -131,18 +162,3 @@ def _by_reason(reasons: Iterable[tuple[str, str, str]]) -> list[str]:
     for crane, pad, reason in reasons:
         cranes.setdefault((pad, reason), []).append(crane)
     return [f"{', '.join(ids)}{f' from {pad}:' if pad else ''} {reason}" for (pad, reason), ids in cranes.items()]
-
-
-def _proposals(works: Works, module: ModuleEntity) -> tuple[tuple[float, float], ...]:
-    """Places for a pad, for the first crane that has any."""
-    for row in works.options.cranes(module.row):
-        crane, chart, radii_m = (
-            works.cranes[row.id],
-            works.options.charts[row.id],
-            works.options.radii_m(module.row, row),
-        )
-        if chart and radii_m and not crane.departed:
-            spread = radii_m[:: -max(len(radii_m) // _RADII_PROPOSED, 1)]
-            if points := works.ask(ProposePads(row.id, chart.boom_m, crane.last_pose, module.id, spread)).points:
-                return points
-    return ()

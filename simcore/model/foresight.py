@@ -1,107 +1,179 @@
-"""The look-ahead: whom would this module cut off?"""
+"""The look-ahead: what would this lift make impossible, and what must be done before something arrives to stay?"""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from .entities import CraneEntity, ModuleEntity
 from .options import Option
-from .ways import Ids, Spot, Ways, home, spot
+from .orders import Order, Orders, Starts
+from .prospects import TODAY, WITHOUT_FACILITIES, Ids, Outlook, Position, Prospects, home, position
 from .works import Works
-
-Journey = tuple[str, Spot, str]
-"""A crane, where it starts, and the pad that it goes to."""
 
 
 @dataclass(frozen=True)
 class Harm:
-    """With `modules` set, the crane could not get from `start` to `pad`, which it needs for `module` or to leave."""
+    """What goes wrong once `modules` are set, and all that is due by `until_s` has arrived.
 
+    - `way`: the crane could not get from `start` to `pad`, which it needs for `module`, or else to leave.
+    - `lift`: it could no longer lift `module` from `pad`.
+    - `order`: each of the other modules could still be next, but no order would set them all.
+    """
+
+    kind: Literal["way", "lift", "order"]
     crane: str
-    start: Spot
+    start: Position
     pad: str
     modules: Ids
     module: str = ""
+    until_s: int | None = None
 
 
 class Foresight:
     def __init__(self, works: Works) -> None:
         self._works = works
-        self._ways: Ways | None = None
-        self._at_risk: list[ModuleEntity] = []
-        """The modules with a pad that some module could cut off. While all cranes can get home, no other can suffer."""
-        self._kept: dict[str, tuple[Option, Ids]] = {}
-        """For a module at risk, the option that it was last seen to keep, and the threats to its way from home."""
+        self._prospects: Prospects | None = None
+        self._order: Order | None = None
+        """One order that sets the modules still to come, with every crane starting from its home."""
+        self._threatened: dict[str, list[str]] = {}
+        """For a module, those that it must not be set before in that order."""
+        self._to_come: set[str] = set()
+        self._deadlines_s: dict[str, int] = {}
 
     @property
-    def ways(self) -> Ways:
-        if not self._ways or self._ways.version != self._works.lasting_version:
-            self._ways, self._kept = Ways(self._works), {}
-            self._at_risk = [module for module in self._works.to_come.values() if self._is_at_risk(module, self._ways)]
-        return self._ways
+    def prospects(self) -> Prospects:
+        if not self._prospects or self._prospects.version != self._works.lasting_version:
+            self._prospects, self._order = Prospects(self._works), None
+        return self._prospects
 
-    def harm(self, option: Option) -> Harm | None:
-        """The first thing that this lift would make impossible, if the lifts already given out are made too."""
+    def deadlines_s(self) -> dict[str, int]:
+        """Return the modules that must be set before something arrives and stays, each with its time of arrival."""
+        if not self.prospects.arrivals_s:
+            return {}
+        self._current_order()
+        return self._deadlines_s
+
+    def harm(self, option: Option, end_s: int) -> Harm | None:
+        """Return the first thing that this lift would make impossible, if the lifts already given out are made too."""
         works = self._works
         if works.modules[option.module].forced:
             return None
         before = frozenset(id for id in works.claimed() if id in works.to_come) - {option.module}
         after = before | {option.module}
         cranes = [crane for crane in works.cranes.values() if not crane.departed]
-        spots = {crane.id: crane.job.pad if crane.job else spot(crane) for crane in cranes} | {option.crane: option.pad}
-        journeys: list[Journey] = [(c.id, spot(c), c.job.pad) for c in cranes if c.job and c.id != option.crane]
-        journeys += [(crane.id, spots[crane.id], crane.row.exit) for crane in cranes if crane.row.exit]
+        were_at = {crane.id: crane.job.pad if crane.job else position(crane) for crane in cranes}
+        are_at = were_at | {option.crane: option.pad}
+        journeys = [(c.id, position(c), c.job.pad) for c in cranes if c.job and c.id != option.crane]
+        journeys += [(crane.id, are_at[crane.id], crane.row.exit) for crane in cranes if crane.row.exit]
+        soon = self.prospects.by(works.with_notice(end_s))
         for journey in journeys:
-            if self._lost([journey], before, after):
-                return Harm(*journey, after)
-        starts = {crane.id: self._start(crane, spots[crane.id], after) for crane in cranes}
-        all_home = all(starts[crane.id] == home(crane) for crane in cranes)
-        for module in self._at_risk if all_home else works.to_come.values():
-            is_spared = module.stands or module.id in after or (all_home and self._still_keeps(module, after))
-            if not is_spared and (harm := self._harm_to(module, starts, before, after)):
+            if outlook := self._closing(lambda *args: self.prospects.reaches(*journey, *args), before, after, soon):  # noqa: B023
+                return Harm("way", *journey, after, until_s=outlook.until_s)
+        shut_in = self.shut_in_by_arrival(works.cranes[option.crane], option.pad, after, soon)
+        return shut_in or self._harm_to_modules(option, before, were_at, are_at)
+
+    def shut_in_by_arrival(self, crane: CraneEntity, at: Position, modules: Ids, outlook: Outlook) -> Harm | None:
+        """Return how what arrives by the outlook's time would cut the crane off from its exit or its other work."""
+        works, reaches = self._works, self.prospects.reaches
+
+        def is_lost(pad: str) -> bool:
+            return not reaches(crane.id, at, pad, modules, outlook) and reaches(crane.id, at, pad, modules)
+
+        if outlook == TODAY or not is_lost(home(crane)):
+            return None
+        if crane.row.exit:
+            return Harm("way", crane.id, at, crane.row.exit, modules, until_s=outlook.until_s)
+        for module in (each for each in works.to_come.values() if each.id not in modules):
+            if (pads := [option.pad for option in module.options if option.crane == crane.id]) and all(
+                map(is_lost, pads)
+            ):
+                return Harm("way", crane.id, at, pads[0], modules, module.id, outlook.until_s)
+        return None
+
+    def _harm_to_modules(self, option: Option, before: Ids, were_at: Starts, are_at: Starts) -> Harm | None:
+        works, order, after = self._works, self._current_order(), before | {option.module}
+        orders = Orders(works, self.prospects)
+        starts = {crane: orders.start(crane, at, after) for crane, at in are_at.items()}
+        if all(start == home(works.cranes[crane]) for crane, start in starts.items()):
+            doubtful = order.stuck.union(*(self._threatened.get(id, ()) for id in after))
+        else:
+            doubtful = frozenset(works.to_come)
+        doubtful = frozenset(id for id in doubtful - after - order.lost if id in works.to_come)
+        for module in self._in_order((doubtful | order.lost) - after):
+            if harm := self._harm_to(module, orders, starts, before, after):
                 return harm
+        if doubtful and not orders.can_finish(after, starts, order.lost):
+            earlier = {crane: orders.start(crane, at, before) for crane, at in were_at.items()}
+            if orders.can_finish(before, earlier, order.lost):
+                return Harm("order", option.crane, option.pad, option.pad, after)
         return None
 
-    def _harm_to(self, module: ModuleEntity, starts: dict[str, Spot], before: Ids, after: Ids) -> Harm | None:
-        """A module is lifted after its predecessors, and a crane with an exit must get out again once it is set."""
-        cranes, stage = self._works.cranes, self._works.predecessors(module)
-        options = [option for option in module.options if option.crane in starts and not self._is_hopeless(option)]
-        if all(cranes[option.crane].row.exit for option in options):
-            stage |= {module.id}
-        journeys = [(option.crane, starts[option.crane], option.pad) for option in options]
-        for option, journey in zip(options, journeys, strict=True):
-            if (threats := self.ways.threats(*journey, after | stage)) is not None:
-                if starts[option.crane] == home(cranes[option.crane]):
-                    self._kept[module.id] = option, threats
-                return None
-        lost = self._lost(journeys, before | stage, after | stage)
-        return Harm(*lost, after | stage, module.id) if lost else None
+    def _harm_to(self, module: ModuleEntity, orders: Orders, starts: Starts, before: Ids, after: Ids) -> Harm | None:
+        """Return how the module would lose its last option. It is lifted after its own predecessors."""
 
-    def _lost(self, journeys: list[Journey], before: Ids, after: Ids) -> Journey | None:
-        """One that was open, if none stays open. What a facility closes for now must not be closed for good."""
-        reaches = self.ways.reaches
-        for facilities in (True, False):
-            if any(reaches(*journey, after, facilities) for journey in journeys):
+        def can_be_set(placed: Ids, outlook: Outlook) -> bool:
+            return orders.threats_to(module, placed, starts, outlook) is not None
+
+        if not (outlook := self._closing(can_be_set, before, after, self.prospects.eventually)):
+            return None
+        own = self._works.predecessors(module) | {module.id}
+        usable = orders.usable(module, starts)
+        lost = next(o for o in usable if orders.threats(o, before | own, starts[o.crane], outlook) is not None)
+        is_lift_lost = self.prospects.lift(lost, after | own, outlook) is None
+        modules = after | (own if self._works.cranes[lost.crane].row.exit else own - {module.id})
+        kind: Literal["lift", "way"] = "lift" if is_lift_lost else "way"
+        return Harm(kind, lost.crane, starts[lost.crane], lost.pad, modules, module.id, outlook.until_s)
+
+    def _closing(
+        self, is_open: Callable[[Ids, Outlook], bool], before: Ids, after: Ids, first: Outlook
+    ) -> Outlook | None:
+        """Return the outlook in which something is open with `before` set and closed with `after`, if there is one.
+
+        What a facility closes, or will close, may yet be opened by the user. So it must not be closed for good.
+        """
+        for outlook in dict.fromkeys((first, TODAY, WITHOUT_FACILITIES)):
+            if is_open(after, outlook):
                 return None
-            if lost := next((journey for journey in journeys if reaches(*journey, before, facilities)), None):
-                return lost
+            if is_open(before, outlook):
+                return outlook
         return None
 
-    def _start(self, crane: CraneEntity, at: Spot, modules: Ids) -> Spot:
-        """Home stands for every place that is joined to it."""
-        return home(crane) if self.ways.reaches(crane.id, at, home(crane), modules) else at
+    def _current_order(self) -> Order:
+        """Return the order, found anew if a module has been set out of it."""
+        works, prospects = self._works, self.prospects
+        if self._order and len(self._to_come) > len(works.to_come):
+            for id in self._to_come - works.to_come.keys():
+                self._to_come.remove(id)
+                if self._order and (
+                    id in self._order.stuck or not works.to_come.keys().isdisjoint(self._threatened.get(id, ()))
+                ):
+                    self._order = None
+        if not self._order:
+            homes = {crane.id: home(crane) for crane in works.cranes.values() if not crane.departed}
+            orders, self._to_come, self._threatened = Orders(works, prospects), set(works.to_come), defaultdict(list)
+            self._order = orders.find(frozenset(), homes)
+            for id, threats in self._order.threats.items():
+                for threat in threats:
+                    self._threatened[threat].append(id)
+            self._deadlines_s = self._find_deadlines_s(self._order.lost, orders, homes) if prospects.arrivals_s else {}
+        return self._order
 
-    def _still_keeps(self, module: ModuleEntity, modules: Ids) -> bool:
-        if module.id not in self._kept:
-            return False
-        option, threats = self._kept[module.id]
-        is_usable = option not in self._works.unclear and not self._works.cranes[option.crane].departed
-        return is_usable and self.ways.are_absent(threats, modules)
+    def _find_deadlines_s(self, lost: Ids, orders: Orders, homes: Starts) -> dict[str, int]:
+        prospects, deadlines_s = self.prospects, dict[str, int]()
+        for module in self._in_order(lost):
+            if orders.threats_to(module, frozenset(), homes, TODAY) is None:
+                continue
+            closing = (
+                t
+                for t in prospects.arrivals_s
+                if orders.threats_to(module, frozenset(), homes, prospects.by(t)) is None
+            )
+            if (due_s := next(closing, None)) is not None:
+                for id in (module.id, *self._works.predecessors(module)):
+                    deadlines_s[id] = min(due_s, deadlines_s.get(id, due_s))
+        return deadlines_s
 
-    def _is_hopeless(self, option: Option) -> bool:
-        """Whether something permanent obstructs the lift, so that a way to its pad is worth nothing."""
-        works = self._works
-        cause = works.unclear.get(option)
-        return bool(cause and not any(id in works.facilities or id in works.leaving for id in cause.blockers))
-
-    def _is_at_risk(self, module: ModuleEntity, ways: Ways) -> bool:
-        first_cranes = {option.pad: option.crane for option in reversed(module.options)}
-        return not all(ways.is_always_open(self._works.cranes[crane], pad) for pad, crane in first_cranes.items())
+    def _in_order(self, ids: Iterable[str]) -> list[ModuleEntity]:
+        to_come = self._works.to_come
+        return sorted((to_come[id] for id in ids if id in to_come), key=lambda module: module.rank)

@@ -74,6 +74,7 @@ def interpret(works: Works, action: Action) -> Verdict:
         works.probe.cause = None
         return Refused(action, str(refusal))
     works.probe.flush()
+    works.obstructions.forget_cranes()
     works.changed()
     return Accepted(taken)
 

@@ -1,24 +1,40 @@
 """Which crane could lift which module from which pad, going by the load charts alone."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bridge.equipment import Configuration
+from bridge.kinematics import boom_tip_m
 from bridge.project import Crane, Module, Pad, Project
+from bridge.questions import Range
 
 from ..weather import gust_ms, permitted_gust_ms
 from .chart import Chart, gross_t
 
+_SAME_RADIUS_M = 1e-6
+
 
 @dataclass(frozen=True, eq=False)
 class Option:
-    """One way to make a lift. Without a chart there is no `boom_m` and no `utilisation_pct`."""
+    """One way to make a lift. The load may be taken anywhere in `range_m`.
+
+    There is no `boom_m` and no `range_m` if the crane has neither a chart nor a stated boom.
+    """
 
     module: str
     crane: str
     pad: str
+    boom_m: float | None
+    range_m: Range | None
+
+
+@dataclass(frozen=True)
+class Rating:
+    """The figures of a lift along one path. Without a chart there is no `utilisation_pct`."""
+
     radius_m: float
     gross_t: float
-    boom_m: float | None
     utilisation_pct: float | None
     gust_limit_ms: float
     mean_limit_ms: float
@@ -35,32 +51,45 @@ class Options:
 
     def of(self, module: Module) -> list[Option]:
         """The cranes that start nearest to it come first, and for each crane the nearest pad."""
-        pads = self._pads(module, self._reach_m)
-        tried = (self._try(module, crane, pad) for crane in self.cranes(module) for pad in pads if self._charted(crane))
-        chartless = [crane for crane in self.cranes(module) if not self._charted(crane)]
-        is_wanted = module.pad or len(chartless) == len(self.cranes(module))  # it must not hide what a chart forbids
-        unchecked = (self._unchecked(module, crane) for crane in chartless if is_wanted)
+        pads, cranes = self._pads(module, self._reach_m), self.cranes(module)
+        tried = (self._try(module, crane, pad) for crane in cranes if self.charts[crane.id] for pad in pads)
+        chartless = [crane for crane in cranes if not self.charts[crane.id]]
+        is_wanted = module.pad or len(chartless) == len(cranes)  # it must not hide what a chart forbids
+        unchecked = (option for crane in chartless if is_wanted for option in self._unchecked(module, crane))
         return [option for option in (*tried, *unchecked) if isinstance(option, Option)]
 
     def ruled_out(self, module: Module) -> list[tuple[str, str, str]]:
-        """Crane, pad and reason, for each pad in reach that the chart rules out, or else for the nearest."""
+        """Return crane, pad and reason for each pad in reach that the chart rules out, or else for the nearest."""
         pads = self._pads(module, self._reach_m) or self._pads(module, math.inf)[:1]
-        tried = ((crane, pad) for crane in self.cranes(module) for pad in pads if self._charted(crane))
+        tried = ((crane, pad) for crane in self.cranes(module) for pad in pads if self.charts[crane.id])
         results = ((crane.id, pad.id, self._try(module, crane, pad)) for crane, pad in tried)
         return [(crane, pad, result) for crane, pad, result in results if isinstance(result, str)]
 
-    def radii_m(self, module: Module, crane: Crane) -> tuple[float, ...]:
-        """The rows of its chart at which the crane may lift the module."""
+    def ranges_m(self, module: Module, crane: Crane) -> list[Range]:
+        """Return each unbroken stretch of radii in which the crane's chart allows the module."""
         chart, settings = self.charts[crane.id], self._project.settings
-        needed_t = gross_t(settings, crane, module) * 100 / settings.max_utilisation_pct
-        return tuple(r for r in chart.radii_m if (chart.capacity_t(r) or 0) >= needed_t) if chart else ()
+        needed_t = gross_t(settings, crane, module) * 100 / (settings.max_utilisation_pct + 1e-9)
+        ranges_m: list[Range] = []
+        was_allowed = False
+        for radius_m in chart.rows_m if chart else ():
+            is_allowed = bool(chart and (capacity_t := chart.capacity_t(radius_m)) and capacity_t >= needed_t)
+            if is_allowed:
+                ranges_m.append((ranges_m.pop()[0] if was_allowed else radius_m, radius_m))
+            was_allowed = is_allowed
+        return ranges_m
 
     def cranes(self, module: Module) -> list[Crane]:
         cranes = (crane for crane in self._project.cranes if module.crane in ("", crane.id))
         return sorted(cranes, key=lambda crane: math.dist(self._starts[crane.id], (module.box.x_m, module.box.y_m)))
 
-    def _charted(self, crane: Crane) -> bool:
-        return self.charts[crane.id] is not None
+    def rate(self, module: Module, crane: Crane, boom_m: float | None, radii_m: Sequence[float]) -> Rating:
+        """Return the figures for a lift whose load goes to these radii, and through all between them."""
+        chart, load_t = self.charts[crane.id], gross_t(self._project.settings, crane, module)
+        capacity_t, radius_m = _least_capacity(chart, radii_m) if chart else (0, max(radii_m))
+        used_pct = round(100 * load_t / capacity_t, 1) if capacity_t else None
+        tip_m = boom_tip_m(Configuration.of(crane, boom_m), min(radii_m)) if boom_m else crane.height_m
+        limit_ms = permitted_gust_ms(crane, module)
+        return Rating(round(radius_m, 2), round(load_t, 3), used_pct, round(limit_ms, 2), limit_ms / gust_ms(1, tip_m))
 
     def _pads(self, module: Module, within_m: float) -> list[Pad]:
         if module.pad:
@@ -69,37 +98,38 @@ class Options:
         near = [pad for pad in self._project.pads if math.hypot(pad.x_m - x_m, pad.y_m - y_m) <= within_m]
         return sorted(near, key=lambda pad: _radii_m(module, pad)[0])
 
-    def _unchecked(self, module: Module, crane: Crane) -> Option:
-        """From the named pad, or else from the nearest that the module does not land on."""
+    def _unchecked(self, module: Module, crane: Crane) -> list[Option]:
+        """Use the named pad, or else the nearest that the module does not land on and any in the boom's reach."""
         pads = self._pads(module, math.inf)
         clear_m = crane.swing_radius_m + min(module.box.length_m, module.box.width_m) / 2
-        pad = next((pad for pad in pads if _radii_m(module, pad)[0] >= clear_m), pads[-1])
-        return self._option(module, crane, pad, max(_radii_m(module, pad)), None)
+        first, *others = [pad for pad in pads if _radii_m(module, pad)[0] >= clear_m] or pads[-1:]
+        range_m = (0.0, crane.boom_foot_m + crane.boom_m) if crane.boom_m else None
+        pads = [first, *(pad for pad in others if range_m and _radii_m(module, pad)[0] < range_m[1])]
+        return [Option(module.id, crane.id, pad.id, crane.boom_m or None, range_m) for pad in pads]
 
     def _try(self, module: Module, crane: Crane, pad: Pad) -> Option | str:
-        chart, settings = self.charts[crane.id], self._project.settings
+        """Return the option, or why the chart rules it out."""
+        chart, settings, radii_m = self.charts[crane.id], self._project.settings, _radii_m(module, pad)
         assert chart
-        radii_m = _radii_m(module, pad)
-        capacity_t, governing_m = min((chart.capacity_t(radius_m) or 0, -radius_m) for radius_m in radii_m)
+        for least_m, most_m in self.ranges_m(module, crane):
+            if least_m - _SAME_RADIUS_M <= min(radii_m) and max(radii_m) <= most_m + _SAME_RADIUS_M:
+                return Option(module.id, crane.id, pad.id, chart.boom_m, (least_m, most_m))
+        capacity_t, radius_m = _least_capacity(chart, radii_m)
         if not capacity_t:
-            return f"{-governing_m:.0f} m is off the chart"
+            return f"{radius_m:.0f} m is off the chart"
         utilisation_pct = 100 * gross_t(settings, crane, module) / capacity_t
-        if utilisation_pct > settings.max_utilisation_pct + 1e-9:
-            cap = f", over the cap of {settings.max_utilisation_pct:g}%" if utilisation_pct <= 100 else ""
-            return f"{math.ceil(utilisation_pct - 1e-9)}% of chart at {-governing_m:.0f} m{cap}"
-        return self._option(module, crane, pad, -governing_m, round(utilisation_pct, 1))
+        cap = f", over the cap of {settings.max_utilisation_pct:g}%" if utilisation_pct <= 100 else ""
+        return f"{math.ceil(utilisation_pct - 1e-9)}% of chart at {radius_m:.0f} m{cap}"
 
-    def _option(self, module: Module, crane: Crane, pad: Pad, radius_m: float, used_pct: float | None) -> Option:
-        chart, load_t = self.charts[crane.id], gross_t(self._project.settings, crane, module)
-        boom_m = chart.boom_m if chart else None
-        run_m = min(_radii_m(module, pad)) - crane.boom_foot_m
-        tip_m = crane.boom_foot_height_m + math.sqrt(max(boom_m**2 - run_m**2, 0)) if boom_m else crane.height_m
-        limit_ms = permitted_gust_ms(crane, module, load_t)
-        figures = round(radius_m, 2), round(load_t, 3), boom_m, used_pct, round(limit_ms, 2)
-        return Option(module.id, crane.id, pad.id, *figures, limit_ms / gust_ms(1, tip_m))
+
+def _least_capacity(chart: Chart, radii_m: Sequence[float]) -> tuple[float, float]:
+    """Return the least capacity between these radii, and where that is. Real charts do not always fall steadily."""
+    least_m, most_m = min(radii_m), max(radii_m)
+    passed_m = (most_m, least_m, *(row_m for row_m in chart.rows_m if least_m < row_m < most_m))
+    return min(((chart.capacity_t(radius_m) or 0, radius_m) for radius_m in passed_m), key=lambda pair: pair[0])
 
 
 def _radii_m(module: Module, pad: Pad) -> list[float]:
-    """At the set point, and at the pick point if there is one."""
+    """Return the radius at the set point, and at the pick point if the pad names one."""
     points = filter(None, ((module.box.x_m, module.box.y_m), pad.pick_point))
     return [round(math.dist(pad.point, point), 3) for point in points]

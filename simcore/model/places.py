@@ -1,5 +1,7 @@
 """What comes and goes by date: deliveries, facilities, excavations and the like."""
 
+import math
+
 from bridge.events import PlaceState
 from bridge.project import Box, Dated
 
@@ -7,9 +9,6 @@ from .driving import make_room, stop_outdated
 from .entities import ModuleEntity
 from .probe import Entity
 from .works import Steps, Works
-
-NOTICE_S = 2 * 3600
-"""How long before something appears the cranes start to clear its place."""
 
 
 def deliver(works: Works, module: ModuleEntity) -> Steps:
@@ -56,6 +55,9 @@ def put(works: Works, id: str, box: Box) -> None:
 
 
 def remove(works: Works, place: Entity[PlaceState]) -> None:
+    """What was overdue stays so if it goes by its leaving date, since it never came. The user's removal settles it."""
+    if works.now < works.leaving.get(place.state.id, math.inf):
+        works.overdue.pop(place.state.id, None)
     if place.state.stage != "gone":
         place.change(stage="gone")
         _layout_changed(works, place)
@@ -69,15 +71,24 @@ def _crowd_out(works: Works, place: Entity[PlaceState]) -> Steps:
 
 
 def _appear(works: Works, place: Entity[PlaceState], since_s: int) -> Steps:
-    """On its date, or as soon after as no crane is in its place."""
-    yield works.until(since_s - NOTICE_S)
+    """It appears on its date, or as soon after as no crane is in its place."""
+    id = place.state.id
+    yield works.until(works.notice_of(since_s))
+    works.news.fire()  # a crane that it would shut in must leave now
     due = works.until(since_s)
     while place.state.stage == "awaited":
-        if not make_room(works, place.state.id) and works.now >= since_s:
+        cranes = make_room(works, id)
+        if works.now < since_s:
+            yield works.traffic.wait() | due
+        elif cranes:
+            if works.overdue.get(id) != cranes:
+                works.overdue[id] = cranes
+                works.news.fire()
+            yield works.traffic.wait()
+        else:
+            works.overdue.pop(id, None)
             place.change(stage="present")
             _layout_changed(works, place)
-        else:
-            yield works.traffic.wait() if works.now >= since_s else works.traffic.wait() | due
 
 
 def _leave(works: Works, place: Entity[PlaceState], until_s: int) -> Steps:

@@ -1,5 +1,7 @@
 """Everything that a run's processes share."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Generator
 from itertools import count
 from typing import Any
@@ -8,17 +10,21 @@ import simpy
 
 from bridge.events import PlaceState, Pose
 from bridge.project import Project
-from bridge.questions import A, Asks, GroundLevel, Site
+from bridge.questions import A, Asks, GroundLevel, Site, Supports
 
 from ..weather import Wind
 from .calendar import Calendar
-from .chance import Chance
-from .entities import CraneEntity, Job, ModuleEntity, Obstruction, Purpose
+from .chance import Chance, typical_s
+from .entities import CraneEntity, Job, ModuleEntity, Purpose
+from .obstructions import Obstructions
 from .options import Option, Options
 from .probe import Entity, Probe
 
 Steps = Generator[simpy.Event, Any, None]
 """Part of a SimPy process."""
+
+NOTICE_S = 2 * 3600
+"""How long before something is due the cranes start to clear its place, or to leave ground that it will close off."""
 
 
 class Signal:
@@ -52,16 +58,17 @@ class Works:
         self.cranes: dict[str, CraneEntity] = {}
         for row in project.cranes:
             pad = row.status_pad if project.settings.status_date and row.status_pad else row.start
-            self.cranes[row.id] = CraneEntity(row, self.pose_on(pad, row.heading_deg), pad)
-        self.modules = {
-            row.id: ModuleEntity(row, rank, [] if row.set_on else self.options.of(row))
-            for rank, row in enumerate(project.modules)
-        }
+            due_s = project.seconds(row.on_hire) if row.on_hire else 0
+            self.cranes[row.id] = CraneEntity(row, self.pose_on(pad, row.heading_deg), pad, due_s)
+        self.modules = self._make_modules()
         self.to_come = {id: module for id, module in self.modules.items() if not module.stands}
         """The modules that are not yet hooked on."""
         self.places: dict[str, Entity[PlaceState]] = {}
         self.facilities = {facility.id for facility in project.facilities}
         self.leaving = {row.id: project.seconds(row.until) for row in project.dated if row.until}
+        self.arriving = {row.id: project.seconds(row.since) for row in project.dated if row.since}
+        self.overdue: dict[str, tuple[str, ...]] = {}
+        """For each thing that was due and has not arrived, the cranes that were in its place."""
         self.wind_stop_until_s = project.begin_s
 
         self.news = Signal(self.env)
@@ -72,9 +79,7 @@ class Works:
         """Counts the changes that may open a way: a module being set opens none."""
         self.lasting_version = 0
         """The same, but for what has a leaving date."""
-        self.unclear: dict[Option, Obstruction] = {}
-        self.barred: dict[tuple[str, str], Obstruction | None] = {}
-        """By crane and pad. A cause is given only where it is another crane."""
+        self.obstructions = Obstructions()
         self._tickets, self.move_numbers = count(), count(1)
 
     @property
@@ -98,10 +103,30 @@ class Works:
         """Those still to come that it must follow, directly or not."""
         found, frontier = set[str](), [module]
         while frontier:
-            new = [id for id in frontier.pop().row.after if id in self.to_come and id not in found]
+            new = [id for id in frontier.pop().after if id in self.to_come and id not in found]
             found.update(new)
             frontier += [self.to_come[id] for id in new]
         return frozenset(found)
+
+    def successors(self, module: ModuleEntity) -> frozenset[str]:
+        """Return the modules that must follow it, directly or not, whether they are set or not."""
+        found, frontier = set[str](), [module]
+        while frontier:
+            new = [id for id in frontier.pop().followers if id not in found]
+            found.update(new)
+            frontier += [self.modules[id] for id in new]
+        return frozenset(found)
+
+    def usual_lift_s(self, option: Option) -> int:
+        return typical_s(self.modules[option.module].row.lift_h or self.project.settings.lift_h)
+
+    def with_notice(self, time_s: int) -> int:
+        """Return the time by which a crane that is free at `time_s` can have left. It drives only in a shift."""
+        return self.calendar.after_work(time_s, NOTICE_S)
+
+    def notice_of(self, due_s: int) -> int:
+        """Return the last time from now on at which a crane can start to leave, and be gone by `due_s`."""
+        return self.now + bisect_left(range(self.now, due_s), due_s, key=self.with_notice)
 
     def give(self, crane: CraneEntity, pad: str, purpose: Purpose, option: Option | None = None) -> None:
         """Gives the crane a job in place of any that it has."""
@@ -128,6 +153,20 @@ class Works:
     def layout_changed(self, id: str) -> None:
         self.lasting_version += id not in self.leaving
         self.layout_version += 1
-        self.unclear.clear()
-        self.barred.clear()
+        self.obstructions.layout_changed()
         self.changed()
+
+    def _make_modules(self) -> dict[str, ModuleEntity]:
+        """A module that rests on another comes after it, whether or not the user has said so."""
+        supports = defaultdict(list)
+        for id, support in self.ask(Supports()).pairs:
+            supports[id].append(support)
+        modules = {
+            row.id: ModuleEntity(row, rank, [] if row.set_on else self.options.of(row), supports[row.id])
+            for rank, row in enumerate(self.project.modules)
+        }
+        for module in modules.values():
+            module.after = tuple(dict.fromkeys(id for id in (*module.after, *module.rests_on) if id in modules))
+            for id in module.after:
+                modules[id].followers.append(module.id)
+        return modules

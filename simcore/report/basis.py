@@ -45,8 +45,8 @@ def not_checked(project: Project, lifts: Mapping[str, Lift]) -> Iterator[str]:
     for check, what in (("capacity", "The load against a load chart"), ("clearance", "Boom and load clearance")):
         if ids := [id for id, lift in lifts.items() if check in unchecked(lift)]:
             yield f"{what}, for {len(ids):,} of {count(len(lifts), 'lift')}: {_named(ids)}."
-    if ids := sorted({lift.pad for lift in lifts.values()} & {pad.id for pad in project.pads if not pad.pick_point}):
-        yield f"The pick and the swing at pads with no pick point: {_named(ids)}."
+    if ids := [id for id, lift in lifts.items() if not lift.pick]:
+        yield f"The pick and the swing, for lifts with no pick point: {_named(ids)}."
     if not project.wind:
         yield "Wind: the site has no weather record, so it was taken as calm."
     if not project.zones:

@@ -8,11 +8,11 @@ from itertools import pairwise
 import shapely
 
 from bridge.events import Lift, LoadPose, Move, Pose, Waypoint
+from bridge.kinematics import load_centre, load_outline
 from bridge.project import Crane, Module, Pad, Point
 from bridge.timeline import Timeline
 
 from ..results import keep_clear, weeks
-from ..results.clear_ground import load_centre, load_outline
 from ..results.outlines import outline
 from .plan import Plan, View
 
@@ -21,7 +21,7 @@ _ARC_STEP_DEG = 6
 
 @dataclass(frozen=True)
 class LiftSheet:
-    """Paths and points are in the plan's coordinates. `picked` is empty where the pad has no pick point."""
+    """Paths and points are in the plan's coordinates. `picked` is empty if only the lowering was checked."""
 
     module: Module
     crane: Crane
@@ -30,7 +30,8 @@ class LiftSheet:
     pose: Pose
     view: View
     picked: str
-    pick_centre: Point
+    pick_point: Point | None
+    """In the site's coordinates."""
     load_path: str
 
 
@@ -67,13 +68,13 @@ def lift_sheets(timeline: Timeline, plan: Plan, lifts: Mapping[str, Lift]) -> It
     for id, lift in lifts.items():
         module, crane, pad = modules[id], cranes[lift.crane], pads[lift.pad]
         way = [load_centre(pad.point, pose) for pose in _in_small_steps(lift.path)]
-        picked = [load_outline(pad.point, module.box, pose) for pose in lift.path[:1] if pad.pick_point]
+        picked = [load_outline(pad.point, module.box, pose) for pose in filter(None, [lift.pick])]
         shown = [pad.point, *way, *shapely.get_coordinates([outline(module), *picked]).tolist()]
         yield LiftSheet(
             *(module, crane, pad, lift, timeline.pose(crane.id, lift.start_s)),
             view=plan.view_of(shown, crane.swing_radius_m + 6),
             picked="".join(map(plan.path, picked)),
-            pick_centre=plan.point(pad.pick_point or pad.point),
+            pick_point=load_centre(pad.point, lift.pick) if lift.pick else None,
             load_path=plan.line(way) if way else "",
         )
 

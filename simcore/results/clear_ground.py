@@ -6,11 +6,11 @@ from itertools import pairwise
 
 import shapely
 
-from bridge.events import LoadPose
-from bridge.project import Box, Crane, Point
+from bridge.kinematics import load_outline
+from bridge.project import Crane
 from bridge.timeline import Timeline
 
-from .outlines import outline, rectangle
+from .outlines import outline
 
 WEEK_S = 7 * 86_400
 _QUARTER_STEPS = 6
@@ -49,15 +49,6 @@ def weeks(timeline: Timeline) -> list[tuple[int, int]]:
     begin = project.moment(project.begin_s)
     monday_s = project.seconds(begin.replace(hour=0, minute=0, second=0)) - begin.weekday() * 86_400
     return [(start_s, start_s + WEEK_S) for start_s in range(monday_s, max(timeline.end_s, monday_s + 1), WEEK_S)]
-
-
-def load_centre(pad: Point, pose: LoadPose) -> Point:
-    slew = math.radians(pose.slew_deg)
-    return pad[0] + pose.radius_m * math.cos(slew), pad[1] + pose.radius_m * math.sin(slew)
-
-
-def load_outline(pad: Point, box: Box, pose: LoadPose) -> shapely.Polygon:
-    return rectangle(*load_centre(pad, pose), box.length_m, box.width_m, pose.rotation_deg)
 
 
 def _of_crane(

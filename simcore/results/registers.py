@@ -3,7 +3,9 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from bridge.project import Module
+from bridge.events import Waypoint
+from bridge.kinematics import load_centre
+from bridge.project import Crane, Module
 from bridge.timeline import Timeline
 
 from .work import lifts_made, moves_made, track_driven, unchecked
@@ -26,9 +28,18 @@ def track_register(timeline: Timeline) -> Register:
                 *map(_rounded, (*waypoint.pose.point, waypoint.pose.heading_deg, waypoint.pose.z_m)),
             )
             for crane in project.cranes
-            for waypoint in track_driven(timeline, crane)
+            for waypoint in _until_it_leaves(timeline, crane)
         ],
     )
+
+
+def _until_it_leaves(timeline: Timeline, crane: Crane) -> tuple[Waypoint, ...]:
+    """Return the crane's track. If it stood on its exit before it left, a last row says until when."""
+    track, history = track_driven(timeline, crane), timeline.cranes.get(crane.id)
+    if not (history and crane.exit and history.states[-1].activity == "off hire"):
+        return track
+    left = Waypoint(history.times_s[-1], track[-1].pose)
+    return track if left in track[1:] else (*track, left)
 
 
 def move_register(timeline: Timeline) -> Register:
@@ -49,18 +60,21 @@ def move_register(timeline: Timeline) -> Register:
 def lift_register(timeline: Timeline) -> Register:
     moment = timeline.project.moment
     activities = {module.id: module.activity for module in timeline.project.modules}
+    pads = {pad.id: pad.point for pad in timeline.project.pads}
     return Register(
         (
             *("module", "crane", "pad", "start", "end", "activity"),
             *("radius_m", "gross_t", "utilisation_pct", "clearance_m", "wind_limit_ms"),
-            *("nearest", "critical", "unchecked"),
+            *("nearest", "critical", "unchecked", "boom_m", "pick_x_m", "pick_y_m", "passes_over"),
         ),
         [
             (
                 *(id, lift.crane, lift.pad, moment(lift.start_s), moment(lift.end_s), activities[id]),
                 *map(_rounded, (lift.radius_m, lift.gross_t, lift.utilisation_pct)),
                 *map(_rounded, (lift.clearance_m, lift.wind_limit_ms)),
-                *(lift.nearest, lift.critical, ";".join(unchecked(lift))),
+                *(lift.nearest, lift.critical, ";".join(unchecked(lift)), lift.boom_m),
+                *map(_rounded, load_centre(pads[lift.pad], lift.pick) if lift.pick else (None, None)),
+                ";".join(lift.passes_over),
             )
             for id, lift in lifts_made(timeline).items()
         ],

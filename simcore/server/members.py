@@ -22,6 +22,7 @@ class Members:
     def __init__(self, port: Port) -> None:
         self.port = port
         self.owner: Reader | None = None
+        self.owner_version = VERSION
         self.journal: Journal | None = None
         """Of the latest run. Followers may read it even after its owner has left."""
         self.requests: deque[Start | Grant | Act] = deque()
@@ -70,7 +71,7 @@ class Members:
     def _join(self, link: Link, join: Join) -> None:
         self._forget_closed()
         reader = Reader(link, frozenset(join.subscribe))
-        if join.version != VERSION:
+        if not 1 <= join.version <= VERSION:
             link.close(
                 f"The simulation speaks protocol {VERSION} and this member {join.version}: use one Craneway on both"
             )
@@ -78,7 +79,7 @@ class Members:
             if self.owner and not self._unseat([self.owner.link]):
                 link.close("Another member already owns this run: join it as a follower")
             else:
-                self.owner, self.requests = reader, deque()
+                self.owner, self.requests, self.owner_version = reader, deque(), join.version
         elif len(self._followers) >= MAX_FOLLOWERS and not self._unseat(list(self._followers)):
             link.close(f"The run already has {MAX_FOLLOWERS} followers, which is its limit")
         else:

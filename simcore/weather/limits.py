@@ -8,11 +8,15 @@ _CHART_AREA_M2_PER_T = 1.2
 """A load chart allows for this much sail area times drag for each tonne."""
 
 
-def permitted_gust_ms(crane: Crane, module: Module, gross_t: float) -> float:
-    """The gust at the boom tip that the lift may stand: the chart's, or less for a load that is large and light."""
+def permitted_gust_ms(crane: Crane, module: Module) -> float:
+    """Return the gust at the boom tip that the lift may stand: the chart's, or less for a large and light load.
+
+    The mass is what really hangs from the boom: contingency would make the load seem steadier than it is. A box shows
+    the wind most when that blows square to its diagonal.
+    """
     box = module.box
-    area_m2 = (module.sail_area_m2 or max(box.length_m, box.width_m) * box.height_m) * module.drag
-    allowed_m2 = _CHART_AREA_M2_PER_T * gross_t
+    area_m2 = (module.sail_area_m2 or math.hypot(box.length_m, box.width_m) * box.height_m) * module.drag
+    allowed_m2 = _CHART_AREA_M2_PER_T * (module.weight_t + module.rigging_t + crane.hook_block_t)
     return crane.wind_limit_ms * (math.sqrt(allowed_m2 / area_m2) if area_m2 > allowed_m2 else 1)
 
 

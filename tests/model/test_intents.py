@@ -138,9 +138,24 @@ def test_a_refusal_gives_its_reason_and_leaves_no_trace(action, reason):
     assert (timeline.actions, timeline.moves, timeline.lifts) == ([], run(FAR).moves, run(FAR).lifts)
 
 
-def test_a_scripted_action_that_is_refused_is_reported():
-    (problem,) = problems(run(FAR, [Action(10, "move", "Trailer", 50, 60)]))
-    assert problem.message == '"move Trailer" on 3 May 2027 was not done: Trailer cannot stand on C1'
+def test_a_scripted_action_that_is_refused_is_taken_as_soon_as_it_is_possible():
+    timeline = run(FAR, [Action(10, "move", "Trailer", 50, 60)])  # C1 is passing, and gets to B after 200 s
+    assert ([(a.time_s, a.x_m) for a in timeline.actions], problems(timeline)) == ([(200, 50)], [])
+    assert run(FAR, timeline.actions).places["Trailer"].times_s == timeline.places["Trailer"].times_s
+
+
+def test_a_scripted_action_that_never_becomes_possible_is_reported():
+    script = [Action(300, "move", "Trailer", 240, 60), Action(99 * HOUR, "remove", "Trailer")]
+    assert [problem.message for problem in problems(run(FAR, script))] == [
+        '"move Trailer" on 3 May 2027 was not done: Trailer cannot stand where C1 is lifting M',
+        '"remove Trailer" on 7 May 2027 was not done: the work was complete by then',
+    ]
+
+
+def test_an_action_that_still_waits_does_not_undo_a_later_one():
+    timeline = run(FAR, [Action(10, "move", "Trailer", 50, 60), Action(20, "move", "Trailer", 100, 100)])
+    assert timeline.places["Trailer"].states[-1].box.x_m == 100
+    assert len(problems(timeline)) == 1
 
 
 def test_where_two_intents_match_a_move_the_user_picks():

@@ -50,7 +50,7 @@ def test_a_trap_that_nothing_avoids_names_crane_date_blockers_and_remedies():
     assert problem.message == (
         "Setting Closer from B on 3 May 2027 would cut C1 off from its exit, A: Closer closes the way"
     )
-    assert problem.remedies[0] == "Set Closer later, or from another pad"
+    assert problem.remedies == ("Have C1 set Closer from Out", "Allow teardown: C1 is stripped and rebuilt on A")
 
 
 def test_a_crane_with_no_exit_and_no_more_work_may_be_shut_in():
@@ -79,7 +79,7 @@ def test_a_facility_is_blamed_before_the_module_and_moving_it_frees_the_plan():
     project = courtyard(half, facilities=[wall("Stores", 200, 67, 206, 75, Facility)])
     project = replace(project, obstacles=(wall("North", 200, 81, 206, 120), project.obstacles[1]))
     (problem,) = problems(run(project))
-    assert (problem.blockers, problem.remedies[0]) == (("Stores",), "Move Stores")
+    assert (problem.blockers, problem.remedies[0]) == (("Stores",), "Move Stores, so that C1 can still reach A")
     assert run(project, [Action(HOUR, "move", "Stores", 100, 110)]).status == "complete"
 
 

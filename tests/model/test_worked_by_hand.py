@@ -62,7 +62,7 @@ def test_the_boom_clashes_only_once_a_neighbour_is_set():
     (problem,) = problems(timeline)
     assert (list(timeline.lifts), problem.blockers) == (["Tower"], ("Tower",))
     assert "C1 from A: the boom hits Tower" in problem.message
-    assert "Set Behind before Tower" in problem.remedies
+    assert problem.remedies[0] == "Set Behind from A before Tower, and take Tower out of its After"
 
 
 def test_the_load_is_hoisted_over_what_stands_and_slews_the_clear_way():
@@ -70,7 +70,7 @@ def test_the_load_is_hoisted_over_what_stands_and_slews_the_clear_way():
     obstacles = [wall("Stack", 118, 56, 126, 64, height=70), wall("Shed", 70, 55, 80, 65, height=9)]
     path = run(charted(module("M", box(100, 85)), pads=pads, obstacles=obstacles)).lifts["M"].path
     assert [(pose.slew_deg, round(pose.z_m)) for pose in (path[0], path[1], path[-2], path[-1])] == [
-        *((-90, 0), (-90, 10), (-270, 10), (-270, 0)),
+        *((270, 0), (270, 10), (90, 10), (90, 0)),
     ]
 
 
@@ -103,6 +103,12 @@ def test_a_lift_waits_for_an_unbroken_window_in_the_wind():
     timeline = run(project)
     assert spans_h(timeline) == {"M": (7, 11)}
     assert crane_hours(timeline)["C1"]["waiting for weather"] == 7
+
+
+def test_contingency_does_not_steady_a_load_in_the_wind():
+    # 63 t hang from the boom, and the diagonal shows the wind 13.42 x 6 m: 9 x sqrt(1.2 x 63 / (80.5 x 1.2)).
+    lift = run(charted(module("M", NORTH_OF_A), settings={"contingency_pct": 20})).lifts["M"]
+    assert (lift.gross_t, lift.wind_limit_ms) == (75, 7.96)
 
 
 def test_wind_that_never_drops_blocks_the_run():
@@ -169,7 +175,10 @@ def test_a_module_waits_for_a_facility_to_leave_its_place():
     )
     assert spans_h(timeline) == {"M": (24, 28)}
     (history,) = timeline.problems.values()
-    assert (history.states[0].severity, history.states[0].remedies[0]) == ("warning", "Wait until 4 May 2027")
+    assert (history.states[0].severity, history.states[0].remedies[0]) == (
+        "warning",
+        "Wait until 4 May 2027, when C1 can set M from A",
+    )
     assert not problems(timeline)
 
 

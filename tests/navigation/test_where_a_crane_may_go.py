@@ -85,7 +85,7 @@ def test_a_lift_keeps_the_working_clearance_from_a_power_line():
         return run(site(cranes=[crane(chart="K")], charts=CHART, lines=lines, modules=[module("M", box(40, 85))]))
 
     assert lift_with_line_at(93).status == "complete"
-    assert problems(lift_with_line_at(92))[0].message.endswith("the load passes 3.9 m from Line and needs 4.6 m")
+    assert problems(lift_with_line_at(92))[0].message.endswith("the load passes 4.0 m from Line and needs 4.6 m")
 
 
 @pytest.mark.parametrize(("limit_pct", "passes"), [(5, False), (8, True)])
@@ -148,7 +148,7 @@ def test_two_cranes_drive_at_once_and_one_waits_at_a_crossing():
 def test_a_crane_waits_for_a_lift_or_goes_round_whichever_is_sooner(lift_h, waits):
     pads = [pad("A", 40, 60), pad("Gate", 141, 60), pad("B", 240, 60)]
     modules = [
-        module("Near", box(141, 73, 6, 6), crane="C2", pad="Gate", lift_h=lift_h),
+        module("Near", box(141, 73, 6, 6, z=6), crane="C2", pad="Gate", lift_h=lift_h),
         module("Far", box(240, 85), crane="C1", pad="B"),
     ]
     walls = [wall("South", 140, 0, 142, 49), wall("North", 140, 71, 142, 560)]

@@ -163,8 +163,8 @@ def test_other_versions_are_refused_by_name(serving, monkeypatch):
     hall = serving()
     _, heard = run(hall.join(regulating=True), dataclasses.replace(header(), format_version=99))
     assert "format 99, from a newer Craneway" in heard[-1].message
-    monkeypatch.setattr(member, "VERSION", 2)
-    assert "protocol 1 and this member 2" in hear(hall.join())[-1].message
+    monkeypatch.setattr(member, "VERSION", 99)
+    assert "protocol 2 and this member 99" in hear(hall.join())[-1].message
 
 
 def test_a_wrong_key_hears_nothing(serving):

@@ -19,7 +19,7 @@ def wind(speeds, start=MAY_3, recorded=MAY_3, weather="record"):
 def permitted(chart_ms, tonnes, **module):
     sizes = {"width_m": 9, "length_m": 10, "tail_swing_m": 7, "height_m": 9, "speed_kmh": 1}
     crane = Crane(id="C", start="P", wind_limit_ms=chart_ms, **sizes)
-    return permitted_gust_ms(crane, Module(id="M", box=Box(0, 0, 0, 6, 25, 8), weight_t=tonnes, **module), tonnes)
+    return permitted_gust_ms(crane, Module(id="M", box=Box(0, 0, 0, 6, 25, 8), weight_t=tonnes, **module))
 
 
 def test_liebherrs_two_examples():
@@ -27,8 +27,8 @@ def test_liebherrs_two_examples():
     assert permitted(9, 85, sail_area_m2=50, drag=1.2) == 9
 
 
-def test_the_largest_side_is_the_usual_sail_area():
-    assert permitted(11.1, 65, drag=1.4) == permitted(11.1, 65, sail_area_m2=200, drag=1.4)
+def test_the_usual_sail_area_is_the_diagonal_times_the_height():
+    assert permitted(11.1, 65, drag=1.4) == pytest.approx(permitted(11.1, 65, sail_area_m2=205.68, drag=1.4), abs=1e-3)
 
 
 def test_gusts_grow_with_height():

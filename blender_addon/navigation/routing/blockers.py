@@ -8,6 +8,7 @@ import shapely
 
 from bridge.project import Point
 from bridge.questions import Blockage
+from bridge.wording import listed
 
 from .footprints import Footprint, in_order
 from .mesh import Mesh
@@ -16,10 +17,6 @@ BOUNDARY = "the site boundary"
 Ids = frozenset[str]
 
 _SETS_PER_FACE = 4
-
-
-def listed(names: tuple[str, ...]) -> str:
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def what_blocks(

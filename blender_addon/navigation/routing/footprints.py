@@ -29,15 +29,26 @@ class Gauge:
 
 
 class Footprint:
-    """One polygon that is in a crane's way. `core` is the part that is solid even to a crane already too close."""
+    """One polygon that is in a crane's way. `core` is the part that is solid even to a crane already too close.
+
+    Footprints are compared by value, so that one which a cache has forgotten and made again is still the same.
+    """
 
     def __init__(self, id: str, polygon: shapely.Polygon, core: shapely.Polygon | None = None) -> None:
         self.id, self.polygon, self.core = id, polygon, polygon if core is None else core
         self.order = (id, polygon.bounds)
         self.rank = (-round(polygon.area, 1), self.order)
         """Of two that cover each other, the one with the lower rank stands for both."""
+        self._value = (id, polygon.wkb, self.core.wkb)
+        self._hash = hash(self._value)
         self._grown: dict[float, shapely.Geometry] = {}
         self._edges: dict[float, Floats] = {}
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Footprint) and self._value == other._value
 
     @cached_property
     def covering(self) -> shapely.Geometry:

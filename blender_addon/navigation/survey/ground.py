@@ -35,6 +35,17 @@ class Ground:
     def level(self, x_m: float, y_m: float) -> float:
         return float(self.levels(np.array([[x_m, y_m]]))[0])
 
+    def highest_within(self, area: shapely.Geometry) -> float:
+        """Return the highest level of the ground in the area, which is on its edge or at a vertex inside it."""
+        if self.is_level:
+            return 0.0
+        vertices = self._triangles.reshape(-1, 3) + self._origin
+        low, high = np.reshape(area.bounds, (2, 2))
+        vertices = vertices[((vertices[:, :2] >= low) & (vertices[:, :2] <= high)).all(axis=1)]
+        inside = vertices[shapely.contains_xy(area, vertices[:, 0], vertices[:, 1]), 2]
+        edge = self.levels(shapely.get_coordinates(shapely.segmentize(area, self._cell_m)))
+        return round(float(max(edge.max(), inside.max(initial=self.lowest_m))), 3)
+
     def steeper_than(self, slope_pct: float) -> shapely.Geometry:
         """Only faces that a ray from the sky meets count, not the underside of a slab."""
         if self.is_level:

@@ -25,6 +25,7 @@ class Conductor:
         self.travelling_m = _clearance_m(line, _TRAVELLING_FEET)
         self._points = np.array(line.points, float)
         self.outline = shapely.LineString(self._points[:, :2])
+        self.bounds, self.top_m = self.outline.bounds, float(self._points[:, 2].max())
 
     def keep_out(self, height_m: float, clearance_m: float, ground: Ground) -> shapely.Geometry:
         """What a travelling crane this high must keep the site's `clearance_m` from, to keep the line's own."""
@@ -38,8 +39,9 @@ class Conductor:
         pieces = shapely.linestrings(np.stack([points[:-1, :2], points[1:, :2]], axis=1)[near])
         return shapely.union_all(shapely.buffer(pieces, aside.clip(0.01), cap_style="square")).simplify(1e-3)
 
-    def distance_to(self, points: Floats) -> float:
-        nearest = math.inf
+    def distance_to(self, points: Floats, limit_m: float) -> float:
+        """Return the distance from the nearest of these points to the conductor, or `limit_m` if that is less."""
+        nearest = limit_m
         for a, b in pairwise(self._points):
             shares = ((points - a) @ (b - a) / max((b - a) @ (b - a), 1e-9)).clip(0, 1)
             nearest = min(nearest, float(np.linalg.norm(points - a - shares[:, None] * (b - a), axis=1).min()))

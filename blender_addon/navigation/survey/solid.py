@@ -2,7 +2,6 @@
 
 import math
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import shapely
@@ -13,6 +12,9 @@ from .ground import Ground
 from .heights import HeightGrid
 from .outline import outline
 from .trees import Floats
+
+_MOST_TRACED = 20_000
+_FLAT_M, _TOUCHING_M = 0.1, 0.02
 
 
 def _rotation(degrees: float) -> Floats:
@@ -48,19 +50,50 @@ class Shape:
     def outline(self) -> shapely.Geometry:
         return outline(self.grid, self.grid.occupied)
 
+    @cached_property
+    def shadow(self) -> shapely.Geometry:
+        """Its exact outline, or the surveyed one where that is exact already or the mesh is too large to trace."""
+        if len(self.grid.triangles) > _MOST_TRACED or self.outline.convex_hull.area - self.outline.area < 1e-6:
+            return self.outline
+        faces = shapely.polygons(self.grid.triangles[..., :2])
+        shadow = shapely.union_all(faces[shapely.area(faces) > 1e-6], grid_size=1e-3)
+        return self.outline if shadow.is_empty else shadow
+
+    @cached_property
+    def is_flat(self) -> bool:
+        """Whether its top is level, or is a level frame. All of it is then taken to be as high as its highest point."""
+        grid = self.grid
+        highest = np.argwhere(grid.top > grid.high[2] - _FLAT_M)
+        span = shapely.convex_hull(shapely.multipoints(grid.centres(highest))).buffer(grid.pitch.max(), 2)
+        return span.area > 0.9 * self.outline.convex_hull.area
+
+    @cached_property
+    def extremes(self) -> tuple[Floats, Floats]:
+        """The least and the greatest coordinates of each triangle."""
+        return self.grid.triangles.min(axis=1), self.grid.triangles.max(axis=1)
+
 
 class Solid:
     def __init__(self, id: str, shape: Shape, box: Box) -> None:
         self.id, self.box = id, box
         self.shape, self._grid = shape, shape.grid
-        self.known: dict[object, Any] = {}
-        """What has been measured against it, by what was asked."""
         self.top_m = box.z_m + float(shape.grid.high[2])
 
     @cached_property
     def outline(self) -> shapely.Geometry:
         """All of it, seen from above."""
         return self._placed(self.shape.outline)
+
+    @cached_property
+    def interior(self) -> shapely.Geometry:
+        """Its exact outline, less the little by which two things that are drawn to touch may overlap."""
+        shadow = self._placed(self.shape.shadow)
+        interior = shadow.buffer(-_TOUCHING_M, join_style="mitre")
+        return shadow if interior.is_empty else interior
+
+    @cached_property
+    def bounds(self) -> tuple[float, float, float, float]:
+        return self.outline.bounds
 
     def outline_below(self, headroom_m: float, ground: Ground) -> shapely.Geometry:
         """The part that comes nearer to the ground than `headroom_m`."""
@@ -75,17 +108,34 @@ class Solid:
 
     def top_within(self, area: shapely.Geometry) -> float:
         """The highest point of the cells whose centres lie in `area`, or minus infinity."""
-        if area not in self.known:
-            self.known[area] = self._top_within(shapely.transform(area, lambda points: to_local(points, self.box)))
-        return self.known[area]
-
-    def _top_within(self, local: shapely.Geometry) -> float:
+        local = self._unplaced(area)
         window = (np.reshape(local.bounds, (2, 2)) - self._grid.low[:2]) / self._grid.pitch
         (x0, y0), (x1, y1) = np.maximum(window + np.array([[0], [1]]), 0).astype(int)
         cells = np.argwhere(self._grid.occupied[x0:x1, y0:y1]) + np.array([x0, y0])
         shapely.prepare(local)
         inside = cells[shapely.contains_xy(local, *self._grid.centres(cells).T)]
         return self.box.z_m + float(self._grid.top[tuple(inside.T)].max(initial=-math.inf))
+
+    def rises_within(self, area: shapely.Geometry, level_m: float) -> bool:
+        """Tell, exactly, whether any part of the mesh is over the area and higher than the level."""
+        local, level_m, corners = self._unplaced(area), level_m - self.box.z_m, self._grid.triangles
+        low, high = np.reshape(local.bounds, (2, 2))
+        least, most = self.shape.extremes
+        corners = corners[(most[:, 2] > level_m) & ((most[:, :2] >= low) & (least[:, :2] <= high)).all(axis=1)]
+        shapely.prepare(local)
+        if shapely.intersects_xy(local, *corners[corners[..., 2] > level_m][:, :2].T).any():
+            return True
+        # The part of a triangle above the level is spanned by its corners there and by the points where edges cross it.
+        onward, is_above = np.roll(corners, 1, axis=1), corners[..., 2:] > level_m
+        crosses = is_above != np.roll(is_above, 1, axis=1)
+        shares = (level_m - corners[..., 2:]) / np.where(crosses, onward[..., 2:] - corners[..., 2:], 1)
+        peaks = np.take_along_axis(corners, corners[..., 2:].argmax(axis=1)[:, None], axis=1)
+        parts = np.hstack(
+            [np.where(is_above, corners, peaks), np.where(crosses, corners + shares * (onward - corners), peaks)]
+        )
+        return bool(
+            len(parts) and shapely.intersects(local, shapely.convex_hull(shapely.linestrings(parts[..., :2]))).any()
+        )
 
     def distance_to(self, points: Floats, limit_m: float) -> float:
         """From the nearest of these points to the mesh itself, or `limit_m` if that is less."""
@@ -103,3 +153,6 @@ class Solid:
 
     def _placed(self, local: shapely.Geometry) -> shapely.Geometry:
         return shapely.transform(local, lambda points: to_site(points, self.box))
+
+    def _unplaced(self, area: shapely.Geometry) -> shapely.Geometry:
+        return shapely.transform(area, lambda points: to_local(points, self.box))

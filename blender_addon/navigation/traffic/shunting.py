@@ -1,0 +1,173 @@
+"""The last resort in tight places: a search for moves, one crane at a time, that sorts several cranes out.
+
+It backs a crane out of a dead end to let another leave, however many must move first. The search is best-first. It
+prefers a move that takes a crane somewhere new, which carries it through the steps that free nothing by themselves.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from heapq import heappop, heappush
+from itertools import count
+
+import numpy as np
+import shapely
+
+from bridge.events import Pose
+from bridge.project import Point
+
+from ..lifting.work_area import ROUND
+from ..routing.driving import route_from
+from ..routing.sight import Bounds
+from .parking import Parking, nearest_first, spread_out
+from .roads import Roads
+from .timetable import Timetable
+
+Move = tuple[str, Point]
+"""A crane, and where it drives to."""
+Places = dict[str, Point]
+
+_MARGINS_M = (120, 1000)
+"""How far round the cranes it looks for room: first near them, and then further out."""
+_MOST_MOVES_TRIED = 500
+_PLACES_KEPT, _FAR_PLACES, _NEAR_PLACES, _SHORTER_TRIED = 600, 6, 2, 10
+
+
+def shunt(roads: Roads, lead: Move | None, areas: Mapping[str, shapely.Geometry]) -> Timetable | None:
+    """Return trips after which the lead crane is at its goal and each of the other cranes is off its area."""
+    plan, names = roads.timetable, [*areas, *(lead[:1] if lead else ())]
+    points = np.array([*(plan.end(name).pose.point for name in names), *(lead[1:] if lead else ())])
+    site = roads.layout.geometry.project.settings.bounds_m
+    windows = (np.hstack([points.min(axis=0) - margin_m, points.max(axis=0) + margin_m]) for margin_m in _MARGINS_M)
+    for x0, y0, x1, y1 in dict.fromkeys(tuple(window.clip(site[:2] * 2, site[2:] * 2).tolist()) for window in windows):
+        if found := _Search(roads, lead, areas, (x0, y0, x1, y1)).run():
+            return found
+    return None
+
+
+class _Search:
+    def __init__(self, roads: Roads, lead: Move | None, areas: Mapping[str, shapely.Geometry], window: Bounds) -> None:
+        self._roads, self._lead, self._areas, plan = roads, lead, areas, roads.timetable
+        inside = shapely.box(*window)
+        self._start = {
+            name: plan.end(name).pose.point
+            for name, crane in roads.fleet.items()
+            if (crane.movable and shapely.intersects_xy(inside, *plan.end(name).pose.point)) or name in (lead or ())
+        }
+        self._meshes = {name: roads.layout.mesh(roads.cranes[name], plan.end(name).time_s) for name in self._start}
+        by_mesh = {mesh: Parking(mesh, window) for mesh in dict.fromkeys(self._meshes.values())}
+        self._parking = {name: by_mesh[mesh] for name, mesh in self._meshes.items()}
+        self._spread = {
+            name: spread_out(self._parking[name].places, start, _PLACES_KEPT) for name, start in self._start.items()
+        }
+        self._lanes: dict[Point, shapely.Geometry | None] = {}
+        self._reachable: dict[Move, bool] = {}
+
+    def run(self) -> Timetable | None:
+        order, tried = count(), 0
+        frontier: list[tuple[tuple[float, ...], Timetable, tuple[Move, ...]]] = []
+        seen, met = {tuple(self._start.values())}, set[tuple[Move, int]]()
+
+        def offer(plan: Timetable, moves: tuple[Move, ...]) -> None:
+            places = self._start | dict(moves)
+            for move in self._moves_from(plan, places, moves[-1][0] if moves else ""):
+                after = places | dict([move])
+                if tuple(after.values()) not in seen:
+                    seen.add(tuple(after.values()))
+                    left = self._left_to_do(after)
+                    is_old = (move, left) in met and left > 0
+                    met.add((move, left))
+                    rank = (is_old, left, len(moves), math.dist(places[move[0]], move[1]), next(order))
+                    heappush(frontier, (rank, plan, (*moves, move)))
+
+        offer(self._roads.timetable, ())
+        while frontier and tried < _MOST_MOVES_TRIED:
+            (_, left, *_), plan, moves = heappop(frontier)
+            tried += 1
+            if made := self._make(plan, moves[-1:]):
+                if not left:
+                    return self._shortened(list(moves), made)
+                offer(made, moves)
+        return None
+
+    def _moves_from(self, plan: Timetable, places: Places, last_moved: str) -> Iterator[Move]:
+        """Yield, for each crane, the nearest places that are out of the way, and a few that are far apart."""
+        for name in (name for name in places if name != last_moved):
+            parking, others = self._parking[name], self._roads.stands_of_others(plan, name)
+            ground = parking.open_ground(places[name], others)
+            if self._lead and name == self._lead[0]:
+                yield from [self._lead] * bool(shapely.dwithin(ground, shapely.Point(self._lead[1]), 1))
+            elif self._is_in_the_way(name, places, np.array([places[name]]))[0]:
+                near = parking.within(parking.places, ground, others)
+                clear = nearest_first(near[~self._is_in_the_way(name, places, near)], places[name])
+                yield from self._first_reachable(name, clear, _NEAR_PLACES)
+            far = [(x, y) for x, y in parking.within(self._spread[name], ground, others).tolist()]
+            yield from self._first_reachable(name, far, _FAR_PLACES)
+
+    def _first_reachable(self, name: str, places: list[Point], most: int) -> Iterator[Move]:
+        """The open ground includes what lies beyond a bend that is too tight, so each place is routed to once."""
+        crane, pose = self._roads.cranes[name], self._roads.timetable.end(name).pose
+        for place in places[: 10 * most]:
+            if (name, place) not in self._reachable:
+                self._reachable[name, place] = bool(route_from(self._meshes[name], crane, pose, place, True))
+            if self._reachable[name, place]:
+                yield name, place
+                if not (most := most - 1):
+                    return
+
+    def _left_to_do(self, places: Places) -> int:
+        """Count the cranes that are still in the way, and the lead crane if it is not at its goal."""
+        others = (name for name in places if name not in (self._lead or ()))
+        is_away = bool(self._lead and places[self._lead[0]] != self._lead[1])
+        return is_away + sum(bool(self._is_in_the_way(name, places, np.array([places[name]]))[0]) for name in others)
+
+    def _is_in_the_way(self, name: str, places: Places, points: np.ndarray) -> np.ndarray:
+        """Tell, for each point, whether the crane would there be on its area, or on the lead crane's way."""
+        roads, spots = self._roads, shapely.points(points)
+        reach_m = (roads.cranes[name].swing_radius_m + roads.clearance_m) * ROUND
+        is_in_the_way = shapely.dwithin(self._areas.get(name), spots, reach_m)
+        if self._lead and places[lead := self._lead[0]] != self._lead[1]:
+            lane = self._lane(places[lead])
+            is_in_the_way |= shapely.dwithin(lane, spots, reach_m + roads.cranes[lead].swing_radius_m)
+        return is_in_the_way
+
+    def _lane(self, start: Point) -> shapely.Geometry | None:
+        """Return the lead crane's route from this point to its goal, other cranes aside."""
+        assert self._lead
+        if start not in self._lanes:
+            name, goal = self._lead
+            pose = self._roads.timetable.end(name).pose
+            pose = Pose(*start, pose.heading_deg)
+            route = route_from(self._meshes[name], self._roads.cranes[name], pose, goal)
+            self._lanes[start] = shapely.LineString(route) if route else None
+        return self._lanes[start]
+
+    def _make(self, plan: Timetable, moves: tuple[Move, ...] | list[Move]) -> Timetable | None:
+        for name, goal in moves:
+            if not (trip := self._roads.trip(plan, name, goal, self._roads.stands_of_others(plan, name))):
+                return None
+            plan = plan.plus(name, trip)
+        return plan
+
+    def _shortened(self, moves: list[Move], plan: Timetable) -> Timetable:
+        """The search parks cranes far away. Leave out each move, or end it sooner, wherever the rest still works."""
+        for index in reversed(range(len(moves))):
+            name, goal = moves[index]
+            start = (self._start | dict(moves[:index]))[name]
+            rest = moves[:index] + moves[index + 1 :]
+            if not self._left_to_do(self._start | dict(rest)) and (shorter := self._make(self._roads.timetable, rest)):
+                moves, plan = rest, shorter
+                continue
+            if moves[index] == self._lead or not (before := self._make(self._roads.timetable, moves[:index])):
+                continue
+            parking, others, tries = self._parking[name], self._roads.stands_of_others(before, name), _SHORTER_TRIED
+            for x, y in parking.within(self._spread[name], parking.open_ground(start, others), others).tolist():
+                trial = [*moves[:index], (name, (x, y)), *moves[index + 1 :]]
+                if math.dist(start, (x, y)) > 0.8 * math.dist(start, goal) or self._left_to_do(
+                    self._start | dict(trial)
+                ):
+                    continue
+                if shorter := self._make(before, trial[index:]):
+                    moves, plan, goal = trial, shorter, (x, y)
+                if not (tries := tries - 1):
+                    break
+        return plan

@@ -1,0 +1,18 @@
+"""Lets an owner that speaks version 1 of the messages drive today's model."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ..questions import Asks, ClearLift, CouldLift, Names, Resting, RoomToAssemble, Supports
+
+
+def ask_in_version_1(ask: Callable[[Asks[Any], int], Any], question: Asks[Any], time_s: int) -> Any:
+    """Ask the nearest question that version 1 has. What it has no question for goes unchecked, as it did then."""
+    match question:
+        case CouldLift():
+            return ask(ClearLift(question.crane, question.boom_m, question.pad, question.module, time_s), time_s)
+        case Supports():
+            return Resting()
+        case RoomToAssemble():
+            return Names(())
+    return ask(question, time_s)

@@ -1,0 +1,66 @@
+"""The lifts and journeys that have been found impossible, each kept until something changes that could free it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from .options import Option
+
+
+@dataclass(frozen=True)
+class Obstruction:
+    """Why a way or a lift is not open, and the things that are in its way.
+
+    The cause is the `layout`, the `wind`, other cranes in `traffic`, or a `deadlock` among waiting cranes.
+    """
+
+    reason: str = ""
+    blockers: tuple[str, ...] = ()
+    cause: Literal["layout", "wind", "traffic", "deadlock"] = "layout"
+
+    @property
+    def is_by_cranes(self) -> bool:
+        return self.cause in ("traffic", "deadlock")
+
+
+class Obstructions:
+    """The one owner of that knowledge. The dispatcher and the cranes report to it, and everything else only reads."""
+
+    def __init__(self) -> None:
+        self._lifts: dict[Option, Obstruction] = {}
+        self._ways: dict[tuple[str, str], Obstruction] = {}
+
+    def of_lift(self, option: Option) -> Obstruction | None:
+        return self._lifts.get(option)
+
+    def of_way(self, crane: str, pad: str) -> Obstruction | None:
+        return self._ways.get((crane, pad))
+
+    @property
+    def are_cranes_to_blame(self) -> bool:
+        return any(each.is_by_cranes for each in (*self._lifts.values(), *self._ways.values()))
+
+    def report_lift(self, option: Option, obstruction: Obstruction) -> None:
+        self._lifts[option] = obstruction
+
+    def report_way(self, crane: str, pad: str, obstruction: Obstruction) -> None:
+        self._ways[crane, pad] = obstruction
+
+    def layout_changed(self) -> None:
+        self._lifts.clear()
+        self._ways.clear()
+
+    def crane_moved(self, crane: str) -> None:
+        """The crane may now have other ways, and be out of others' way.
+
+        A deadlock is kept, or two cranes that each need the other's ground would change places for ever.
+        """
+        self._ways = {
+            key: each
+            for key, each in self._ways.items()
+            if each.cause == "deadlock" or (each.cause == "layout" and key[0] != crane)
+        }
+
+    def forget_cranes(self) -> None:
+        """Have everything that other cranes obstructed tried again."""
+        self._lifts = {option: each for option, each in self._lifts.items() if not each.is_by_cranes}
+        self._ways = {key: each for key, each in self._ways.items() if not each.is_by_cranes}

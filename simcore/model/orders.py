@@ -1,0 +1,121 @@
+"""Whether the modules still to come can be set in some order.
+
+Setting a module never frees another. So an order is found by taking the plant apart: any module that could be lifted
+with all the others standing may as well be last. That is exact as long as every crane comes out again after each
+lift. A crane with no exit may instead let itself be shut in, and on a small site those orders are searched too.
+"""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass
+
+from .entities import ModuleEntity
+from .options import Option
+from .prospects import Ids, Outlook, Position, Prospects, home
+from .works import Works
+
+Starts = Mapping[str, Position]
+"""Where each crane that has not left is. Its home stands for every place that is joined to it."""
+
+_MOST_MODULES_SEARCHED, _MOST_ORDERS_TRIED = 12, 200
+
+
+@dataclass(frozen=True)
+class Order:
+    """`threats` has, for each module with a place in the order, the modules that must not be set before it.
+
+    No crane could set the `lost` modules even first. The `stuck` ones could each be first, but were given no place.
+    """
+
+    threats: dict[str, Ids]
+    lost: Ids
+    stuck: Ids
+
+
+class Orders:
+    def __init__(self, works: Works, prospects: Prospects) -> None:
+        self._works, self._prospects, self._tried = works, prospects, 0
+
+    def find(self, placed: Ids, starts: Starts) -> Order:
+        """Return an order for the other modules once those in `placed` are set, with all that is due having arrived."""
+        works, outlook = self._works, self._prospects.eventually
+        left, threats = works.to_come.keys() - placed, dict[str, Ids]()
+        left = self._take_apart(left, placed, starts, threats)
+        lost = {id for id in left if self.threats_to(works.modules[id], placed, starts, outlook) is None}
+        lost |= {id for id in left if not lost.isdisjoint(works.predecessors(works.modules[id]))}
+        stuck = self._take_apart(left - lost, placed, starts, threats) if lost else left
+        return Order(threats, frozenset(lost), frozenset(stuck))
+
+    def can_finish(self, placed: Ids, starts: Starts, lost: Ids) -> bool:
+        """Tell whether all but the lost modules can follow those in `placed`. A search that gives up says yes."""
+        self._tried = 0
+        return self._can_finish(self._works.to_come.keys() - placed - lost, placed, starts)
+
+    def threats_to(self, module: ModuleEntity, placed: Ids, starts: Starts, outlook: Outlook) -> Ids | None:
+        """Return the threats to one way of setting the module after `placed` and its predecessors, if there is one."""
+        return self._threats_to_any(module, placed | self._works.predecessors(module) | {module.id}, starts, outlook)
+
+    def threats(
+        self, option: Option, standing: Set[str], start: Position, outlook: Outlook, must_leave: bool = False
+    ) -> Ids | None:
+        """Return the threats to this lift, or None if it cannot be made. `standing` includes the module itself.
+
+        A crane with an exit, or one that `must_leave`, has to get back to where it started once the module is set.
+        """
+        prospects, journey = self._prospects, (option.crane, start, option.pad)
+        to_way = prospects.way(*journey, standing, outlook)
+        if to_way is None and not (must_leave or self._works.cranes[option.crane].row.exit):
+            to_way = prospects.way(*journey, standing - {option.module}, outlook)
+        to_lift = None if to_way is None else prospects.lift(option, standing, outlook)
+        return None if to_way is None or to_lift is None else (to_way | to_lift) - {option.module}
+
+    def usable(self, module: ModuleEntity, starts: Starts) -> list[Option]:
+        """Return its options, but for those of cranes that have left and those that the wind never allows."""
+        of_lift = self._works.obstructions.of_lift
+        return [o for o in module.options if o.crane in starts and not ((why := of_lift(o)) and why.cause == "wind")]
+
+    def start(self, crane: str, at: Position, placed: Ids) -> Position:
+        own = home(self._works.cranes[crane])
+        return own if self._prospects.reaches(crane, at, own, placed) else at
+
+    def _threats_to_any(
+        self, module: ModuleEntity, standing: Set[str], starts: Starts, outlook: Outlook, must_leave: bool = False
+    ) -> Ids | None:
+        for option in self.usable(module, starts):
+            if (threats := self.threats(option, standing, starts[option.crane], outlook, must_leave)) is not None:
+                return threats
+        return None
+
+    def _take_apart(
+        self, left: Set[str], placed: Ids, starts: Starts, threats: dict[str, Ids], must_leave: bool = True
+    ) -> set[str]:
+        """Take away, one by one, the modules that could be last, noting their threats. Return those that remain."""
+        works, outlook, remaining = self._works, self._prospects.eventually, set(left)
+        standing, waiting = remaining | placed, sorted((works.modules[id] for id in left), key=lambda each: -each.rank)
+        while waiting:
+            for module in waiting:
+                if remaining.isdisjoint(module.followers):
+                    found = self._threats_to_any(module, standing, starts, outlook, must_leave)
+                    if found is not None:
+                        threats[module.id] = found
+                        remaining.remove(module.id)
+                        standing.remove(module.id)
+            waiting = [module for module in waiting if module.id in remaining] if len(remaining) < len(waiting) else []
+        return remaining
+
+    def _can_finish(self, left: Set[str], placed: Ids, starts: Starts) -> bool:
+        if not self._take_apart(left, placed, starts, {}):
+            return True
+        if self._take_apart(left, placed, starts, {}, must_leave=False):
+            return False
+        if len(left) > _MOST_MODULES_SEARCHED:
+            return True
+        modules = (self._works.modules[id] for id in sorted(left))
+        for option in (o for each in modules if left.isdisjoint(each.after) for o in self.usable(each, starts)):
+            then = placed | {option.module}
+            if self.threats(option, then, starts[option.crane], self._prospects.eventually) is None:
+                continue
+            self._tried += 1
+            moved = {**starts, option.crane: self.start(option.crane, option.pad, then)}
+            if self._tried > _MOST_ORDERS_TRIED or self._can_finish(left - then, then, moved):
+                return True
+        return False

@@ -1,0 +1,212 @@
+"""What would help. A remedy is offered only after the site has confirmed that the lift or the journey then works."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from bridge.events import Action, Choice
+from bridge.kinematics import load_centre
+from bridge.project import Module, Point, Project
+from bridge.questions import CouldLift, Distance, LiftPath, ProposePads, Reach, RoomToAssemble, WhatBlocks
+from bridge.wording import listed
+
+from .entities import CraneEntity, ModuleEntity
+from .options import Option, Options
+from .works import Works
+
+_OPTIONS_TRIED, _RADII_PROPOSED, _MODULES_REORDERED = 8, 4, 3
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """`choices` carry it out in a run, and `pad` is where it would add one. One that only waits has an `until_s`."""
+
+    text: str
+    choices: tuple[Choice, ...] = ()
+    pad: Point | None = None
+    until_s: int | None = None
+
+
+def for_lift(works: Works, module: ModuleEntity) -> list[Remedy]:
+    """Return what would let a crane set the module. Where things need only be moved or waited for, that is all."""
+    remedies: dict[tuple[str, ...], list[Remedy]] = {}
+    for option in _on_site(works, module.options):
+        if (blockers := _what_must_go(works, option)) and blockers not in remedies:
+            purpose = f"{option.crane} can set {module.id} from {option.pad}"
+            remedies[blockers] = clearing(works, blockers, purpose) or reordering(works, blockers, module, option.pad)
+    found = [remedy for blockers in sorted(remedies, key=len) for remedy in remedies[blockers]]
+    if any(remedy.choices or remedy.until_s is not None for remedy in found):
+        return sorted(found, key=lambda remedy: math.inf if remedy.until_s is None else remedy.until_s)
+    changes = (other_crane_or_pad(works, module), _other_pick(works, module), _other_boom(works, module))
+    return [*found, *(r for each in changes for r in each), *new_pads(works, module), *_less_weight(works, module)]
+
+
+def clearing(works: Works, blockers: tuple[str, ...], purpose: str) -> list[Remedy]:
+    """Return how all of these can be got out of the way by waiting or by moving facilities, if they can."""
+    staying = [id for id in blockers if id not in works.leaving]
+    if not (blockers and works.facilities.issuperset(staying)):
+        return []
+    remedies = []
+    if not staying:
+        until_s = max(works.leaving[id] for id in blockers)
+        remedies.append(Remedy(f"Wait until {works.project.day(until_s)}, when {purpose}", until_s=until_s))
+    if moved := [id for id in blockers if id in works.facilities]:
+        waited_s = [works.leaving[id] for id in blockers if id not in works.facilities]
+        wait = f" and wait until {works.project.day(max(waited_s))}" if waited_s else ""
+        removals = tuple(Choice(f"Remove {id}", Action(works.now, "remove", id)) for id in moved)
+        remedies.append(Remedy(f"Move {listed(moved)}{wait}, so that {purpose}", removals))
+    return remedies
+
+
+def reordering(works: Works, blockers: tuple[str, ...], module: ModuleEntity, pad: str) -> list[Remedy]:
+    """Return the remedy of setting the module before those that are in its way, if they can all follow it."""
+    earlier = [works.modules[id] for id in blockers if id in works.modules]
+    moved = [id for id in blockers if id in works.facilities]
+    if not earlier or any(id not in works.leaving for id in set(blockers) - works.modules.keys() - set(moved)):
+        return []
+    later = {each.id for each in earlier}.union(*map(works.successors, earlier)) - {module.id}
+    if any(id in later and (id not in blockers or id in module.rests_on) for id in module.after):
+        return []
+    if not all(_can_follow(works, each, module.id, later) for each in earlier):
+        return []
+    stated = [each.id for each in earlier if each.id in module.row.after]
+    steps = [f"Set {module.id} from {pad} before {listed(each.id for each in earlier)}"]
+    steps += [f"take {listed(stated)} out of its After"] * bool(stated) + [f"move {listed(moved)}"] * bool(moved)
+    return [Remedy(", and ".join(steps))]
+
+
+def other_crane_or_pad(
+    works: Works, module: ModuleEntity, is_harmless: Callable[[Option], bool] = lambda option: True
+) -> Iterator[Remedy]:
+    """Yield a crane and pad that would do, where the module names others."""
+    known = {(option.crane, option.pad) for option in module.options}
+    rows = [replace(module.row, pad=""), replace(module.row, crane="", pad="")]
+    near = sorted(works.pads.values(), key=lambda pad: math.dist(pad.point, (module.row.box.x_m, module.row.box.y_m)))
+    # A crane with no chart takes only a pad that is named for it, so the nearest are named in turn.
+    rows += [replace(module.row, pad=pad.id) for pad in near[:_OPTIONS_TRIED] if not any(works.options.charts.values())]
+    others = {(o.crane, o.pad): o for row in rows for o in works.options.of(row) if (o.crane, o.pad) not in known}
+    for option, _ in islice(_working(works, filter(is_harmless, _on_site(works, others.values()))), 1):
+        yield Remedy(f"Have {option.crane} set {module.id} from {option.pad}")
+
+
+def new_pads(works: Works, module: ModuleEntity, then: tuple[str, ...] = (), only_for: str = "") -> list[Remedy]:
+    """Return places for a pad, for the first crane that has any. It must then still reach its exit and `then`."""
+    for row in works.options.cranes(module.row):
+        crane, chart = works.cranes[row.id], works.options.charts[row.id]
+        if not chart or crane.departed or only_for not in ("", row.id):
+            continue
+        for range_m in works.options.ranges_m(module.row, row):
+            radii_m = [radius_m for radius_m in chart.rows_m if range_m[0] <= radius_m <= range_m[1]]
+            spread = tuple(radii_m[:: -max(len(radii_m) // _RADII_PROPOSED, 1)])
+            onward = tuple(filter(None, dict.fromkeys((*then, row.exit))))
+            question = ProposePads(row.id, chart.boom_m, crane.last_pose, module.id, spread, range_m, onward)
+            if points := works.ask(question).points:
+                text = f"and have {row.id} set {module.id} from it"
+                return [Remedy(f"Add a pad at {x_m:.1f}, {y_m:.1f}, {text}", pad=(x_m, y_m)) for x_m, y_m in points]
+    return []
+
+
+def can_stand(works: Works, crane: str, pad: str, modules: Iterable[str] = ()) -> bool:
+    """Tell whether the crane could be rebuilt on the pad, with those modules set."""
+    return works.ask(Reach(crane, works.pose_on(pad), pad, tuple(sorted(modules)))).open
+
+
+def teardown_price(works: Works, crane: CraneEntity) -> str:
+    cost = crane.row.teardown_cost
+    return f", for {cost:,.0f} {works.project.settings.currency}" if cost else ""
+
+
+def other_start(works: Works, crane: CraneEntity) -> Iterator[Remedy]:
+    """Yield the nearest pad that no crane is on, with room to assemble the crane and a way to its work."""
+    taken = {other.pad for other in works.cranes.values()}
+    wanted = {o.pad for module in works.to_come.values() for o in module.options if o.crane == crane.id}
+    for pad in sorted(works.pads.values(), key=lambda pad: math.dist(pad.point, crane.state.pose.point)):
+        pose = works.pose_on(pad.id, crane.row.heading_deg)
+        if pad.id in taken or works.ask(RoomToAssemble(crane.id, pose, works.now)).ids:
+            continue
+        if any(works.ask(Reach(crane.id, pose, goal)).open for goal in sorted(wanted) or [pad.id]):
+            yield Remedy(f"Have {crane.id} start on {pad.id}")
+            return
+
+
+def _other_pick(works: Works, module: ModuleEntity) -> Iterator[Remedy]:
+    pads = tuple(replace(pad, pick_x_m=None, pick_y_m=None) for pad in works.project.pads)
+    options = (o for o in _options_in(replace(works.project, pads=pads), module.row) if works.pads[o.pad].pick_point)
+    for option, lift in islice(_working(works, (o for o in _on_site(works, options) if o.boom_m), any_pick=True), 1):
+        x_m, y_m = load_centre(works.pads[option.pad].point, lift.path[0])
+        yield Remedy(
+            f"Leave {option.pad}'s pick point empty: {option.crane} can pick {module.id} at {x_m:.1f}, {y_m:.1f}"
+        )
+
+
+def _other_boom(works: Works, module: ModuleEntity) -> Iterator[Remedy]:
+    for row in works.options.cranes(module.row)[:_OPTIONS_TRIED]:
+        chart = works.options.charts[row.id]
+        booms_m = {cell.boom_m for cell in works.project.charts if chart and cell.chart == row.chart}
+        for boom_m in sorted(booms_m - {chart and chart.boom_m}):
+            options = _options_in(replace(works.project, cranes=(replace(row, boom_m=boom_m),)), module.row)
+            for option, _ in _working(works, _on_site(works, options)):
+                yield Remedy(f"Give {row.id} its {boom_m:g} m boom, and set {module.id} from {option.pad}")
+                return
+
+
+def _less_weight(works: Works, module: ModuleEntity) -> Iterator[Remedy]:
+    """Where only the chart forbids a lift that is otherwise clear, yield the weight that it would allow."""
+    known, settings = {(option.crane, option.pad) for option in module.options}, works.project.settings
+    weightless = replace(module.row, weight_t=0.0)
+    options = [option for option in works.options.of(weightless) if (option.crane, option.pad) not in known]
+    best: tuple[float, Option] | None = None
+    for option, lift in _working(works, _on_site(works, options)):
+        crane, chart = works.cranes[option.crane].row, works.options.charts[option.crane]
+        rating = works.options.rate(weightless, crane, option.boom_m, [pose.radius_m for pose in lift.path])
+        allowed_t = ((chart and chart.capacity_t(rating.radius_m)) or 0) * settings.max_utilisation_pct / 100
+        weight_t = math.floor((allowed_t - rating.gross_t) / (1 + settings.contingency_pct / 100))
+        best = (weight_t, option) if weight_t > (best[0] if best else 0) else best
+    if best:
+        yield Remedy(f"Lighten {module.id} to {best[0]:g} t, so that {best[1].crane} can set it from {best[1].pad}")
+
+
+def _options_in(project: Project, module: Module) -> list[Option]:
+    return Options(project).of(module)
+
+
+def _on_site(works: Works, options: Iterable[Option]) -> list[Option]:
+    return list(islice((option for option in options if not works.cranes[option.crane].departed), _OPTIONS_TRIED))
+
+
+def _working(works: Works, options: Iterable[Option], any_pick: bool = False) -> Iterator[tuple[Option, LiftPath]]:
+    """Yield the options whose pad the crane can reach and whose lift is clear, on the site as it will stay."""
+    for option in options:
+        if works.ask(Reach(option.crane, works.cranes[option.crane].last_pose, option.pad)).open:
+            lift = _try(works, option, any_pick=any_pick)
+            yield from [(option, lift)] * bool(lift.path)
+
+
+def _try(
+    works: Works, option: Option, without: Iterable[str] = (), modules: tuple[str, ...] = (), any_pick: bool = False
+) -> LiftPath:
+    lift = option.crane, option.boom_m, option.pad, option.module, option.range_m
+    until_s = works.with_notice(works.now + works.usual_lift_s(option))
+    return works.ask(CouldLift(*lift, modules, until_s=until_s, without=tuple(sorted(without)), any_pick=any_pick))
+
+
+def _what_must_go(works: Works, option: Option) -> tuple[str, ...]:
+    """Return a set of facilities, modules and leaving things without which the lift works, or none if there is none."""
+    gone, pose = set(works.facilities), works.cranes[option.crane].last_pose
+    while not (lift := _try(works, option, gone)).path:
+        modules = works.modules.keys() & lift.blockers
+        if not modules or len((gone := gone | modules) - works.facilities) > _MODULES_REORDERED:
+            return ()
+    for id in sorted(gone.intersection(lift.threats)):
+        if (with_it := _try(works, option, gone.intersection(lift.threats) - {id})).path:
+            gone, lift = gone.intersection(lift.threats) - {id}, with_it
+    until_s = works.with_notice(works.now + works.usual_lift_s(option))
+    leaving = (id for id in lift.threats if id in works.leaving and works.arriving.get(id, works.now) <= until_s)
+    is_cut_off = works.ask(Distance(option.crane, pose, option.pad)).metres is None
+    on_the_way = works.ask(WhatBlocks(option.crane, pose, option.pad)).blockers if is_cut_off else ()
+    return tuple(sorted({*gone.intersection(lift.threats), *leaving, *on_the_way}))
+
+
+def _can_follow(works: Works, module: ModuleEntity, first: str, later: set[str]) -> bool:
+    return any(_try(works, option, later, (first,)).path for option in module.options[:_OPTIONS_TRIED])
