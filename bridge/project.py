@@ -61,7 +61,7 @@ class Crane(Row):
     height_m: float = about("Travelling Height", "Highest point while it travels", low=0.1, high=300)
     speed_kmh: float = about("Speed", "Travelling speed", low=0.0001, high=100)
     turn_deg_min: float = about("Turning", "Degrees a minute, turning on the spot", 30.0, low=0.1, high=3600)
-    start: str = about("Start Pad", "Where it stands at the start", refers="pads")
+    start: str = about("Start Pad", "Where it stands at the start; a run needs one", "", refers="pads")
     heading_deg: float = about("Heading", "Where its tracks point at the start, anticlockwise from +X", 0.0)
     exit: str = about("Exit Pad", "A pad that it must reach when its work is done", "", refers="pads")
     status_pad: str = about("Stands At", "The pad that it stands on at the status date", "", refers="pads")

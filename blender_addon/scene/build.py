@@ -24,6 +24,7 @@ from .tags import FORMAT_VERSION, ROLES, Object, children, key, key_of, tagged, 
 
 ROLE = "craneway_role"
 """The custom property that marks the collection for new objects of a role."""
+_PARKED_APART_M = 25
 
 
 def build_site(project: Project, scene: bpy.types.Scene) -> None:
@@ -42,7 +43,8 @@ def build_site(project: Project, scene: bpy.types.Scene) -> None:
             obj = builder.draw(role, row)
             obj.craneway.order = order
             if isinstance(row, Crane):
-                x, y = pads[row.start].point if row.start in pads else project.settings.bounds_m[:2]
+                west, south = project.settings.bounds_m[:2]  # cranes with no start pad wait in a row along the edge
+                x, y = pads[row.start].point if row.start in pads else (west, south + order * _PARKED_APART_M)
                 obj.matrix_world = builder.frame.placement((x, y, builder.level_m(obj)), row.heading_deg)
     for crane in with_role(scene, "crane"):
         redraw_crane(crane, scene)

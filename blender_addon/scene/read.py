@@ -140,8 +140,6 @@ def _row(obj: Object, frame: Frame, shape: Shape | None, parts: Iterable[Object]
     values = {} if data.role == "scenery" else read_fields(getattr(data, data.role), kind)
     if data.role == "crane":
         values |= {"start": start_pad(obj, pads, frame), "heading_deg": read_crane(obj).heading_deg}
-        if not values["start"]:
-            raise InputError("it stands on no pad and names no Start Pad")
     elif data.role == "pad":
         values |= _pad_points(obj, frame, parts)
     elif data.role == "line":
