@@ -28,3 +28,9 @@ def write_video(settings: bpy.types.ImageFormatSettings) -> None:
     if bpy.app.version >= (5, 0):
         settings.media_type = "VIDEO"
     settings.file_format = "FFMPEG"
+
+
+def import_fbx(path: str) -> None:
+    """From 5.0 the importer is built in, and the older add-on fails on any file that holds a light."""
+    importer = bpy.ops.import_scene.fbx if bpy.app.version < (5, 0) else bpy.ops.wm.fbx_import
+    importer(filepath=path, use_anim=False, use_custom_props=False)
