@@ -29,6 +29,8 @@ def divert_chatter(show: bool) -> None:
     sys.stdout.flush()
     console.file = os.fdopen(os.dup(1), "w", encoding=sys.stdout.encoding, errors="replace")
     os.dup2(2 if show else os.open(os.devnull, os.O_WRONLY), 1)
+    # In a Windows console the old stream writes only to a console, so from now on any `print` through it would raise.
+    sys.stdout = os.fdopen(1, "w", buffering=1, encoding="utf-8", errors="replace", closefd=False)
 
 
 def say(text: str = "") -> None:

@@ -96,3 +96,21 @@ def test_a_reader_that_has_had_enough_is_no_fault(command):
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.wait(30), process.stderr.read()) == (130, b"")
+
+
+def test_blenders_own_printing_never_goes_through_the_stream_of_a_windows_console():
+    code = """
+import sys
+from blender_addon.cli import output
+
+class Console:
+    encoding = "utf-8"
+    def flush(self): pass
+    def write(self, text): raise OSError("[WinError 1] Incorrect function")
+
+sys.stdout = Console()
+output.divert_chatter(show=False)
+print("FBX version: 7400")
+output.say("Saved")
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "Saved\n"
