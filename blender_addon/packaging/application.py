@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -86,6 +87,29 @@ def install_zip(program: Path, archive: Path) -> None:
         raise InputError(f"{program} could not install Craneway. It says:", *said[-8:])
 
 
+def check_opens(blender: Blender, site: Path) -> None:
+    """Have Blender try the file with no window. Raises `InputError`, with what to do, if it cannot read it."""
+    code = f"import bpy; print('\\n{probe.MARK}' + str(bool(bpy.data.filepath)))"
+    if f"{probe.MARK}True" in _in_background(
+        blender.program, "--factory-startup", str(site.absolute()), "--python-expr", code
+    ):
+        return
+    with site.open("rb") as file:
+        header = re.match(rb"BLENDER(?:[-_]|\d\d-\d\d)[vV](\d{1,2})(\d\d)", file.read(17))
+    saved = (int(header[1]), int(header[2])) if header else None  # a compressed file hides its header
+    if saved and saved <= tuple(map(int, blender.version.split(".")[:2])):
+        raise InputError(f"{site} is damaged: Blender {blender.version} cannot read it")
+    cause = (
+        "was saved by a newer Blender, {}.{}".format(*saved) if saved else "is damaged or was saved by a newer Blender"
+    )
+    raise InputError(
+        f"Blender {blender.version} cannot read {site}, which {cause}. Do one of these:",
+        "  Install the latest Blender from https://www.blender.org/download/, and open it there",
+        f'  Run `craneway export "{site}" -o FOLDER`, then `craneway open`. Choose File > New > Craneway Site,',
+        "  and import FOLDER, with any IFC or other models, by File > Import > Craneway Site Files",
+    )
+
+
 def open_site(program: Path, site: Path | None) -> None:
     """Opens the window on `site`, or on the demo, with the Craneway tab in front, and waits until it is closed."""
     step = "show_sidebar" if site else "open_demo"
@@ -93,12 +117,6 @@ def open_site(program: Path, site: Path | None) -> None:
     # From a timer: the window must be up, and opening the demo then also puts the splash screen away.
     code = f"import bpy; bpy.app.timers.register(lambda: bpy.ops.craneway.{step}() and None)"
     done = _run(program, *words, "--python-expr", code)
-    if done.returncode and "newer version" in done.stdout:
-        raise InputError(
-            f"{site} was saved by a newer Blender than {program}, which cannot read it. Do one of these:",
-            "  Install the latest Blender from https://www.blender.org/download/",
-            f"  Write its tables with `craneway export {site} -o FOLDER`, and import those in the sidebar",
-        )
     if done.returncode:
         raise InputError(f"Blender ended with exit code {done.returncode}. It says:", *done.stdout.splitlines()[-5:])
 

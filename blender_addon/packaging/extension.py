@@ -7,6 +7,7 @@ import json
 import tempfile
 import tomllib
 from collections.abc import Mapping, Sequence
+from importlib import metadata
 from importlib.resources import files
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -31,7 +32,7 @@ def build(path: Path, platforms: Sequence[str], pythons: Sequence[str] = wheels.
         carried = {f"wheels/{wheel.name}": wheel.read_bytes() for wheel in sorted(folder.glob("*.whl"))}
         release = core_release()
         carried[f"wheels/{release}-py3-none-any.whl"] = _core_wheel(release)
-        contents = _contents(ADD_ON) | carried
+        contents = _contents(ADD_ON) | carried | {"LICENSE": _licence()}
         listed = json.dumps([f"./{name}" for name in carried], indent=2)
         contents[MANIFEST] = f"platforms = {json.dumps(platforms)}\nwheels = {listed}\n".encode() + contents[MANIFEST]
         (folder / "extension.zip").write_bytes(_zipped(contents))
@@ -47,6 +48,12 @@ def core_release() -> str:
     for name, data in (_contents(ADD_ON) | _core_contents()).items():
         digest.update(name.encode() + data)
     return f"craneway_core-{version()}.{int.from_bytes(digest.digest()[:4])}"
+
+
+def _licence() -> bytes:
+    """Return the licence that was installed with the package."""
+    text = metadata.distribution("craneway").read_text("licenses/LICENSE")
+    return text.encode() if text else (ADD_ON.parent / "LICENSE").read_bytes()
 
 
 def _core_wheel(release: str) -> bytes:

@@ -47,6 +47,11 @@ def download(folder: Path, platforms: Iterable[str], pythons: Iterable[str]) -> 
     _pip(folder, [pin for name, pin in pins.items() if name not in _COMPILED], ["any"], PYTHONS[0])
     for platform, python in product(platforms, pythons):
         _pip(folder, [pins[name] for name in _COMPILED], PLATFORMS[platform], python)
+    # Blender 4.2.0 ignores Python tags, and of a library's wheels takes the one whose name sorts last. A build tag puts
+    # those for newer Pythons before its own. Later versions of Blender choose by the Python tag.
+    for tag in (f"cp{python.replace('.', '')}" for python in PYTHONS[1:]):
+        for wheel in list(folder.glob(f"*-{tag}-{tag}-*.whl")):
+            wheel.rename(wheel.with_name(wheel.name.replace(f"-{tag}-", f"-0-{tag}-", 1)))
 
 
 def _pip(folder: Path, pins: list[str], tags: Iterable[str], python: str) -> None:

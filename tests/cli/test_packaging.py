@@ -58,6 +58,20 @@ def test_open_says_what_is_missing(words, message):
     assert message in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        (b"BLENDER17-01v0500", r"(?s)4.2.0 cannot read .* saved by a newer Blender, 5.0. .* `craneway export "),
+        (b"BLENDER-v402", "is damaged: Blender 4.2.0 cannot read it"),
+    ],
+)
+def test_a_file_that_blender_cannot_read_is_explained(tmp_path, header, message):
+    (tmp_path / "site.blend").write_bytes(header)
+    opens_nothing = application.Blender(Path(sys.executable), "4.2.0", "3.11", "linux-x64", ())
+    with pytest.raises(InputError, match=message):
+        application.check_opens(opens_nothing, tmp_path / "site.blend")
+
+
 def test_blender_is_found_by_its_folder_or_in_a_usual_place(tmp_path, monkeypatch):
     monkeypatch.delenv("CRANEWAY_BLENDER", raising=False)
     monkeypatch.setenv("PATH", "")
@@ -85,6 +99,9 @@ def test_the_zip_is_valid_and_has_wheels_for_every_platform_and_python(tmp_path)
             found = [name for name in listed if name.lower().startswith(f"wheels/{library}-") and python in name]
             for tag in ("linux", "win_amd64", "macosx"):
                 assert any(tag in name for name in found), (library, python, tag)
+            # Blender 4.2.0 takes the last by name, and has Python 3.11.
+            assert "cp311" in max(name for name in listed if library in name.lower() and "win_amd64" in name)
+    assert archive.read("LICENSE") == (ROOT / "LICENSE").read_bytes()
     core = ZipFile(io.BytesIO(archive.read(listed[-1])))
     assert core.read("craneway_assets/site.blend") == (ROOT / "assets/site.blend").read_bytes()
 

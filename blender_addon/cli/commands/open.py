@@ -29,6 +29,8 @@ def run(arguments: argparse.Namespace) -> None:
     if site and site.suffix.lower() != ".blend":
         raise InputError(f"{site} is not a .blend. Make one from it first: craneway import {site} -o site.blend")
     blender = application.describe(application.find_program(arguments.blender))
+    if site:
+        application.check_opens(blender, site)
     if not blender.is_up_to_date:
         output.say(f"Installing Craneway in Blender {blender.version} ({blender.program})")
         with output.progress("Installing"):
