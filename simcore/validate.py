@@ -3,14 +3,14 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import Field, dataclass, fields
 from datetime import datetime
 from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, Literal, get_args, get_origin
 
-from bridge.project import About, Box, Duration, Project
+from bridge.project import About, Box, Crane, Duration, Project
 from simcore.model.chance import parse
 from simcore.model.chart import boom_column
 
@@ -62,6 +62,12 @@ class Fault:
         return f"{subject[0].upper()}{subject[1:]}{', ' if column else ''}{column}: {self.reason}"
 
 
+def listed(names: Iterable[str], most: int = 8) -> str:
+    """Join the first few names, and count the rest."""
+    names = list(names)
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
 def faults(project: Project) -> list[str]:
     """Everything inconsistent, each naming the thing."""
     return [str(fault) for fault in find_faults(project)]
@@ -77,9 +83,11 @@ def missing(project: Project) -> list[str]:
             project.wind or project.settings.weather != "generated",
             "Generated weather needs a wind record to be fitted to: import one",
         ),
-        (not weightless, f"A load chart cannot check a module with no weight: give one to {', '.join(weightless[:8])}"),
+        (not weightless, f"A load chart cannot check a module with no weight: give one to {listed(weightless)}"),
     ]
-    return [message for present, message in needs if not present]
+    messages = [message for present, message in needs if not present]
+    messages += [f"Crane {crane.id} has no start pad: choose one" for crane in project.cranes if not crane.start]
+    return messages + [f"Crane {crane.id}: {reason}" for crane, reason in _unmatched_booms(project) if not crane.boom_m]
 
 
 def find_faults(project: Project) -> Iterator[Fault]:
@@ -188,10 +196,9 @@ def _references(project: Project) -> Iterator[Fault]:
         rows = getattr(project, table)
         for field in fields(rows[0]) if rows else ():
             refers = field.metadata["about"].refers if "about" in field.metadata else ""
-            for row in rows if refers else ():
+            awaits_pads = table == "cranes" and refers == "pads" and not project.pads  # `missing` tells of that
+            for row in rows if refers and not awaits_pads else ():
                 value = getattr(row, field.name)
-                if value == "" and field.default != "":
-                    yield Fault(table, row, field.name, f"must name a {NOUNS[refers]}")
                 for name in value if isinstance(value, tuple) else filter(None, [value]):
                     if name not in known[refers]:
                         yield Fault(table, row, field.name, f'there is no {NOUNS[refers]} "{name}"', unknown=name)
@@ -213,18 +220,24 @@ def _cycles(project: Project) -> Iterator[Fault]:
             return
 
 
-def _cranes(project: Project) -> Iterator[Fault]:
+def _unmatched_booms(project: Project) -> Iterator[tuple[Crane, str]]:
+    """Yield each crane whose boom picks no column of its chart, with the reason."""
     booms = defaultdict(set)
     for cell in project.charts:
         booms[cell.chart].add(cell.boom_m)
+    for crane in (crane for crane in project.cranes if crane.chart in booms):
+        try:
+            boom_column(crane, booms[crane.chart])
+        except ValueError as error:
+            yield crane, str(error)
+
+
+def _cranes(project: Project) -> Iterator[Fault]:
+    # A boom that is not chosen yet is no fault: `missing` tells of it.
+    yield from (Fault("cranes", crane, "boom_m", reason) for crane, reason in _unmatched_booms(project) if crane.boom_m)
     for crane in project.cranes:
         if crane.colour and not re.fullmatch("#[0-9a-fA-F]{6}", crane.colour):
             yield Fault("cranes", crane, "colour", f'"{crane.colour}" must be written as #rrggbb')
-        if crane.chart in booms:
-            try:
-                boom_column(crane, booms[crane.chart])
-            except ValueError as error:
-                yield Fault("cranes", crane, "boom_m", str(error))
         try:
             if crane.failure_h.strip() and parse(crane.failure_h).mean_h < 0.01:
                 yield Fault("cranes", crane, "failure_h", "it would never work: leave this empty for no breakdowns")
@@ -267,6 +280,7 @@ def _lines(project: Project) -> Iterator[Fault]:
 
 def _charts(project: Project) -> Iterator[Fault]:
     seen: Counter[tuple[str, float, float]] = Counter()
+    with_booms = {cell.chart for cell in project.charts if cell.boom_m}
     for cell in project.charts:
         place = f"a {cell.boom_m:g} m boom at {cell.radius_m:g} m"
         seen[cell.chart, cell.boom_m, cell.radius_m] += 1
@@ -274,9 +288,10 @@ def _charts(project: Project) -> Iterator[Fault]:
             yield Fault("charts", cell, "radius_m", f"{place} is given twice")
         if not cell.chart.strip():
             yield Fault("charts", cell, "chart", "the chart needs a name")
-        for name in ("boom_m", "radius_m"):
-            if getattr(cell, name) <= 0:
-                yield Fault("charts", cell, name, f"must be above 0, for {place}")
+        if cell.radius_m <= 0:
+            yield Fault("charts", cell, "radius_m", f"must be above 0, for {place}")
+        if cell.boom_m < 0 or (cell.boom_m == 0 and cell.chart in with_booms):
+            yield Fault("charts", cell, "boom_m", f"must be above 0, for {place}")
         if cell.capacity_t < 0:
             yield Fault("charts", cell, "capacity_t", f"must not be negative, for {place}")
 

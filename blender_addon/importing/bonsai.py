@@ -8,12 +8,16 @@ from typing import Any
 import bpy
 
 from bridge.errors import InputError
-from simcore.importers import Account, Findings
+from simcore.importers import Account, Choices, Findings
 from simcore.importers.choices import matches
-from simcore.importers.findings import counted, listed, unique_names
-from simcore.importers.ifc import VOIDS, unit_m
-from simcore.importers.ifc_data import members, module_columns
+from simcore.importers.findings import counted, unique_names
+from simcore.importers.ifc import unit_m
+from simcore.importers.ifc_data import VOIDS, members, module_columns, weigh
+from simcore.importers.ifc_properties import Properties
+from simcore.importers.kept import with_kept
+from simcore.plausibility import WEIGHT_NOTE
 from simcore.tables.columns import ROWS
+from simcore.validate import listed
 
 from ..scene.fields import SPELLINGS
 from ..scene.tags import ROLES, Object, owner, tag, tagged
@@ -46,7 +50,7 @@ def tag_loaded(scene: bpy.types.Scene, objects: Iterable[Object], role: str, nam
     found = Findings()
     ids = _ids(scene, chosen)
     modules = {ids[obj]: elements[obj] for obj in chosen if obj in elements and role == "module"}
-    columns = module_columns(model, modules, "The model", found) if modules else {}
+    columns = _columns(scene, model, modules, found) if modules else {}
     if model is not None and not tagged(scene):
         _take_origin(scene, model, found)
     for obj in chosen:
@@ -54,13 +58,23 @@ def tag_loaded(scene: bpy.types.Scene, objects: Iterable[Object], role: str, nam
         obj.craneway.id = ids[obj]
     tag(scene, chosen, role)
     for obj in chosen:
-        for name, value in columns.get(ids[obj], {}).items():
+        values = columns.get(ids[obj], {})
+        if note := values.pop(WEIGHT_NOTE, ""):
+            obj.craneway.extra = json.dumps(json.loads(obj.craneway.extra) | {WEIGHT_NOTE: note})
+            found.warnings.append(f"{ids[obj]}: {note}")
+        for name, value in values.items():
             spelling = SPELLINGS.get(ROWS["modules"].columns[name].kind)
             setattr(obj.craneway.module, name, spelling.show(value) if spelling else value)
     if role == "module" and (weightless := [ids[obj] for obj in chosen if not obj.craneway.module.weight_t]):
         found.warnings.append(f"These modules have no weight yet: {listed(weightless)}")
     change = f"Tagged as {ROLES[role].label}: {counted(obj.name.partition('/')[0] for obj in chosen)}"
     return Account(found.notes, [change], found.warnings)
+
+
+def _columns(scene: bpy.types.Scene, model: Any, modules: dict[str, Any], found: Findings) -> dict[str, dict[str, Any]]:
+    properties = Properties(model, with_kept(Choices(), json.loads(scene.craneway.extra)).names)
+    weighed = {id: (element, weigh(element, properties)) for id, element in modules.items()}
+    return module_columns(model, weighed, properties, "The model", found)
 
 
 def _is_wanted(obj: Object, names: str, role: str) -> bool:

@@ -11,10 +11,9 @@ import bpy
 from bridge.errors import InputError
 from bridge.project import Project, Settings
 from simcore.importers import Account, Choices, Findings, Outcome, files_in, read_inputs
-from simcore.importers.findings import listed
 from simcore.tables import write_site
 from simcore.tables.merge import bounds_around, has_fitted_bounds
-from simcore.validate import MAX_SIDE_M
+from simcore.validate import MAX_SIDE_M, listed
 
 from ..library.components import COMPONENTS
 from ..library.parts import COMPONENT, remove
@@ -27,9 +26,14 @@ from .models import Models, loaded_models
 from .shapes import draw_backdrops, remove_unlisted, set_shapes
 
 
-def import_files(scene: bpy.types.Scene, paths: Sequence[Path], choices: Choices | None = None) -> Account:
-    """Makes the site, or updates it by id. Raises `InputError` with every fault, and then has changed nothing."""
-    choices, found = choices or Choices(), Findings()
+def import_files(
+    scene: bpy.types.Scene, paths: Sequence[Path], choices: Choices | None = None, found: Findings | None = None
+) -> Account:
+    """Makes the site, or updates it by id. Raises `InputError` with every fault, and then has changed nothing.
+
+    A caller that passes `found` can read from it what was not recognised, even after a fault.
+    """
+    choices, found = choices or Choices(), found or Findings()
     if faults := choices.faults():
         raise InputError(*faults)
     project = _project(scene)

@@ -21,6 +21,7 @@ from ..library.parts import remove
 from ..scene.frame import Frame
 from ..scene.geometry import evaluated, shapes, yaw_deg
 from ..scene.tags import Object
+from ..versions import import_fbx
 
 MAX_BYTES = 1_000_000_000
 _PRECISE_WITHIN_M = 100_000
@@ -62,11 +63,11 @@ class Models:
         if not roots or not all(np.isfinite(shape.points).all() for shape in found.values()):
             raise InputError(f"{path.name} holds no mesh, or one whose coordinates are not numbers")
         self.found.notes.append(f"{path.name}: read {len(roots):,} objects")
-        points = np.vstack([extreme(shape.points, axis=0) for shape in found.values() for extreme in (np.min, np.max)])
-        self.found.measure(path.name, points, self.choices.unit_m or 1, unit_is_sure=bool(self.choices.unit))
-        if np.abs(points).max() > _PRECISE_WITHIN_M:
-            self.found.warnings.append(f"{path.name} lies so far from its origin that it may be up to a metre out")
         ids = unique_names([[names[obj]] for obj in roots])
+        extents = ((id, found[obj].points) for obj, id in zip(roots, ids, strict=True))
+        self.found.measure(path.name, extents, self.choices.unit_m or 1, unit_is_sure=bool(self.choices.unit))
+        if max(np.abs(shape.points).max() for shape in found.values()) > _PRECISE_WITHIN_M:
+            self.found.warnings.append(f"{path.name} lies so far from its origin that it may be up to a metre out")
         for obj, id in zip(roots, ids, strict=True):
             mesh = Mesh(found[obj].points, found[obj].faces)
             table = SHAPE_TABLES["module" if obj in modules else self.choices.role or "obstacle"]
@@ -124,7 +125,7 @@ def _load(scene: bpy.types.Scene, path: Path, choices: Choices, found: Findings)
             bpy.ops.wm.obj_import(filepath=str(path.resolve()), use_split_groups=True)
             found.notes.append(f"{path.name}: OBJ states no unit or axes, so assumed {choices.unit or 'm'} and Y up")
         elif suffix == ".fbx":
-            bpy.ops.import_scene.fbx(filepath=str(path.resolve()), use_anim=False, use_custom_props=False)
+            import_fbx(str(path.resolve()))
         else:
             bpy.ops.import_scene.gltf(filepath=str(path.resolve()))
     except AttributeError:

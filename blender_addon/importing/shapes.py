@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Mapping
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import bpy
 import numpy as np
@@ -47,9 +47,10 @@ def set_shapes(scene: bpy.types.Scene, outcome: Outcome, models: Models) -> None
         role, row = _ROLES[thing.table], rows[thing.table][thing.id]
         before, obj = old.get(key(role, thing.id)), models.objects.get(thing.id)
         if obj:
-            obj.matrix_world = frame.placement((0, 0, 0)) @ obj.matrix_world
+            obj.matrix_world = frame.placement((0, 0, -outcome.grade_m)) @ obj.matrix_world
         else:
-            obj = _object(scene, thing.id, _mesh(thing.id, thing.mesh, row.box, role), before)
+            in_file = replace(row.box, z_m=row.box.z_m + outcome.grade_m)
+            obj = _object(scene, thing.id, _mesh(thing.id, thing.mesh, in_file, role), before)
             obj.matrix_world = frame.placement((row.box.x_m, row.box.y_m, row.box.z_m), row.box.rotation_deg)
         replaced += [each for each in (before, *parts.get(before, ())) if each and each != obj]
         made[obj] = role, row

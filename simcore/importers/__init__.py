@@ -2,6 +2,7 @@
 
 from .choices import LAYER_ROLES, SHAPE_TABLES, Choices, LayerRule
 from .findings import Findings, Mesh, Thing
+from .ifc_contents import Kind, contents_of
 from .inputs import SUFFIXES, Account, Outcome, files_in, layers_in, projects_in, read_inputs
 
 __all__ = [
@@ -11,10 +12,12 @@ __all__ = [
     "Account",
     "Choices",
     "Findings",
+    "Kind",
     "LayerRule",
     "Mesh",
     "Outcome",
     "Thing",
+    "contents_of",
     "files_in",
     "layers_in",
     "projects_in",

@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass
 
 from bridge.errors import InputError
-from simcore.tables import Options, units
+from simcore.tables import Options, numbers, units
+from simcore.tables.columns import TABLES
+from simcore.tables.headers import UNUSED, column_named
 
 SHAPE_TABLES = {
     "obstacle": "obstacles",
@@ -64,6 +66,18 @@ class Choices(Options):
     """The longitude and latitude of the site's (0, 0)."""
     project: str = ""
     """Which of a schedule file's projects to read."""
+    grade_m: float | None = None
+    """The elevation of level ground in the planner's lists and models."""
+    density_kg_m3: float = 0.0
+    """With it, a part of an IFC module that has no weight gets one from its volume."""
+    least_size_m: float = 0.0
+    """An IFC piece whose longest side is shorter is left out, unless it is part of a module."""
+    least_weight_t: float = 0.0
+    """An IFC module that weighs less is left out."""
+    date_obstacles: bool = False
+    """Whether obstacles appear and leave with the tasks that build and remove them or their storeys."""
+    activity: str = ""
+    """A pattern such as "Set {id}*", which finds the activity of each module that names none."""
 
     @property
     def unit_m(self) -> float | None:
@@ -79,6 +93,34 @@ class Choices(Options):
             faults.append(f'There is no role "{self.role}": choose from {", ".join(SHAPE_TABLES)}')
         if self.origin and not (abs(self.origin[0]) <= 180 and abs(self.origin[1]) <= 90):
             faults.append("The origin must be a longitude from -180 to 180, then a latitude from -90 to 90")
+        return faults + self._number_faults() + self._name_faults() + self._layer_faults()
+
+    def _number_faults(self) -> list[str]:
+        ranges = {
+            "offset from UTC": (self.utc_offset_h, -12, 14, "hours"),
+            "grade": (self.grade_m, -500, 9000, "m"),
+            "density": (self.density_kg_m3 or None, 100, 20_000, "kg/m³"),
+            "least size": (self.least_size_m, 0, 100, "m"),
+            "least weight": (self.least_weight_t, 0, 1000, "t"),
+        }
+        return [
+            f"The {name} is {value:g}, but must be from {low:,} to {high:,} {unit}"
+            for name, (value, low, high, unit) in ranges.items()
+            if value is not None and not low <= value <= high
+        ]
+
+    def _name_faults(self) -> list[str]:
+        faults = [
+            f'"{name}" cannot mean "{meaning}": give a column, such as id, "weight (kg)" or delivery, or "{UNUSED}"'
+            for name, meaning in self.names.items()
+            if meaning != UNUSED and not any(column_named(table, meaning) for table in TABLES.values())
+        ]
+        if self.activity and not re.search(r"\{[^{}]+\}", self.activity):
+            faults.append(f'The activity pattern "{self.activity}" must name a column in braces, as "Set {{id}}*" does')
+        return faults
+
+    def _layer_faults(self) -> list[str]:
+        faults = []
         for rule in self.layers:
             if rule.role not in LAYER_ROLES:
                 faults.append(f'Layer {rule.layers}: there is no role "{rule.role}": use {", ".join(LAYER_ROLES)}')
@@ -87,7 +129,19 @@ class Choices(Options):
         return faults
 
 
+def amount(text: str, unit: str, name: str) -> float | None:
+    """Read a choice that may have its own unit, such as "100 ft", in `unit`. Raises `InputError`."""
+    try:
+        return numbers.quantity(text.strip(), unit) if text.strip() else None
+    except ValueError as error:
+        raise InputError(f"The {name}: {error}") from None
+
+
 def matches(pattern: str, name: str) -> bool:
     """In any letter case. Only * and ? are special, since names in drawings often hold brackets."""
-    wild = re.sub(r"(\\\*)+", ".*", re.escape(pattern.strip())).replace(r"\?", ".")
-    return re.fullmatch(wild, name.strip(), re.IGNORECASE) is not None
+    return re.fullmatch(as_regex(pattern.strip()), name.strip(), re.IGNORECASE) is not None
+
+
+def as_regex(pattern: str) -> str:
+    """Translate the wildcards * and ? into a regular expression."""
+    return re.sub(r"(\\\*)+", ".*", re.escape(pattern)).replace(r"\?", ".")

@@ -3,11 +3,12 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import shapely
 
 from bridge.errors import InputError
 from simcore.tables.sheets import check_size
@@ -17,6 +18,7 @@ from .findings import Floats
 
 MAX_ENTITIES = 500_000
 MAX_NESTING = 32
+EXTERNAL = "empty or external blocks"
 _SAG_M = 0.01
 """How far a chord may lie from its curve."""
 _CURVES = {"LINE", "LWPOLYLINE", "POLYLINE", "CIRCLE", "ARC", "ELLIPSE", "SPLINE", "SOLID", "TRACE", "3DFACE"}
@@ -35,12 +37,16 @@ _UNITS = {
 
 @dataclass(frozen=True)
 class Stroke:
-    """`handle` stays the same when the drawing is revised. A closed stroke's last point is its first."""
+    """`handle` stays the same when the drawing is revised. A closed stroke's last point is its first.
+
+    `width_m` is the greatest width of a polyline that is drawn wide.
+    """
 
     handle: str
     kind: str
     points: Floats
     closed: bool
+    width_m: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -67,36 +73,63 @@ class Layer:
 
 @dataclass
 class Drawing:
-    """`stated_unit` is empty if the file has none. `unread` has the type of each entity that was left out."""
+    """`stated_unit` is empty if the file has none. `unread` has the type of each entity that was left out.
+
+    `hidden` layers are off or `frozen`. `repair` is the first thing that had to be repaired to read the file.
+    """
 
     stated_unit: str
     unit_m: float
     hidden: set[str]
+    frozen: set[str]
+    repair: str
     layers: dict[str, Layer] = field(default_factory=lambda: defaultdict(Layer))
     labels: list[tuple[str, Floats]] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class _Within:
+    """What an entity inherits from the blocks round it. Only what lies inside `clip` is shown."""
+
+    layer: str = "0"
+    block: Block | None = None
+    clip: shapely.Geometry | None = None
+
+
 def read_drawing(path: Path, unit_m: float | None = None) -> Drawing:
     """`unit_m` overrides the file's unit. Raises `InputError`."""
-    import ezdxf
-
     check_size(path)
     logging.getLogger("ezdxf").setLevel(logging.ERROR)  # it remarks on every style and material that it skips
     try:
-        document = ezdxf.readfile(path)
+        document, repair = _open(path)
         if _count(document.modelspace(), {}, 0) > MAX_ENTITIES:
             raise InputError(f"{path.name} is past the limit of {MAX_ENTITIES:,} entities, or a block holds itself")
         stated, stated_m = _UNITS.get(document.units, ("", 1.0))
         hidden = {layer.dxf.name.casefold() for layer in document.layers if layer.is_off() or layer.is_frozen()}
-        drawing = Drawing(stated, unit_m or stated_m, hidden)
+        frozen = {layer.dxf.name.casefold() for layer in document.layers if layer.is_frozen()}
+        drawing = Drawing(stated, unit_m or stated_m, hidden, frozen, repair)
         for entity in document.modelspace():
-            _add(drawing, entity, entity.dxf.handle, "0", None)
+            _add(drawing, entity, entity.dxf.handle, _Within())
     except InputError:
         raise
     except Exception as error:  # a damaged entity may raise anything inside ezdxf
         raise InputError(f"{path.name} is damaged, or is not a DXF drawing ({error})") from error
     return drawing
+
+
+def _open(path: Path) -> tuple[Any, str]:
+    """Return the document, and the first repair if it needed any. Some programs write numbers such as "1E 20"."""
+    import ezdxf
+    from ezdxf import recover
+
+    try:
+        return ezdxf.readfile(path), ""
+    except (ValueError, ezdxf.DXFStructureError):
+        if not path.read_bytes().rstrip(b"\0\x1a \r\n").endswith(b"EOF"):  # it would recover half a drawing
+            raise
+        document, auditor = recover.readfile(path)
+        return document, next((each.message for each in (*auditor.errors, *auditor.fixes)), "its structure")
 
 
 def _count(entities: Iterable[Any], blocks: dict[str, int], depth: int) -> int:
@@ -113,36 +146,51 @@ def _count(entities: Iterable[Any], blocks: dict[str, int], depth: int) -> int:
     return total
 
 
-def _add(drawing: Drawing, entity: Any, handle: str, outer_layer: str, block: Block | None) -> None:
+def _add(drawing: Drawing, entity: Any, handle: str, within: _Within) -> None:
+    if entity.dxf.is_supported("invisible") and entity.dxf.invisible:  # such as a dynamic block's other states
+        return
     kind, layer = entity.dxftype(), entity.dxf.get("layer", "0") if entity.dxf.is_supported("layer") else "0"
-    layer = outer_layer if layer == "0" else layer  # inside a block, layer 0 means the block's own
-    block = block if layer == outer_layer else None
+    # Inside a block, layer 0 means the block's own. A block on a frozen layer is hidden with all its parts.
+    layer = within.layer if layer == "0" or (within.block and within.layer.casefold() in drawing.frozen) else layer
+    block = within.block if layer == within.layer else None
     if kind == "INSERT":
-        _add_block(drawing, entity, handle, layer, block)
+        _add_block(drawing, entity, handle, _Within(layer, block, within.clip))
     elif kind in ("TEXT", "MTEXT"):
         drawing.labels.append((entity.plain_text().strip(), _text_point(entity) * drawing.unit_m))
     elif kind == "POINT" and not block:
         drawing.layers[layer].blocks.append(Block(handle, "", "", np.array(entity.dxf.location.vec2) * drawing.unit_m))
     elif strokes := _strokes(entity, handle, drawing.unit_m):
-        (block.strokes if block else drawing.layers[layer].strokes).extend(strokes)
+        (block.strokes if block else drawing.layers[layer].strokes).extend(_clipped(strokes, within.clip))
     elif kind not in ("POINT", "ATTDEF"):
         drawing.unread.append(kind)
 
 
-def _add_block(drawing: Drawing, entity: Any, handle: str, layer: str, outer: Block | None) -> None:
+def _add_block(drawing: Drawing, entity: Any, handle: str, within: _Within) -> None:
     if not len(entity.block() or ()):
-        drawing.unread.append("empty or external blocks")
+        drawing.unread.append(EXTERNAL)
     tags = (each.dxf.text for each in entity.attribs if each.dxf.tag.upper() in ("TAG", "ID", "NAME", "MARK", "NO"))
     tag = next(tags, "")
     for copy, placed in enumerate(entity.multi_insert() if entity.mcount > 1 else [entity]):
         own = f"{handle}.{copy}" if entity.mcount > 1 else handle
         matrix = placed.matrix44()
         point = np.array(placed.ocs().to_wcs(placed.dxf.insert).vec2) * drawing.unit_m
-        block = outer or Block(own, placed.dxf.name, tag, point, matrix.ux.angle_deg)
-        if not outer:
-            drawing.layers[layer].blocks.append(block)
+        block = within.block or Block(own, placed.dxf.name, tag, point, matrix.ux.angle_deg)
+        if not within.block:
+            drawing.layers[within.layer].blocks.append(block)
+        inside = _Within(within.layer, block, _clip(placed, within.clip, drawing.unit_m))
         for index, part in enumerate(placed.virtual_entities() if placed.block() is not None else ()):
-            _add(drawing, part, f"{own}.{index}", layer, block)
+            _add(drawing, part, f"{own}.{index}", inside)
+
+
+def _clip(insert: Any, outer: shapely.Geometry | None, unit_m: float) -> shapely.Geometry | None:
+    """Return the area in which a block is shown, or None for everywhere. An inverted clip hides nothing here."""
+    from ezdxf.xclip import XClip
+
+    clip = XClip(insert)
+    if not clip.has_clipping_path or not clip.is_clipping_enabled or clip.is_inverted_clip:
+        return outer
+    area = shapely.make_valid(shapely.Polygon(np.array(clip.get_wcs_clipping_path().vertices) * unit_m))
+    return area if outer is None else area.intersection(outer)
 
 
 def _text_point(entity: Any) -> Floats:
@@ -165,5 +213,31 @@ def _strokes(entity: Any, handle: str, unit_m: float) -> list[Stroke]:
         sag = max(_SAG_M, np.ptp(corners, axis=0).max() * 1e-5) / unit_m
         points = np.array([point.vec2 for point in path.flattening(sag)]) * unit_m
         closed = len(points) > 3 and bool(np.abs(points[0] - points[-1]).max() < 1e-6)
-        strokes.append(Stroke(handle, kind, points, closed))
+        strokes.append(Stroke(handle, kind, points, closed, _width(entity) * unit_m))
     return strokes
+
+
+def _width(entity: Any) -> float:
+    if entity.dxftype() == "LWPOLYLINE":
+        widths = [entity.dxf.const_width, *(width for pair in entity.get_points("se") for width in pair)]
+    elif entity.dxftype() == "POLYLINE" and entity.is_2d_polyline:
+        widths = [entity.dxf.default_start_width, entity.dxf.default_end_width]
+        widths += [width for each in entity.vertices for width in (each.dxf.start_width, each.dxf.end_width)]
+    else:
+        return 0.0
+    return float(max(widths))
+
+
+def _clipped(strokes: list[Stroke], clip: shapely.Geometry | None) -> list[Stroke]:
+    """Return what the clip leaves of the strokes. An outline that it cuts is closed along the cut."""
+    if clip is None:
+        return strokes
+    left = []
+    for stroke in strokes:
+        whole = shapely.make_valid((shapely.Polygon if stroke.closed else shapely.LineString)(stroke.points))
+        parts = [part for part in shapely.get_parts(whole.intersection(clip)) if part.length]
+        for index, part in enumerate(parts):
+            points = shapely.get_coordinates(getattr(part, "exterior", part))
+            handle = f"{stroke.handle}.{index}" if index else stroke.handle
+            left.append(replace(stroke, handle=handle, points=points, closed=part.area > 0))
+    return left

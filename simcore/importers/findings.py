@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from bridge.errors import InputError
 from bridge.project import Box
+from simcore.plausibility import far_from_the_rest, strays
 from simcore.tables import Reading, units
 from simcore.validate import MAX_SIDE_M
 
@@ -33,6 +34,11 @@ class Mesh:
         starts = np.cumsum([0, *(len(part.points) for part in parts[:-1])])
         faces = [part.faces + start for part, start in zip(parts, starts, strict=True)]
         return cls(np.vstack([part.points for part in parts]), np.vstack(faces).astype(np.int32))
+
+    @property
+    def volume_m3(self) -> float:
+        """What it encloses, if it is closed."""
+        return abs(float(np.linalg.det((self.points - self.points[0])[self.faces]).sum())) / 6
 
 
 @dataclass
@@ -65,21 +71,33 @@ class Findings(Reading):
     backdrops: dict[str, list[Floats]] = field(default_factory=dict)
     reassigned: dict[str, str] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
+    grade: str = ""
+    """The grade to suggest to the planner, such as "100 ft"."""
 
-    def measure(self, name: str, points: ArrayLike, unit_m: float, unit_is_sure: bool) -> None:
-        """Tells the size of what a file holds, and doubts its unit where that size is no site's."""
-        size = np.ptp(np.asarray(points), axis=0)
+    def measure(self, name: str, things: Iterable[tuple[str, Floats]], unit_m: float, unit_is_sure: bool) -> None:
+        """Tell the size of what a file holds, and doubt its unit where that size is no site's.
+
+        `things` are the name and the points of each. Raises `InputError` if they are too far apart for one site.
+        """
+        corners = {id: np.array([points.min(axis=0), points.max(axis=0)]) for id, points in things}
+        size = np.ptp(np.vstack(list(corners.values())), axis=0)
         side, stated = float(size[:2].max()), " by ".join(f"{side:,.1f}" for side in size) + " m"
+        far = strays({id: _circle(*each.tolist()) for id, each in corners.items()})
         spellings = {spelling: units.size(spelling, "m") for spelling in ("millimetres", "inches", "feet", "metres")}
-        others = {spelling: side * metres / unit_m for spelling, metres in spellings.items()}
+        core = float(np.ptp(np.vstack([each for id, each in corners.items() if id not in far]), axis=0)[:2].max())
+        others = {spelling: core * metres / unit_m for spelling, metres in spellings.items()}
         likely = [f"{other:,.0f} m across in {spelling}" for spelling, other in others.items() if _is_likely(other)]
         advice = f"It would be {', or '.join(likely)}: set the unit" if likely else "Look for a stray object"
         if side > MAX_SIDE_M:
+            advice = f"{far_from_the_rest(far)}. Move or delete it in the file" if far and core < MAX_SIDE_M else advice
             raise InputError(f"{name} measures {stated}, past the limit of {MAX_SIDE_M:,} m a side. {advice}")
         self.notes.append(f"{name}: measures {stated}")
-        if likely and not unit_is_sure and not _is_likely(side):
-            self.warnings.append(f"{name}: its unit is doubtful, as it is {side:,.2f} m across. {advice}")
+        if likely and not unit_is_sure and not _is_likely(core):
+            self.warnings.append(f"{name}: its unit is doubtful, as it is {core:,.2f} m across. {advice}")
+
+
+def _circle(low: list[float], high: list[float]) -> tuple[float, float, float]:
+    return (low[0] + high[0]) / 2, (low[1] + high[1]) / 2, math.dist(low[:2], high[:2]) / 2
 
 
 def _is_likely(side_m: float) -> bool:
@@ -145,11 +163,6 @@ def unique_names(candidates: Sequence[Sequence[str]]) -> list[str]:
 def _as_id(name: str) -> str:
     printable = "".join(letter if letter.isprintable() else " " for letter in name.replace(";", ","))
     return " ".join(printable.split())[:120]
-
-
-def listed(names: Iterable[str], most: int = 8) -> str:
-    names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def counted(kinds: Iterable[str]) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,18 +12,23 @@ import shapely
 from shapely.geometry import shape
 
 from bridge.errors import InputError
-from simcore.tables import numbers, units
+from simcore.tables import numbers
 from simcore.tables.sheets import decode, read_bytes
-from simcore.validate import MAX_COORDINATE_M
+from simcore.validate import MAX_COORDINATE_M, listed
 
 from .choices import SHAPE_TABLES, Choices
-from .findings import Findings, Floats, Thing, counted, listed, sound, unique_names
+from .findings import Findings, Floats, Thing, counted, sound, unique_names
 
 ORIGIN = "origin_lonlat"
 """The extra setting that keeps the origin, so that the next map lines up with this one."""
 HEIGHT_M = 10.0
 _STOREY_M = 3.0
 _EQUATOR_M, _FLATTENING = 6_378_137.0, 1 / 298.257223563  # WGS 84
+# Coordinate systems by their EPSG codes. The datums of those in degrees differ little in the size of a footprint.
+_DEGREES = {4326, 4979, 4269, 4267, 4617, 6318, 4258, 4283, 7844, 4167, 4674, 4612, 6668, 4490}
+_WEB_MERCATOR = {3857, 3785, 900913, 102100, 102113}
+_UTM = (range(32601, 32661), range(32701, 32761), range(26901, 26924), range(25828, 25839), range(28348, 28359))
+_METRE_GRIDS = {27700, 2154, 28992, 2056, *(code for zones in _UTM for code in zones)}
 
 
 def read_footprints(path: Path, choices: Choices, origin: tuple[float, float] | None, found: Findings) -> None:
@@ -30,35 +36,66 @@ def read_footprints(path: Path, choices: Choices, origin: tuple[float, float] | 
     features, crs = _features(path, choices.encoding)
     areas = _areas(path, features, found)
     points = shapely.get_coordinates(list(areas.values()))
-    is_lonlat = bool((np.abs(points) <= (180, 90)).all()) and (not crs or any(n in crs for n in ("CRS84", "4326")))
+    system = _system(path, crs, points, choices.unit)
+    if system == "mercator":
+        areas = {number: shapely.transform(area, _from_mercator) for number, area in areas.items()}
+        points = _from_mercator(points)
+    is_lonlat = system != "grid"
     if is_lonlat:
         middle = np.round((points.min(axis=0) + points.max(axis=0)) / 2, 4)
         lon, lat = origin or middle.tolist()
         found.settings[ORIGIN] = f"{lon} {lat}"
         found.notes.append(f"{path.name}: X is metres east of longitude {lon}, and Y metres north of latitude {lat}")
-    elif not choices.unit:
+    elif not choices.unit and not crs:
         found.warnings.append(f"{path.name} is not in longitude and latitude, so metres were assumed: check the unit")
 
     def to_site(points: Floats) -> Floats:
         return east_north(points, lon, lat) if is_lonlat else points * (choices.unit_m or 1)
 
-    found.measure(path.name, to_site(points), choices.unit_m or 1, unit_is_sure=is_lonlat or bool(choices.unit))
+    every_name = unique_names([[*_names(features[number - 1]), f"{path.stem}-{number}"] for number in areas])
+    ids = dict(zip(areas, every_name, strict=True))
+    extents = ((ids[number], to_site(shapely.get_coordinates(area))) for number, area in areas.items())
+    found.measure(path.name, extents, choices.unit_m or 1, unit_is_sure=is_lonlat or bool(choices.unit or crs))
     outlines = {number: sound(shapely.transform(area, to_site)) for number, area in areas.items()}
     if flat := [str(number) for number, outline in outlines.items() if outline.is_empty]:
         found.warnings.append(f"{path.name}: skipped features that enclose nothing: {listed(flat)}")
     kept = [number for number, outline in outlines.items() if not outline.is_empty]
-    names = unique_names([[*_names(features[number - 1]), f"{path.stem}-{number}"] for number in kept])
     table, things = SHAPE_TABLES[choices.role or "obstacle"], []
-    for number, name in zip(kept, names, strict=True):
+    for number in kept:
         properties = _properties(features[number - 1])
         values = {"wkt": shapely.to_wkt(outlines[number], rounding_precision=3), **_heights(properties)}
         extra = {key: str(value) for key, value in properties.items() if isinstance(value, str | int | float)}
         where = f"{path.name}, feature {number}"
-        things.append(Thing(table, name, where, values, {"height_m": HEIGHT_M}, extra, chosen=bool(choices.role)))
+        things.append(
+            Thing(table, ids[number], where, values, {"height_m": HEIGHT_M}, extra, chosen=bool(choices.role))
+        )
     found.things += things
     found.notes.append(f"{path.name}: read {len(things):,} footprints")
     if count := sum("height_m" not in thing.values for thing in things):
-        found.notes.append(f"{path.name}: {count:,} have no height, so assumed {HEIGHT_M:g} m")
+        found.warnings.append(f"{path.name}: {count:,} have no height, so assumed {HEIGHT_M:g} m")
+
+
+def _system(path: Path, crs: str, points: Floats, unit: str) -> str:
+    """Return "degrees", "mercator" or "grid". Raises `InputError` for a system whose unit or scale is not known."""
+    may_be_degrees = bool((np.abs(points) <= (180, 90)).all())
+    if not crs:
+        return "degrees" if may_be_degrees else "grid"
+    code = int(digits[1]) if (digits := re.search(r"(?:EPSG|ESRI).*?(\d+)$", crs, re.IGNORECASE)) else 0
+    if code in _WEB_MERCATOR:
+        return "mercator"
+    if re.search(r"CRS:?(84|83|27)", crs, re.IGNORECASE) or code in _DEGREES:
+        if not may_be_degrees:
+            raise InputError(f"{path.name} says that it is in {crs}, but its points are no longitude, then latitude")
+        return "degrees"
+    if code in _METRE_GRIDS or (unit and not may_be_degrees):
+        return "grid"
+    advice = "save it in WGS 84 (EPSG:4326), or set the unit if it is a survey grid that is true to scale"
+    raise InputError(f"{path.name} is in the coordinate system {crs}, which is not converted: {advice}")
+
+
+def _from_mercator(points: Floats) -> Floats:
+    east, north = (points / _EQUATOR_M).T
+    return np.degrees(np.column_stack([east, np.arctan(np.sinh(north))]))
 
 
 def east_north(lonlat: Floats, lon: float, lat: float) -> Floats:
@@ -89,7 +126,11 @@ def _features(path: Path, encoding: str) -> tuple[list[Any], str]:
     features = document.get("features", [document if "geometry" in document else {"geometry": document}])
     if not isinstance(features, list):
         raise InputError(f'{path.name}: its "features" are not a list')
-    return features, str(document.get("crs") or "")
+    crs = document.get("crs") or ""
+    stated = crs.get("properties") if isinstance(crs, dict) else None
+    if isinstance(stated, dict):
+        crs = stated.get("name") or (f"EPSG:{stated['code']}" if "code" in stated else crs)
+    return features, str(crs)
 
 
 def _areas(path: Path, features: list[Any], found: Findings) -> dict[int, shapely.Geometry]:
@@ -139,6 +180,5 @@ def _heights(properties: dict[str, Any]) -> dict[str, float]:
 def _metres(value: Any) -> float:
     """0 for what is absent, or no length."""
     with suppress(ValueError):
-        digits, unit = numbers.split(value)
-        return units.convert(numbers.number(digits, "."), units.size(unit or "m", "m"))
+        return numbers.quantity(value, "m")
     return 0.0

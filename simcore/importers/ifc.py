@@ -3,66 +3,179 @@
 import os
 import re
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Final
 
 import numpy as np
 
 from bridge.errors import InputError
+from simcore.plausibility import WEIGHT_NOTE
 from simcore.tables.sheets import check_size
+from simcore.validate import listed
 
 from .choices import SHAPE_TABLES, Choices, matches
-from .findings import SOURCE, Findings, Mesh, Thing, box_columns, counted, listed, long_axis_deg, unique_names
-from .ifc_data import members, module_columns, names_of
+from .findings import SOURCE, Findings, Mesh, Thing, box_columns, counted, long_axis_deg, unique_names
+from .ifc_data import Weighing, is_void, members, module_columns, standing_dates, storey_of, weigh
+from .ifc_properties import Properties
 
 MAX_BYTES = 1_000_000_000
 _KERNEL: Final = "hybrid-cgal-simple-opencascade"
 """Meshes faceted steel eight times as fast as OpenCASCADE alone, which it falls back on."""
-VOIDS = ("IfcOpeningElement", "IfcSpace", "IfcSpatialZone", "IfcVirtualElement", "IfcAnnotation", "IfcGrid")
 
 
 def read_model(
     path: Path, choices: Choices, module_ids: Collection[str], sources: dict[str, str], found: Findings
 ) -> None:
     """Whatever is named as one of `module_ids` is a module too. `sources` are those of the site's rows, by id."""
+    with opened(path) as model:
+        stated_m = unit_m(model)
+        meshes = _meshes(model, (choices.unit_m or stated_m) / stated_m)
+        if not meshes:
+            raise InputError(f"{path.name} holds no element with a solid shape")
+        found.notes.append(f"{path.name}: read {counted(model.by_id(key).is_a() for key in meshes)}")
+        _remark(path, model, meshes, found)
+        reader = _Reader(
+            path.name, model, meshes, Properties(model, choices.names), choices, module_ids, sources, found
+        )
+        things = reader.things()
+        if not things:
+            raise InputError(f"{path.name}: nothing in it reaches the least size and weight")
+        extents = ((thing.id, thing.mesh.points) for thing in things if thing.mesh)
+        found.measure(path.name, extents, choices.unit_m or stated_m, unit_is_sure=bool(choices.unit))
+        found.things += things
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[Any]:
+    """Open a model. Raises `InputError`, also for damage that shows only as it is read."""
     model = open_model(path)
     try:
-        _read(path, model, choices, module_ids, sources, found)
+        yield model
     except (AttributeError, TypeError, RuntimeError) as error:  # ifcopenshell opens a model without checking it
         raise InputError(f"{path.name} is damaged: it breaks the IFC schema ({error})") from error
 
 
-def _read(
-    path: Path, model: Any, choices: Choices, module_ids: Collection[str], sources: dict[str, str], found: Findings
-) -> None:
-    stated_m = unit_m(model)
-    meshes = _meshes(model, (choices.unit_m or stated_m) / stated_m)
-    if not meshes:
-        raise InputError(f"{path.name} holds no element with a solid shape")
-    found.notes.append(f"{path.name}: read {counted(model.by_id(key).is_a() for key in meshes)}")
-    points = np.vstack([extreme(mesh.points, axis=0) for mesh in meshes.values() for extreme in (np.min, np.max)])
-    found.measure(path.name, points, choices.unit_m or stated_m, unit_is_sure=bool(choices.unit))
-    _remark(path, model, meshes, float(points[:, 2].min()), found)
-    known = {source.removeprefix("IFC "): id for id, source in sources.items()}
-    modules = _modules(model, choices, module_ids, known, meshes)
-    taken = {key for keys in modules.values() for key in keys}
-    parts = {**modules, **{model.by_id(key): [key] for key in meshes if key not in taken}}
-    ids = _ids(list(parts), modules, module_ids, sources, known)
-    data = module_columns(model, {ids[element]: element for element in modules}, path.name, found)
-    for element, keys in parts.items():
-        mesh, id = Mesh.joined([meshes[key] for key in keys]), ids[element]
-        is_module = element in modules
-        values = box_columns(mesh.points, long_axis_deg(mesh.points) if is_module else 0.0) | data.get(id, {})
-        table = SHAPE_TABLES["module" if is_module else choices.role or "obstacle"]
-        where, extra = f"{path.name}, {element.is_a()} {id}", {SOURCE: f"IFC {element.GlobalId}"}
-        found.things.append(Thing(table, id, where, values, {}, extra, mesh, chosen=is_module or bool(choices.role)))
-    found.reassigned |= {f"IFC {model.by_id(key).GlobalId}": "" for key in taken}
-    if modules:
-        found.notes.append(f"{path.name}: {len(taken):,} elements make {len(modules):,} modules")
-    elif choices.modules:
-        names = dict.fromkeys(name for element in _wholes(model) for name in names_of(element)[:1])
-        hint = f"; its assemblies and groups are {listed(names, 20)}" if names else ""
-        found.warnings.append(f"{path.name}: nothing is named {' or '.join(choices.modules)}{hint}")
+@dataclass
+class _Reader:
+    """Turns a model's meshes, which go by their numbers in the file, into things."""
+
+    file: str
+    model: Any
+    meshes: dict[int, Mesh]
+    properties: Properties
+    choices: Choices
+    module_ids: Collection[str]
+    sources: dict[str, str]
+    found: Findings
+
+    @cached_property
+    def _known(self) -> dict[str, str]:
+        """The id that the site has for each GlobalId."""
+        return {source.removeprefix("IFC "): id for id, source in self.sources.items()}
+
+    def things(self) -> list[Thing]:
+        modules = self._modules()
+        taken = {key for keys in modules.values() for key in keys}
+        parts = {**modules, **{self.model.by_id(key): [key] for key in self.meshes if key not in taken}}
+        meshes = {element: Mesh.joined([self.meshes[key] for key in keys]) for element, keys in parts.items()}
+        self.found.reassigned |= {f"IFC {self.model.by_id(key).GlobalId}": "" for key in taken}
+        lifted = meshes if self.choices.role == "module" else modules
+        weighings = {element: weigh(element, self.properties, self._estimate_t) for element in lifted}
+        self._leave_out_small(meshes, weighings)
+        ids = self._ids(list(meshes), weighings)
+        weighed = {ids[element]: (element, weighing) for element, weighing in weighings.items()}
+        columns = module_columns(self.model, weighed, self.properties, self.file, self.found)
+        things = [self._thing(each, ids[each], mesh, columns.get(ids[each])) for each, mesh in meshes.items()]
+        self._tell_of_modules(sum(len(parts[element]) for element in weighings), len(weighings))
+        self._date_obstacles({each: thing for each, thing in zip(meshes, things, strict=True) if each not in weighings})
+        return things
+
+    def _thing(self, element: Any, id: str, mesh: Mesh, module: dict[str, Any] | None) -> Thing:
+        values = box_columns(mesh.points, 0.0 if module is None else long_axis_deg(mesh.points)) | (module or {})
+        extra = {SOURCE: f"IFC {element.GlobalId}", "storey": storey_of(element)}
+        extra |= {WEIGHT_NOTE: str(values.pop(WEIGHT_NOTE))} if WEIGHT_NOTE in values else {}
+        role = self.choices.role if module is None else "module"
+        where = f"{self.file}, {element.is_a()} {id}"
+        return Thing(SHAPE_TABLES[role or "obstacle"], id, where, values, {}, extra, mesh, chosen=bool(role))
+
+    def _estimate_t(self, element: Any) -> float:
+        mesh = self.meshes.get(element.id()) if self.choices.density_kg_m3 else None
+        return mesh.volume_m3 * self.choices.density_kg_m3 / 1000 if mesh else 0.0
+
+    def _is_chosen(self, name: str) -> bool:
+        return name in self.module_ids or any(matches(pattern, name) for pattern in self.choices.modules)
+
+    def _modules(self) -> dict[Any, list[int]]:
+        """Return the meshed products of each module. Of chosen things within each other, the outer counts."""
+        chosen = {}
+        elements = [*wholes(self.model), *self.model.by_type("IfcElement")]
+        for element in dict.fromkeys(elements) if self.module_ids or self.choices.modules else ():
+            names = [*self.properties.names_of(element), element.is_a()]
+            if self._known.get(element.GlobalId) in self.module_ids or any(map(self._is_chosen, names)):
+                chosen[element] = [part.id() for part in members(element) if part.id() in self.meshes]
+        modules = {}
+        taken: set[int] = set()
+        for element in sorted(chosen, key=lambda element: (-len(chosen[element]), -len(members(element)))):
+            if keys := [key for key in chosen[element] if key not in taken]:
+                modules[element] = keys
+                taken.update(keys)
+        return {element: modules[element] for element in chosen if element in modules}
+
+    def _leave_out_small(self, meshes: dict[Any, Mesh], weighings: dict[Any, Weighing]) -> None:
+        """Remove what is under the least size, and the modules whose whole weight is known and under the least."""
+        small = {each for each, mesh in meshes.items() if np.ptp(mesh.points, axis=0).max() < self.choices.least_size_m}
+        weights_t = {element: each.weight_t for element, each in weighings.items() if not each.unweighed}
+        small |= {element for element, weight_t in weights_t.items() if 0 < weight_t < self.choices.least_weight_t}
+        for element in small:
+            del meshes[element]
+            weighings.pop(element, None)
+            self.found.reassigned[f"IFC {element.GlobalId}"] = ""
+        if small:
+            kinds = counted(sorted(element.is_a() for element in small))
+            self.found.notes.append(f"{self.file}: left out, as under the least size or weight: {kinds}")
+
+    def _ids(self, elements: list[Any], modules: Collection[Any]) -> dict[Any, str]:
+        """An element keeps the id that it has in the site, and never takes that of another model's element.
+
+        A new module takes the name that chose it, or else its mark. Those that share a mark are numbered.
+        """
+        candidates = []
+        for element in elements:
+            names, mark = self.properties.names_of(element), self.properties.mark(element)
+            free = [name for name in names if not self.sources.get(name, "").startswith("IFC ")]
+            fallback = f"{(element.Name or element.is_a())[:90]} {element.GlobalId}"
+            if element.GlobalId in self._known:
+                candidates.append([self._known[element.GlobalId]])
+            elif element in modules:
+                chosen = sorted(filter(self._is_chosen, free), key=lambda name: name not in self.module_ids)
+                candidates.append([*chosen, mark] if mark else [*chosen, *free, fallback])
+            else:
+                candidates.append([*free[:2], fallback])
+        here = {element.GlobalId for element in elements}
+        others = [[id] for id, source in self.sources.items() if source.startswith("IFC ") and source[4:] not in here]
+        return dict(zip(elements, unique_names([*candidates, *others]), strict=False))
+
+    def _tell_of_modules(self, elements: int, modules: int) -> None:
+        if modules:
+            self.found.notes.append(f"{self.file}: {elements:,} elements make {modules:,} modules")
+        elif self.choices.modules:
+            names = dict.fromkeys(name for each in wholes(self.model) for name in self.properties.names_of(each)[:1])
+            hint = f"; its assemblies and groups are {listed(names, 20)}" if names else ""
+            self.found.warnings.append(f"{self.file}: nothing is named {' or '.join(self.choices.modules)}{hint}")
+
+    def _date_obstacles(self, things: dict[Any, Thing]) -> None:
+        count = 0
+        for element, thing in things.items() if self.model.by_type("IfcTask") else ():
+            dates = standing_dates(element)
+            thing.values |= dates if self.choices.date_obstacles else {}
+            count += bool(dates)
+        if count:
+            undated = "have tasks, but stand for the whole run unless you choose to date obstacles"
+            fate = "appear or leave with their tasks" if self.choices.date_obstacles else undated
+            self.found.notes.append(f"{self.file}: {count:,} obstacles {fate}")
 
 
 def open_model(path: Path) -> Any:
@@ -107,66 +220,24 @@ def _meshes(model: Any, scale: float) -> dict[int, Mesh]:
         shape = shapes.get()
         points = np.frombuffer(shape.geometry.verts_buffer, np.float64).reshape(-1, 3) * scale
         faces = np.frombuffer(shape.geometry.faces_buffer, np.int32).reshape(-1, 3)
-        if len(faces) and not _is_void(model.by_id(shape.id)):
+        if len(faces) and not is_void(model.by_id(shape.id)):
             used, faces = np.unique(faces, return_inverse=True)
             meshes[shape.id] = Mesh(points[used], faces.reshape(-1, 3).astype(np.int32))
         more = bool(shapes.next())
     return dict(sorted(meshes.items()))  # its threads finish in any order
 
 
-def _is_void(product: Any) -> bool:
-    return any(product.is_a(kind) for kind in VOIDS)
-
-
-def _remark(path: Path, model: Any, meshes: dict[int, Mesh], lowest_m: float, found: Findings) -> None:
-    drawn = [each for each in model.by_type("IfcProduct") if each.Representation and not _is_void(each)]
+def _remark(path: Path, model: Any, meshes: dict[int, Mesh], found: Findings) -> None:
+    drawn = [each for each in model.by_type("IfcProduct") if each.Representation and not is_void(each)]
     if shapeless := [each for each in drawn if each.id() not in meshes]:
         lines = found.warnings if any(each.is_a("IfcElement") for each in shapeless) else found.notes
         lines.append(f"{path.name}: skipped {counted(each.is_a() for each in shapeless)}, which gave no solid shape")
     if any(site.id() in meshes for site in model.by_type("IfcSite")):
         found.warnings.append(f"{path.name}: its IfcSite has a shape, which blocks; if it is terrain, tag it as Ground")
-    if lowest_m > 2:
-        found.warnings.append(f"{path.name}: its lowest point is {lowest_m:,.1f} m up, and level ground is at 0")
     if model.schema != "IFC2X3" and model.by_type("IfcMapConversion"):
         found.notes.append(f"{path.name}: kept the model's own coordinates, and did not apply its map conversion")
 
 
-def _wholes(model: Any) -> Iterator[Any]:
+def wholes(model: Any) -> Iterator[Any]:
     yield from model.by_type("IfcGroup")
     yield from model.by_type("IfcElementAssembly")
-
-
-def _modules(
-    model: Any, choices: Choices, module_ids: Collection[str], known: dict[str, str], meshes: dict[int, Mesh]
-) -> dict[Any, list[int]]:
-    """The meshed products of each module. Where one chosen thing holds another, the greater is the module."""
-    chosen = {}
-    for element in dict.fromkeys([*_wholes(model), *model.by_type("IfcElement")]):
-        names = names_of(element)
-        is_listed = any(name in module_ids for name in [known.get(element.GlobalId, ""), *names])
-        if is_listed or any(matches(each, name) for each in choices.modules for name in [*names, element.is_a()]):
-            chosen[element] = [part.id() for part in members(element) if part.id() in meshes]
-    modules = {}
-    taken: set[int] = set()
-    for element in sorted(chosen, key=lambda element: -len(chosen[element])):
-        if keys := [key for key in chosen[element] if key not in taken]:
-            modules[element] = keys
-            taken.update(keys)
-    return {element: modules[element] for element in chosen if element in modules}
-
-
-def _ids(
-    elements: list[Any],
-    modules: Collection[Any],
-    listed: Collection[str],
-    sources: dict[str, str],
-    known: dict[str, str],
-) -> dict[Any, str]:
-    """An element keeps the id that it has in the site, and never takes that of another model's element."""
-    candidates = []
-    for element in elements:
-        free = [name for name in names_of(element) if not sources.get(name, "").startswith("IFC ")]
-        names = sorted(free, key=lambda name: name not in listed) if element in modules else free[:2]
-        fallback = f"{(element.Name or element.is_a())[:90]} {element.GlobalId}"
-        candidates.append([known[element.GlobalId]] if element.GlobalId in known else [*names, fallback])
-    return dict(zip(elements, unique_names(candidates), strict=True))

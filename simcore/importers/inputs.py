@@ -1,20 +1,24 @@
 """Any mix of files, laid over a project in one step."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bridge.errors import InputError
 from bridge.project import Project
+from simcore.plausibility import doubts
 from simcore.tables import Entry, merge, read_tables, reader
 from simcore.tables.merge import has_fitted_bounds
+from simcore.validate import listed, missing
 
 from .choices import SHAPE_TABLES, Choices, LayerRule
 from .dxf import read_drawing
-from .findings import SOURCE, Findings, Floats, Thing, listed
+from .findings import SOURCE, Findings, Floats, Thing
 from .geojson import ORIGIN, read_footprints
+from .grade import lower_to_grade, suggest_grade
 from .ifc import read_model
+from .kept import to_keep, with_kept
 from .msproject import NAMESPACE, read_msproject
 from .placing import apply_schedule, place_things
 from .plot_plan import read_plot_plan, usual_role
@@ -53,12 +57,16 @@ class Account:
 
 @dataclass(frozen=True)
 class Outcome:
-    """The project after an import. `things` are the rows that drawings and models gave, in their final tables."""
+    """The project after an import. `things` are the rows that drawings and models gave, in their final tables.
+
+    Their meshes are still at the files' elevations, which are `grade_m` above the site's levels.
+    """
 
     project: Project
     account: Account
     things: Sequence[Thing] = ()
     backdrops: dict[str, list[Floats]] = field(default_factory=dict)
+    grade_m: float = 0.0
 
 
 def files_in(paths: Iterable[Path], kind: str) -> list[Path]:
@@ -112,21 +120,25 @@ def read_inputs(
     wrong = [f'Layer {rule.layers}: there is no component "{rule.component}": use {known}' for rule in unknown]
     if faults := choices.faults() + wrong:
         raise InputError(*faults)
-    _read_tables(paths, choices, found)
+    choices = _read_tables(paths, project.settings.extra if project else {}, choices, found)
     _read_shapes(paths, project, choices, components, found)
     if add_things:
         add_things(_module_ids(project, found))
+    lower_to_grade(found, choices.grade_m or 0)
     base = place_things(project, found)
     for path in files_in(paths, "schedule"):
         with noting(found):
-            apply_schedule(_schedule(path, choices), base, found)
+            apply_schedule(_schedule(path, choices), base, choices, found)
     if not (found.faults or found.tables or found.wind or found.backdrops or files_in(paths, "schedule")):
-        raise InputError(*found.notes, f"There is nothing that Craneway can import in {listed(map(str, paths))}")
-    _settle(found)
+        raise InputError(
+            *found.notes, *found.warnings, f"There is nothing that Craneway can import in {listed(map(str, paths))}"
+        )
+    _settle(found, to_keep(choices))
     merged, changes = merge(base, found, fit_bounds=project is not None and has_fitted_bounds(project))
-    _doubt(merged, found)
+    suggest_grade(merged, found, choices.grade_m or 0)
+    _doubt(project, merged, found)
     account = Account(list(dict.fromkeys(found.notes)), changes.lines() or ["Nothing changed"], found.warnings)
-    return Outcome(merged, account, found.things, found.backdrops)
+    return Outcome(merged, account, found.things, found.backdrops, choices.grade_m or 0)
 
 
 @contextmanager
@@ -138,7 +150,8 @@ def noting(found: Findings) -> Iterator[None]:
         found.faults += error.faults
 
 
-def _read_tables(paths: Sequence[Path], choices: Choices, found: Findings) -> None:
+def _read_tables(paths: Sequence[Path], kept: Mapping[str, str], chosen: Choices, found: Findings) -> Choices:
+    """Return the choices, completed by the settings that are among these files and by those that the site `kept`."""
     others = {suffix for kind, suffixes in SUFFIXES.items() if kind != "tables" for suffix in suffixes}
     tables = []
     for path in dict.fromkeys(paths):
@@ -148,10 +161,17 @@ def _read_tables(paths: Sequence[Path], choices: Choices, found: Findings) -> No
             )
         elif path.is_dir() or path.suffix.lower() not in others:
             tables.append(path)
-    reading = read_tables(tables, choices)
+    reading = read_tables(tables, first := with_kept(chosen, kept))
+    typed = {name: text for entry in reading.tables.get("site", ()) for name, text in entry.extra.items()}
+    choices = with_kept(with_kept(chosen, typed), kept)
+    if (choices.names, choices.utc_offset_h) != (first.names, first.utc_offset_h):
+        reading = read_tables(tables, choices)
     found.tables, found.wind = reading.tables, reading.wind
     found.notes += reading.notes
-    found.faults += reading.faults
+    found.faults += reading.faults + choices.faults()
+    found.warnings += reading.warnings
+    found.unrecognised += reading.unrecognised
+    return choices
 
 
 def _read_shapes(
@@ -206,22 +226,26 @@ def _schedule(path: Path, choices: Choices) -> Schedule:
     return chosen[0]
 
 
-def _settle(found: Findings) -> None:
-    """Adds the settings that drawings and maps give. A table of settings in the same import prevails."""
+def _settle(found: Findings, kept: Mapping[str, str]) -> None:
+    """Add the settings that drawings and maps give, and the choices to keep. A table of settings prevails over maps."""
     values = {name: value for name, value in found.settings.items() if name != ORIGIN}
-    extra = {name: value for name, value in found.settings.items() if name == ORIGIN}
-    if found.settings:
+    extra = {name: value for name, value in found.settings.items() if name == ORIGIN} | dict(kept)
+    if values or extra:
         entry, *later = found.tables.get("site") or [Entry({}, "The site")]
         values |= {name: value for name, value in entry.values.items() if value is not None or name not in values}
         found.tables["site"] = [replace(entry, values=values, extra={**entry.extra, **extra}), *later]
 
 
-def _doubt(project: Project, found: Findings) -> None:
-    west, south, east, north = project.settings.bounds_m
-    points = [(pad.id, *pad.point) for pad in project.pads]
-    points += [(module.id, module.box.x_m, module.box.y_m) for module in project.modules]
-    if outside := [id for id, x, y in points if not (west <= x <= east and south <= y <= north)]:
-        found.warnings.append(f"Outside the site's bounds, so check their coordinates and units: {listed(outside)}")
+def _doubt(before: Project | None, project: Project, found: Findings) -> None:
+    found.warnings += doubts(project)
+    found.notes += [f"Before a run: {need}" for need in missing(project)]
+    grades_m = [with_kept(Choices(), each.settings.extra).grade_m or 0 for each in (before or project, project)]
+    if before and grades_m[0] != grades_m[1]:
+        given = {entry.values.get("id") for table in SHAPE_TABLES.values() for entry in found.tables.get(table, ())}
+        rows = (row for table in SHAPE_TABLES.values() for row in getattr(before, table))
+        if stale := [row.id for row in rows if row.box.z_m and row.id not in given]:
+            advice = "import their files again if those give elevations"
+            found.warnings.append(f"The grade has changed, but these keep their levels: {listed(stale)}: {advice}")
     first = min(filter(None, (module.delivery for module in project.modules)), default=project.settings.start)
     if "modules" in found.tables and abs(first - project.settings.start).days > _START_WITHIN_DAYS:
         start = project.settings.start.date()

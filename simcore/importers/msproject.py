@@ -1,19 +1,22 @@
 """Microsoft Project XML."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from bridge.errors import InputError
 from simcore.tables import dates
 from simcore.tables.sheets import read_bytes
+from simcore.validate import YEARS
 
 from .schedule import Activity, Hours, Link, Schedule, WorkCalendar
 
 NAMESPACE = "http://schemas.microsoft.com/project"
 _KINDS = {"0": "FF", "1": "FS", "2": "SF", "3": "SS"}
 _CODES = {"UID": "Unique ID", "ID": "ID", "WBS": "WBS", "Name": "Name"}
-_LONGEST_BREAK_DAYS = 366
+_WEEKDAYS = {0: range(7), 1: range(5), 2: (5, 6), **{item: ((item - 4) % 7,) for item in range(3, 10)}}
+"""What a repeat's MonthItem means: any day, a weekday, a day of the weekend, or one of Sunday to Saturday."""
 
 
 def read_msproject(path: Path) -> Schedule:
@@ -23,7 +26,7 @@ def read_msproject(path: Path) -> Schedule:
         each.findtext("FieldID"): each.findtext("Alias") or each.findtext("FieldName") or "custom field"
         for each in root.iterfind("ExtendedAttributes/ExtendedAttribute")
     }
-    activities, links, summaries, faults = [], [], {}, []
+    activities, links, summaries, skipped = [], [], {}, []
     outline: list[tuple[int, str]] = []
     for task in (task for task in root.iterfind("Tasks/Task") if not _is(task, "IsNull")):
         key = task.findtext("UID", "")
@@ -37,20 +40,21 @@ def read_msproject(path: Path) -> Schedule:
             elif task.findtext("Active") in ("0", "false"):
                 continue
             else:
-                activities.append(_activity(task, fields))
+                activities.append(_activity(path, task, fields))
             links += [_link(link, key) for link in task.iterfind("PredecessorLink")]
         except (ValueError, OverflowError) as error:
-            faults.append(f"{path.name}, task {task.findtext('ID', key)}: {error}")
+            skipped.append(f"task {task.findtext('ID', key)}: {error}")
     elements = {each.findtext("UID", ""): each for each in root.iterfind("Calendars/Calendar")}
     calendars = {}
     for key, element in elements.items():
         try:
             calendars[key] = _calendar(element, elements.get(element.findtext("BaseCalendarUID", "none")))
         except (ValueError, OverflowError) as error:
-            faults.append(f'{path.name}, calendar "{element.findtext("Name", key)}": {error}')
-    if faults or not activities:
-        raise InputError(*faults or [f"{path.name} holds no tasks"])
-    return Schedule(path.name, activities, links, calendars, root.findtext("CalendarUID", ""), summaries)
+            name = element.findtext("Name", key)
+            calendars[key] = WorkCalendar(name, {}, fault=f'{path.name}, calendar "{name}": {error}')
+    if not activities:
+        raise InputError(f"{path.name} holds no tasks that can be read", *skipped[:3])
+    return Schedule(path.name, activities, links, calendars, root.findtext("CalendarUID", ""), summaries, skipped)
 
 
 def _document(path: Path) -> Element:
@@ -76,13 +80,16 @@ def _moment(element: Element, name: str) -> datetime | None:
     return dates.moment(text, "").replace(tzinfo=None) if text else None
 
 
-def _activity(task: Element, fields: dict[str | None, str]) -> Activity:
+def _activity(path: Path, task: Element, fields: dict[str | None, str]) -> Activity:
     codes = {name: code for tag, name in _CODES.items() if (code := task.findtext(tag))}
     for each in task.iterfind("ExtendedAttribute"):
         if value := each.findtext("Value"):
             codes.setdefault(fields.get(each.findtext("FieldID"), "custom field"), value)
-    calendar = task.findtext("CalendarUID", "")
-    return Activity(task.findtext("UID", ""), codes, _moment(task, "Start"), _moment(task, "Finish"), calendar)
+    key = task.findtext("UID", "")
+    try:
+        return Activity(key, codes, _moment(task, "Start"), _moment(task, "Finish"), task.findtext("CalendarUID", ""))
+    except (ValueError, OverflowError) as error:
+        return Activity(key, codes, None, None, fault=f"{path.name}, task {task.findtext('ID', key)}: {error}")
 
 
 def _link(link: Element, key: str) -> Link:
@@ -97,34 +104,59 @@ def _hours(day: Element) -> Hours:
     return tuple((dates.clock(each.findtext("FromTime")), dates.clock(each.findtext("ToTime"))) for each in times)
 
 
+def _week(element: Element) -> dict[int, Hours]:
+    """Return the hours of those weekdays that a calendar or a work week lists. Its day 1 is Sunday."""
+    days = element.iterfind("WeekDays/WeekDay")
+    return {(number - 2) % 7: _hours(day) for day in days if (number := int(day.findtext("DayType") or 0))}
+
+
 def _calendar(element: Element, base: Element | None) -> WorkCalendar:
+    """Exceptions override work weeks, which are other hours for a period, and a calendar overrides its base."""
     week: dict[int, Hours] = {}
-    holidays: dict[date, str] = {}
-    odd = 0
+    special: dict[date, tuple[Hours, str]] = {}
+    skipped = []
     for calendar in (element,) if base is None else (base, element):
-        days = calendar.findall("WeekDays/WeekDay")
-        # Its 1 is Sunday. Day 0 is how older versions write an exception, and newer ones write both ways.
-        week |= {(number - 2) % 7: _hours(day) for day in days if (number := int(day.findtext("DayType") or 0))}
-        older = [day for day in days if day.findtext("DayType") == "0"]
-        for exception in calendar.findall("Exceptions/Exception") or older:
-            if span := _days_off(exception):
-                holidays |= dict.fromkeys(span, exception.findtext("Name", ""))
-            else:
-                odd += 1
-    return WorkCalendar(element.findtext("Name", ""), week, holidays, odd)
+        week |= _week(calendar)
+        # Day 0 is how older versions write an exception, and newer ones write both ways.
+        older = [day for day in calendar.iterfind("WeekDays/WeekDay") if day.findtext("DayType") == "0"]
+        for entry in (*calendar.iterfind("WorkWeeks/WorkWeek"), *(calendar.findall("Exceptions/Exception") or older)):
+            name = entry.findtext("Name", "")
+            try:
+                hours = _week(entry) if entry.tag == "WorkWeek" else dict.fromkeys(range(7), _hours(entry))
+                special |= {day: (hours[day.weekday()], name) for day in _days(entry) if day.weekday() in hours}
+            except (ValueError, OverflowError, KeyError):
+                skipped.append(f'the exception "{name}", whose dates or hours cannot be read')
+    holidays = {day: name for day, (hours, name) in special.items() if not hours}
+    odd = sum(bool(hours) and hours != week.get(day.weekday()) for day, (hours, _) in special.items())
+    return WorkCalendar(element.findtext("Name", ""), week, holidays, odd, skipped)
 
 
-def _days_off(exception: Element) -> list[date]:
-    """Empty if the days are worked, or if they repeat by a rule other than a date in each year."""
-    first, last = _moment(exception, "TimePeriod/FromDate"), _moment(exception, "TimePeriod/ToDate")
-    if first is None or last is None or _is(exception, "DayWorking"):
-        return []
-    count, repeat = (last.date() - first.date()).days + 1, exception.findtext("Type", "1")
-    if repeat == "2":
-        month, day = int(exception.findtext("Month") or 0) + 1, int(exception.findtext("MonthDay") or 1)
-        yearly = (date(year, month, 1) + timedelta(day - 1) for year in range(first.year, last.year + 1))
-        return [each for each in yearly if first.date() <= each <= last.date() and each.month == month]
-    is_daily = repeat in ("1", "7") and exception.findtext("Period", "1") == "1"
-    if count == 1 or (is_daily and count <= _LONGEST_BREAK_DAYS):
-        return [first.date() + timedelta(day) for day in range(count)]
-    return []
+def _days(entry: Element) -> list[date]:
+    """Return each day of its period on which an exception or a work week falls. Raises `ValueError` or `KeyError`."""
+    from dateutil.rrule import DAILY, MONTHLY, WEEKLY, YEARLY, rrule
+
+    def number(name: str) -> int:
+        return int(entry.findtext(name) or 0)
+
+    first, last = _moment(entry, "TimePeriod/FromDate"), _moment(entry, "TimePeriod/ToDate")
+    if first is None or last is None or first.year not in YEARS or last.year not in YEARS or number("Period") < 0:
+        raise ValueError("no period")
+    if first.date() == last.date():
+        return [first.date()]
+    month, by_date = number("Month") + 1, {"bymonthday": number("MonthDay") or 1}
+    position = -1 if number("MonthPosition") == 4 else number("MonthPosition") + 1
+    by_position = {"byweekday": _WEEKDAYS[number("MonthItem")], "bysetpos": position}
+    weekdays = [(bit - 1) % 7 for bit in range(7) if number("DaysOfWeek") >> bit & 1]  # the lowest bit is Sunday
+    repeats: dict[int, dict[str, Any]] = {
+        1: {"freq": DAILY},
+        2: {"freq": YEARLY, "bymonth": month, **by_date},
+        3: {"freq": YEARLY, "bymonth": month, **by_position},
+        4: {"freq": MONTHLY, **by_date},
+        5: {"freq": MONTHLY, **by_position},
+        6: {"freq": WEEKLY, "byweekday": weekdays or None, "wkst": 6},
+        7: {"freq": DAILY},
+        8: {"freq": DAILY, "byweekday": range(5)},
+    }
+    start, until = datetime.combine(first, datetime.min.time()), datetime.combine(last, datetime.max.time())
+    rule = rrule(dtstart=start, until=until, interval=number("Period") or 1, **repeats[number("Type") or 1])
+    return [moment.date() for moment in rule]

@@ -26,7 +26,7 @@ def enclosed(strokes: Sequence[Stroke]) -> tuple[list[Outline], list[Stroke]]:
     for stroke in strokes:
         is_drawn = stroke.closed and stroke.kind != "HATCH"  # a hatch mostly repeats an outline
         if is_drawn and not (area := sound(shapely.Polygon(stroke.points))).is_empty:
-            outlines.append(Outline(stroke.handle, area))
+            outlines.append(Outline(stroke.handle, area.union(wall(stroke).area) if is_wide(stroke) else area))
         else:
             loose.append(stroke)
     if not loose:
@@ -41,12 +41,18 @@ def enclosed(strokes: Sequence[Stroke]) -> tuple[list[Outline], list[Stroke]]:
     outlines = [outline for outline in outlines if not outline.area.is_empty]
     covers = shapely.STRtree(shapely.buffer([outline.area for outline in outlines], 2 * _GAP_M, quad_segs=2))
     used = set(covers.query(lines, "within")[0].tolist())
-    return outlines, [stroke for index, stroke in enumerate(loose) if index not in used]
+    return outlines, [stroke for index, stroke in enumerate(loose) if index not in used or is_wide(stroke)]
+
+
+def is_wide(stroke: Stroke) -> bool:
+    """Tell whether it is drawn wider than a thin wall, and so stands for something solid."""
+    return stroke.width_m > _WALL_M
 
 
 def wall(stroke: Stroke) -> Outline:
     line = shapely.LineString(stroke.points)
-    return Outline(stroke.handle, sound(line.buffer(_WALL_M / 2, cap_style="square", join_style="mitre")))
+    width_m, cap = (stroke.width_m, "flat") if is_wide(stroke) else (_WALL_M, "square")
+    return Outline(stroke.handle, sound(line.buffer(width_m / 2, cap_style=cap, join_style="mitre")))
 
 
 def _lines_that_meet(strokes: Sequence[Stroke]) -> list[shapely.LineString]:

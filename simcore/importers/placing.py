@@ -3,13 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
+from bridge.errors import InputError
 from bridge.project import Project
 from simcore.tables import Entry
 from simcore.tables.columns import BOX, PLAN, ROWS
+from simcore.validate import listed
 
-from .choices import SHAPE_TABLES
-from .findings import SOURCE, Findings, Thing, listed
-from .schedule import Schedule, activities_of, add_calendar, predecessors
+from .choices import SHAPE_TABLES, Choices
+from .findings import SOURCE, Findings, Thing
+from .schedule import Activity, Schedule, activities_like, activities_of, add_calendar, predecessors
 
 FROM_SCHEDULE = "after_from_schedule"
 """The extra column that remembers which of a module's predecessors the next schedule may replace."""
@@ -86,17 +88,18 @@ def _place(thing: Thing, entry: Entry | None, is_new: bool, found: Findings) -> 
     entry.extra.update({**extra, **entry.extra})
 
 
-def apply_schedule(schedule: Schedule, project: Project | None, found: Findings) -> None:
-    """Dates and orders each module that names an activity. Predecessors that the planner typed are kept."""
+def apply_schedule(schedule: Schedule, project: Project | None, choices: Choices, found: Findings) -> None:
+    """Dates and orders each module that has an activity. Predecessors that the planner typed are kept."""
     found.notes.append(schedule.account())
+    if schedule.skipped:
+        found.warnings.append(f"{schedule.where}: skipped what could not be read: {listed(schedule.skipped)}")
     old = {module.id: module for module in (project.modules if project else ())}
     entries = {entry.values.get("id"): entry for entry in found.tables.get("modules", ())}
-    named = {id: module.activity for id, module in old.items()}
-    named |= {id: entry.values["activity"] for id, entry in entries.items() if id and "activity" in entry.values}
-    named = {id: code for id, code in named.items() if isinstance(code, str) and code}
-    if not named:
-        found.warnings.append(f'{schedule.where}: no module has an "activity", so only the calendar was used')
-    activities = activities_of(schedule, named, found)
+    activities = _activities(schedule, _text_columns("modules", project, found), choices.activity, found)
+    if faults := [activity.fault for activity in activities.values() if activity.fault]:
+        raise InputError(*faults)
+    if choices.date_obstacles and choices.activity:
+        _date_obstacles(schedule, _text_columns("obstacles", project, found), choices.activity, found)
     add_calendar(schedule, activities.values(), found)
     after = predecessors(schedule, activities, found)
     for id in [id for id in old if id not in entries and (id in after or not entries)] if after else ():
@@ -112,3 +115,50 @@ def apply_schedule(schedule: Schedule, project: Project | None, found: Findings)
         entry.values["after"], entry.extra[FROM_SCHEDULE] = (*kept, *added), ";".join(added)
         if activities[id].start:
             entry.values["delivery"] = activities[id].start
+
+
+def _text_columns(table: str, project: Project | None, found: Findings) -> dict[str, dict[str, str]]:
+    """Return the id, the activity and the extra columns that each row will have after this import, by id."""
+    rows = getattr(project, table, ())
+    columns = {row.id: {**row.extra, "id": row.id, "activity": getattr(row, "activity", "")} for row in rows}
+    for entry in found.tables.get(table, ()):
+        given = {name: entry.values[name] for name in ("id", "activity") if name in entry.values}
+        texts: dict[str, str] = {name: value if isinstance(value, str) else "" for name, value in given.items()}
+        if texts.get("id"):
+            columns.setdefault(texts["id"], {}).update(entry.extra | texts)
+    return columns
+
+
+def _activities(
+    schedule: Schedule, modules: dict[str, dict[str, str]], pattern: str, found: Findings
+) -> dict[str, Activity]:
+    """Return the activity that each module names, or else the last of those that the pattern finds for it."""
+    named = {id: columns["activity"] for id, columns in modules.items() if columns.get("activity")}
+    activities = activities_of(schedule, named, found)
+    if not pattern:
+        if not named:
+            advice = 'so only the calendar was used: give them one, or a pattern such as "Set {id}*"'
+            found.warnings.append(f'{schedule.where}: no module has an "activity", {advice}')
+        return activities
+    alike = {id: activities_like(schedule, pattern, columns) for id, columns in modules.items() if id not in named}
+    found.notes.append(f'{schedule.where}: {sum(map(bool, alike.values())):,} modules were matched by "{pattern}"')
+    if none := [id for id, each in alike.items() if not each]:
+        found.warnings.append(f'{schedule.where} has no activity like "{pattern}" for these modules: {listed(none)}')
+    if several := [id for id, each in alike.items() if len(each) > 1]:
+        found.warnings.append(f"{schedule.where}: of several activities, the last was used for {listed(several)}")
+    return activities | {id: each[-1] for id, each in alike.items() if each}
+
+
+def _date_obstacles(schedule: Schedule, obstacles: dict[str, dict[str, str]], pattern: str, found: Findings) -> None:
+    """An obstacle appears when the first of the activities that the pattern finds for it starts."""
+    entries = {entry.values.get("id"): entry for entry in found.tables.get("obstacles", ())}
+    count = 0
+    for id, columns in obstacles.items():
+        alike = activities_like(schedule, pattern, columns)
+        if alike and alike[0].start:
+            if id not in entries:
+                entries[id] = Entry({"id": id}, f"{schedule.where}, obstacle {id}")
+                found.tables.setdefault("obstacles", []).append(entries[id])
+            entries[id].values["from"] = alike[0].start
+            count += 1
+    found.notes.append(f'{schedule.where}: {count:,} obstacles appear with their activities, found by "{pattern}"')

@@ -12,15 +12,17 @@ import shapely
 from bridge.errors import InputError
 from simcore.tables.headers import words
 from simcore.tables.reading import rows_of
+from simcore.validate import listed
 
 from .choices import SHAPE_TABLES, Choices, LayerRule, matches
-from .dxf import Block, Drawing, Layer, Stroke, read_drawing
-from .findings import SOURCE, Findings, Thing, counted, listed, outline_columns, plan_columns, unique_names
-from .outlines import Outline, enclosed, wall
+from .dxf import EXTERNAL, Block, Drawing, Layer, Stroke, read_drawing
+from .findings import SOURCE, Findings, Thing, counted, outline_columns, plan_columns, unique_names
+from .outlines import Outline, enclosed, is_wide, wall
 
 HEIGHTS_M = {"obstacle": 10.0, "facility": 3.0, "module": 6.0, "zone": 0.1, "scenery": 0.05, "fence": 2.5, "line": 10.0}
 LINE_CLEARANCE_M = 7.0
 _LABEL_WITHIN_M = 10
+_MAY_BLOCK = {EXTERNAL, "3DSOLID", "BODY", "REGION", "MESH", "POLYLINE", "MLINE", "SURFACE", "ACAD_PROXY_ENTITY"}
 # The first role that has a word of a layer's name. A doubtful layer blocks, so few words lead to a role that does not.
 _WORDS = {
     "backdrop": "dim dims dimn dimension dimensions text txt anno note notes grid gridlines title titleblock defpoints "
@@ -62,12 +64,16 @@ def read_plot_plan(path: Path, choices: Choices, components: Collection[str], fo
     for name, layer in sorted(drawing.layers.items()):
         rules = [rule for rule in choices.layers if matches(rule.layers, name)]
         plan.add(name, layer, rules[-1] if rules else LayerRule(name, usual_role(drawing, name)), chosen=bool(rules))
-    # Title blocks and details lie anywhere, so only what is used is measured.
-    extents = [shapely.get_coordinates(piece.place) for piece in plan.pieces] or strokes or points
-    found.measure(path.name, np.vstack(extents), drawing.unit_m, unit_is_sure=bool(choices.unit))
     plan.finish()
-    if drawing.unread:
-        found.notes.append(f"{path.name}: skipped {counted(drawing.unread)}")
+    # Title blocks and details lie anywhere, so only what is used is measured.
+    used = [(piece.thing.id, shapely.get_coordinates(piece.place)) for piece in plan.pieces]
+    found.measure(path.name, used or [("", np.vstack(strokes or points))], drawing.unit_m, bool(choices.unit))
+    if remarks := [kind for kind in drawing.unread if kind not in _MAY_BLOCK]:
+        found.notes.append(f"{path.name}: skipped {counted(remarks)}")
+    if solids := [kind for kind in drawing.unread if kind in _MAY_BLOCK]:
+        found.warnings.append(f"{path.name}: skipped {counted(solids)}; draw the outlines of those that block")
+    if drawing.repair:
+        found.warnings.append(f"{path.name} could be read only with repairs, so check the shapes: {drawing.repair}")
     return {rule for rule in choices.layers if any(matches(rule.layers, name) for name in drawing.layers)}
 
 
@@ -199,8 +205,9 @@ class _Maker:
 
     def _outlines(self, strokes: list[Stroke], block: Block | None = None) -> None:
         outlines, loose = enclosed(strokes)
-        if self.chosen and self.rule.role in ("obstacle", "facility"):  # an outline with a gap must still block
-            outlines, loose = outlines + [wall(stroke) for stroke in loose], []
+        all_block = self.chosen and self.rule.role in ("obstacle", "facility")  # an outline with a gap must still block
+        outlines += [wall(stroke) for stroke in loose if all_block or is_wide(stroke)]
+        loose = [stroke for stroke in loose if not (all_block or is_wide(stroke))]
         if block and outlines:
             outlines = [Outline(block.handle, shapely.union_all([each.area for each in outlines], grid_size=0.001))]
         for outline in outlines:

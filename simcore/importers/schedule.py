@@ -1,5 +1,6 @@
 """A schedule from any program, and what it means for the modules that name its activities."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,21 +10,27 @@ from graphlib import CycleError, TopologicalSorter
 from bridge.errors import InputError
 from simcore.tables import Entry
 from simcore.tables.reading import rows_of
+from simcore.validate import listed
 
-from .findings import Findings, counted, listed
+from .choices import as_regex
+from .findings import Findings, counted
 
 Hours = tuple[tuple[time, time], ...]
 
 
 @dataclass(frozen=True)
 class Activity:
-    """`key` is how links refer to it, and `codes` are what a planner may call it, by the name of the field."""
+    """`key` is how links refer to it, and `codes` are what a planner may call it, by the name of the field.
+
+    A `fault` says why its dates could not be read. That matters only if a module has this activity.
+    """
 
     key: str
     codes: Mapping[str, str]
     start: datetime | None
     finish: datetime | None
     calendar: str = ""
+    fault: str = ""
 
 
 @dataclass(frozen=True)
@@ -38,17 +45,25 @@ class Link:
 
 @dataclass(frozen=True)
 class WorkCalendar:
-    """`week` has the hours of each weekday, from 0 for Monday. `odd_days` are worked, but not at the usual hours."""
+    """`week` has the hours of each weekday, from 0 for Monday. `odd_days` are worked, but not at the usual hours.
+
+    `skipped` are the entries that could not be read, and a `fault` is why none of it could.
+    """
 
     name: str
     week: Mapping[int, Hours]
     holidays: Mapping[date, str] = field(default_factory=dict)
     odd_days: int = 0
+    skipped: Sequence[str] = ()
+    fault: str = ""
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """`summaries` gives the summary that each activity or lesser summary belongs to; their links bind it too."""
+    """`summaries` gives the summary that each activity or lesser summary belongs to; their links bind it too.
+
+    `skipped` are the records that could not be read.
+    """
 
     where: str
     activities: Sequence[Activity]
@@ -56,6 +71,7 @@ class Schedule:
     calendars: Mapping[str, WorkCalendar] = field(default_factory=dict)
     calendar: str = ""
     summaries: Mapping[str, str] = field(default_factory=dict)
+    skipped: Sequence[str] = ()
 
     def account(self) -> str:
         starts = [activity.start for activity in self.activities if activity.start]
@@ -88,6 +104,27 @@ def activities_of(schedule: Schedule, named: Mapping[str, str], found: Findings)
     if chosen:
         found.notes.append(f"{schedule.where}: {len(chosen):,} modules were matched by {best}, and dated and ordered")
     return {id: activities[0] for id, activities in chosen.items()}
+
+
+def activities_like(schedule: Schedule, pattern: str, columns: Mapping[str, str]) -> list[Activity]:
+    """Return the activities, by start, that have a code or a name like the pattern for a row with these columns.
+
+    A column's value must stand as a whole word, so that "*{id}*" does not find PR-10 for PR-1.
+    """
+    parts = re.split(r"\{([^{}]+)\}", pattern.strip())
+    known = {name.casefold(): value.casefold() for name, value in columns.items()}
+    values = [known.get(name.strip().casefold(), "") for name in parts[1::2]]
+    if not all(values):
+        return []
+    parts[::2] = map(as_regex, parts[::2])
+    parts[1::2] = (rf"(?<![^\W_]){re.escape(value)}(?![^\W_]|[-.]\w)" for value in values)
+    regex = re.compile("".join(parts), re.IGNORECASE)
+    alike = [
+        activity
+        for activity in schedule.activities
+        if any(values[0] in code.casefold() and regex.fullmatch(code.strip()) for code in activity.codes.values())
+    ]
+    return sorted(alike, key=lambda activity: activity.start or datetime.min)
 
 
 def predecessors(schedule: Schedule, activities: Mapping[str, Activity], found: Findings) -> dict[str, list[str]]:
@@ -166,6 +203,8 @@ def add_calendar(schedule: Schedule, activities: Iterable[Activity], found: Find
     """The calendar that most of these activities use, or else the project's. Tables in the same import prevail."""
     used = Counter(activity.calendar for activity in activities if activity.calendar in schedule.calendars)
     calendar = schedule.calendars.get(used.most_common(1)[0][0] if used else schedule.calendar)
+    if calendar and calendar.fault:
+        raise InputError(calendar.fault)
     if calendar is None or not any(calendar.week.values()):
         found.notes.append(f"{schedule.where}: its calendar gives no working hours, so the site's are unchanged")
         return
@@ -185,6 +224,8 @@ def add_calendar(schedule: Schedule, activities: Iterable[Activity], found: Find
             found.tables[table] = entries
             found.notes.append(f"{where}: read {rows_of(len(entries), table)}")
     if calendar.odd_days:
-        found.notes.append(f"{where}: {calendar.odd_days:,} exceptions with special hours or repeats were not used")
+        found.warnings.append(f"{where}: {calendar.odd_days:,} days with special hours were given the usual hours")
+    if calendar.skipped:
+        found.warnings.append(f"{where}: skipped {listed(calendar.skipped)}; add any day off as a holiday")
     if len(used) > 1:
         found.warnings.append(f"{where} was used for the whole site, though the modules' activities use {len(used)}")

@@ -22,24 +22,21 @@ _DAY_0 = date(1899, 12, 30)
 def read_xer(path: Path, encoding: str = "") -> dict[str, Schedule]:
     """The exported projects that have activities, by their ids as P6 shows them. Raises `InputError`."""
     tables = read_records(path, encoding)
-    faults: list[str] = []
-    calendars: dict[str, WorkCalendar] = {}
-    activities, links = defaultdict(list), defaultdict(list)
     by_id = {record.get("clndr_id", ""): record for record in tables["CALENDAR"]}
-    for key, record in by_id.items():
-        with _noting(faults, path, record):
-            calendars[key] = _calendar(record, by_id.get(record.get("base_clndr_id") or "none"))
+    calendars = {
+        key: _calendar(path, each, by_id.get(each.get("base_clndr_id") or "none")) for key, each in by_id.items()
+    }
+    activities, links = defaultdict(list), defaultdict(list)
     owners = {}
+    skipped: list[str] = []
     for record in tables["TASK"]:
-        with _noting(faults, path, record):
-            activities[record["proj_id"]].append(_activity(record))
+        with _noting(skipped, record):
+            activities[record["proj_id"]].append(_activity(path, record))
             owners[record["task_id"]] = record["proj_id"]
     for record in tables["TASKPRED"]:
-        with _noting(faults, path, record):
+        with _noting(skipped, record):
             kind, lag_h = record["pred_type"][3:5], float(record.get("lag_hr_cnt", "").replace(",", ".") or 0)
             links[owners.get(record["task_id"])].append(Link(record["pred_task_id"], record["task_id"], kind, lag_h))
-    if faults:
-        raise InputError(*faults)
     schedules: dict[str, Schedule] = {}
     for record in tables["PROJECT"]:
         key = record.get("proj_id", "")
@@ -48,9 +45,10 @@ def read_xer(path: Path, encoding: str = "") -> dict[str, Schedule]:
             name = record.get("proj_short_name") or key
             name = f"{name} ({key})" if name in schedules else name
             where = f"{path.name}, project {name}"
-            schedules[name] = Schedule(where, activities[key], links[key], calendars, record.get("clndr_id", ""))
+            calendar = record.get("clndr_id", "")
+            schedules[name] = Schedule(where, activities[key], links[key], calendars, calendar, skipped=skipped)
     if not schedules:
-        raise InputError(f"{path.name} holds no exported project with activities")
+        raise InputError(f"{path.name} holds no exported project with activities", *skipped[:3])
     return schedules
 
 
@@ -80,22 +78,25 @@ def read_records(path: Path, encoding: str = "") -> dict[str, list[Record]]:
 
 
 @contextmanager
-def _noting(faults: list[str], path: Path, record: Record) -> Iterator[None]:
+def _noting(faults: list[str], record: Record) -> Iterator[None]:
     try:
         yield
     except KeyError as error:
-        faults.append(f"{path.name}, line {record['%R']}: the field {error} is missing")
+        faults.append(f"line {record['%R']}: the field {error} is missing")
     except (ValueError, OverflowError) as error:
-        faults.append(f"{path.name}, line {record['%R']}: {error}")
+        faults.append(f"line {record['%R']}: {error}")
 
 
-def _activity(record: Record) -> Activity:
+def _activity(path: Path, record: Record) -> Activity:
     def moment(end: str) -> datetime | None:
         stated = (record.get(f"{kind}_{end}_date") for kind in ("act", "early", "target"))
         return next((dates.moment(text, "").replace(tzinfo=None) for text in stated if text), None)
 
-    codes = {"Activity ID": record["task_code"]}
-    return Activity(record["task_id"], codes, moment("start"), moment("end"), record.get("clndr_id", ""))
+    key, codes = record["task_id"], {"Activity ID": record["task_code"], "Activity Name": record.get("task_name", "")}
+    faults: list[str] = []
+    with _noting(faults, record):
+        return Activity(key, codes, moment("start"), moment("end"), record.get("clndr_id", ""))
+    return Activity(key, codes, None, None, fault=f"{path.name}, {faults[0]}")
 
 
 @dataclass
@@ -127,12 +128,20 @@ def _tree(text: str) -> _Node:
     return path[0]
 
 
-def _calendar(record: Record, base: Record | None) -> WorkCalendar:
+def _calendar(path: Path, record: Record, base: Record | None) -> WorkCalendar:
     """A project's calendar may inherit the holidays of a global one."""
     own, inherited = _tree(record.get("clndr_data", "")), _tree(base.get("clndr_data", "") if base else "")
-    days = own.under("DaysOfWeek") or inherited.under("DaysOfWeek")
-    week = {(int(day.name) - 2) % 7: day.hours for day in days}  # its 1 is Sunday
-    exceptions = [*inherited.under("Exceptions"), *own.under("Exceptions")]
-    hours = {_DAY_0 + timedelta(int(node.values["d"])): node.hours for node in exceptions}
+    name, days = record.get("clndr_name", ""), own.under("DaysOfWeek") or inherited.under("DaysOfWeek")
+    faults: list[str] = []
+    with _noting(faults, record):
+        week = {(int(day.name) - 2) % 7: day.hours for day in days}  # its 1 is Sunday
+    if faults:
+        return WorkCalendar(name, {}, fault=f"{path.name}, {faults[0]}")
+    hours, skipped = {}, []
+    for number, node in enumerate([*inherited.under("Exceptions"), *own.under("Exceptions")], 1):
+        try:
+            hours[_DAY_0 + timedelta(int(node.values["d"]))] = node.hours
+        except (KeyError, ValueError, OverflowError):
+            skipped.append(f"exception {number}, which has no date or hours that can be read")
     odd = sum(bool(worked) and worked != week.get(day.weekday()) for day, worked in hours.items())
-    return WorkCalendar(record.get("clndr_name", ""), week, {day: "" for day in hours if not hours[day]}, odd)
+    return WorkCalendar(name, week, {day: "" for day in hours if not hours[day]}, odd, skipped)

@@ -13,7 +13,7 @@ _SAME_RADIUS_M = 1e-6
 
 @dataclass(frozen=True)
 class Chart:
-    """One boom length's column of a load chart. `rows_m` are the whole chart's radii, and a blank is None."""
+    """One boom length's column of a load chart. `rows_m` are its own radii, and a blank (0 t in the table) is None."""
 
     boom_m: float
     rows_m: tuple[float, ...]
@@ -29,9 +29,9 @@ class Chart:
             boom_m = boom_column(crane, {cell.boom_m for cell in cells})
         except ValueError as error:
             raise InputError(f"Crane {crane.id}: {error}") from None
-        column = {cell.radius_m: cell.capacity_t for cell in cells if cell.boom_m == boom_m and cell.capacity_t > 0}
-        rows_m = tuple(sorted({cell.radius_m for cell in cells}))
-        return cls(boom_m, rows_m, tuple(column.get(radius_m) for radius_m in rows_m))
+        column = {cell.radius_m: cell.capacity_t for cell in cells if cell.boom_m == boom_m}
+        rows_m = tuple(sorted(column))
+        return cls(boom_m or crane.boom_m, rows_m, tuple(column[radius_m] or None for radius_m in rows_m))
 
     @property
     def radii_m(self) -> tuple[float, ...]:
@@ -51,9 +51,16 @@ class Chart:
 
 
 def boom_column(crane: Crane, booms_m: set[float]) -> float:
-    """Which of its chart's boom lengths the crane has. Raises `ValueError` if none."""
+    """Return which of its chart's boom lengths the crane has. Raises `ValueError` if none.
+
+    A chart whose only boom length is 0 names none, and counts for whichever boom the crane states.
+    """
     if not booms_m:
         raise ValueError(f'there is no load chart "{crane.chart}"')
+    if booms_m == {0}:
+        if not crane.boom_m:
+            raise ValueError(f'load chart "{crane.chart}" names no boom length, so say which it has')
+        return 0
     nearest = min(sorted(booms_m), key=lambda boom_m: abs(boom_m - crane.boom_m))
     if abs(nearest - crane.boom_m) <= _SAME_BOOM_M or (crane.boom_m == 0 and len(booms_m) == 1):
         return nearest

@@ -10,12 +10,15 @@ from typing import Any, Literal, get_args, get_origin
 from bridge.project import Duration, Point3
 
 from . import dates, numbers, outlines, units
+from .columns import WEATHER
 from .headers import Heading
 from .reading import Options
 from .text import as_text
+from .workbook import UNCALCULATED
 
 NOTHING = {"", "-", "--", "\u2013", "\u2014", "n/a", "na", "none", "null"}
 """What people put in a cell to leave it empty."""
+UTC = re.compile(r"(?<![a-z])(utc|gmt|zulu)(?![a-z]| ?[-+] ?\d)|\(z\)", re.IGNORECASE)
 _YES_OR_NO = dict.fromkeys(("true", "yes", "y", "1", "x"), True) | dict.fromkeys(("false", "no", "n", "0"), False)
 _BOUNDS = tuple[float, float, float, float]
 
@@ -26,6 +29,7 @@ class Assumptions:
 
     options: Options
     notes: dict[str, None] = field(default_factory=dict)
+    warnings: dict[str, None] = field(default_factory=dict)
     bare_lengths: dict[str, None] = field(default_factory=dict)
     """The columns that were taken as metres for want of a unit."""
     other_length_unit: str = ""
@@ -55,6 +59,8 @@ class Cells:
     def value(self, cell: Any) -> Any:
         """None for an empty cell. Raises `ValueError` with a message for the planner."""
         kind = self.heading.column.kind
+        if cell == UNCALCULATED:
+            raise ValueError("its formula has no stored result: open the workbook in a spreadsheet program and save it")
         if kind is str:
             return as_text(cell) or None
         if isinstance(cell, str) and cell.lower() in NOTHING and not (kind == tuple[str, ...] and cell):
@@ -100,10 +106,24 @@ class Cells:
         return cell if re.fullmatch(r"[\d.]+", str(cell)) and cell == f"{hours:.{_places(cell)}f}" else as_text(hours)
 
     def _moment(self, cell: Any) -> datetime:
-        moment = dates.moment(cell, self._order)
-        if moment.tzinfo:
+        """Return the time on the site's clock."""
+        moment, site_h = dates.moment(cell, self._order), self.assumptions.options.utc_offset_h
+        offset = moment.utcoffset() if moment.tzinfo else timedelta() if self._is_utc else None
+        if offset is not None and site_h is not None:
+            self._note(f"converted the times to UTC{site_h:+g}")
+            moment += timedelta(hours=site_h) - offset
+        elif offset:
             self._note("kept the times as written, and dropped their time zone")
+        elif offset is not None:
+            advice = "give the site's offset from UTC in hours, such as -7"
+            if self.heading.column in WEATHER.columns.values():
+                raise ColumnFault(f"its times are in UTC: {advice}")
+            self.assumptions.warnings[f"{self.where}: its times are in UTC, but were read as local: {advice}"] = None
         return moment.replace(tzinfo=None)
+
+    @cached_property
+    def _is_utc(self) -> bool:
+        return self.heading.unit == "UTC" or UTC.search(self.heading.text) is not None
 
     def _yes_or_no(self, cell: Any) -> bool:
         if as_text(cell).lower() not in _YES_OR_NO:
@@ -188,7 +208,7 @@ _READERS: dict[Any, Any] = {
     _BOUNDS: Cells._bounds,
     Duration: Cells._duration,
     datetime: Cells._moment,
-    date: lambda cells, cell: cells._moment(cell).date(),
+    date: lambda cells, cell: dates.moment(cell, cells._order).date(),
     time: lambda _, cell: dates.clock(cell),
     tuple[int, ...]: lambda _, cell: dates.weekdays(cell),
     tuple[str, ...]: lambda _, cell: tuple(filter(None, map(str.strip, as_text(cell).split(";")))),

@@ -26,7 +26,7 @@ def date_order(cells: Iterable[object]) -> str:
 def moment(cell: object, order: str) -> datetime:
     """`order` settles only what could be read either way, such as 03/05/2027. Raises `ValueError`.
 
-    A time zone is passed on, for the caller to drop and say so.
+    A time zone is passed on, for the caller to convert or drop.
     """
     if isinstance(cell, date):
         return cell if isinstance(cell, datetime) else datetime.combine(cell, time())
@@ -53,7 +53,7 @@ def _parse(spelled: str, text: str) -> datetime:
         return datetime.fromisoformat(spelled)  # a hundred times as fast, which a year of hourly wind shows
     try:
         # dateutil fills what is absent from a default, so two defaults show whether anything was.
-        one, other = (parse(spelled[:80], default=datetime(n + 2000, n, n), tzinfos=_any_zone) for n in (4, 8))
+        one, other = (parse(spelled[:80], default=datetime(n + 2000, n, n), tzinfos=_stated_offset) for n in (4, 8))
     except (ValueError, ArithmeticError):
         raise ValueError(f'"{text[:80]}" is not a date: write it as 2027-05-03 07:00') from None
     if one != other:
@@ -61,8 +61,9 @@ def _parse(spelled: str, text: str) -> datetime:
     return one
 
 
-def _any_zone(name: str | None, offset: int | None) -> int | None:
-    return None if name is None and offset is None else 0
+def _stated_offset(_name: str | None, offset: int | None) -> int | None:
+    """A zone that is only named, such as EST, is taken as the site's own."""
+    return offset
 
 
 def clock(cell: object) -> time:
@@ -73,7 +74,7 @@ def clock(cell: object) -> time:
         cell = timedelta(seconds=round(cell * 86_400))
     if isinstance(cell, timedelta):
         return (datetime.min + cell % timedelta(days=1)).time()
-    pattern = r"(\d\d?)(?:[:h]?(\d\d)|\.(\d\d))?(?::(\d\d))?\s*(?:([ap])\.?m?\.?|h|hrs)?"
+    pattern = r"(\d\d?)(?:[:h]?(\d\d)|\.(\d\d))?(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([ap])\.?m?\.?|h|hrs)?"
     if parts := re.fullmatch(pattern, str(cell).lower()):
         hour, minute, second = int(parts[1]), int(parts[2] or parts[3] or 0), int(parts[4] or 0)
         with suppress(ValueError):

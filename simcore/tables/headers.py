@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from . import units
 from .columns import TABLES, Column, Table
 
+UNUSED = "unused"
+"""The meaning that the planner gives a name which Craneway is not to read."""
+_ABBREVIATIONS = {"wt": "weight", "wgt": "weight", "mass": "weight", "ht": "height", "len": "length", "no": "number"}
 _TABLE_WORDS = {
     "site": "site settings",
     "cranes": "crane cranes fleet",
@@ -26,15 +29,15 @@ _TABLE_WORDS = {
 }
 # Besides a column's own name and its label in the sidebar. Where a file has two of these, the earlier wins.
 _USUAL = {
-    "id": "tag, tag no, tag number, {} id, {} tag, {} no, {} number, {}, {} name, mark, name, ref, item, label",
+    "id": "tag, tag number, {} id, {} tag, {} number, {}, {} name, mark, name, ref, item, label",
     "x_m": "easting, east, e, centre x, center x, x coordinate, x coord, set x",
     "y_m": "northing, north, n, centre y, center y, y coordinate, y coord, set y",
     "z_m": "underside, underside elevation, base elevation, bottom of steel, bos, elevation, elev, el, level, base",
-    "length_m": "len, l, overall length, track length",
+    "length_m": "l, overall length, track length",
     "width_m": "w, breadth, overall width, track width",
-    "height_m": "height, ht, h, overall height, travel height",
+    "height_m": "height, h, overall height, travel height",
     "rotation_deg": "rot, angle, orientation",
-    "weight_t": "net weight, wt, mass, module weight, dry weight, lift weight",
+    "weight_t": "net weight, module weight, dry weight, lift weight",
     "delivery": "delivery date, due, due date, arrival, arrival date, eta, on site, on site date, ros, ros date",
     "after": "predecessors, predecessor, preds, depends on, set after",
     "crane": "crane id, assigned crane",
@@ -60,9 +63,10 @@ _USUAL = {
     "date": "day, holiday date",
     "name": "holiday, site name, project name",
     "time": "date time, datetime, timestamp, date time lst, date time utc, time lst, hour",
-    "wind_ms": "wind speed, wind spd, mean wind, mean wind speed, speed, wspd",
+    "wind_ms": "wind speed, wind speed 10m, wind spd, mean wind, mean wind speed, speed, wspd",
     "station": "station name",
 }
+_USUAL_UNITS = {"m": ("m", "mm", "ft"), "t": ("t", "kg", "lb"), "ms": ("m/s", "km/h", "mph", "kn")}
 _NOUNS = {"facilities": "facility", "scenery": "scenery"}
 
 
@@ -88,15 +92,59 @@ def tables_named(name: str) -> list[Table]:
     return [TABLES[table] for table, usual in _TABLE_WORDS.items() if said & set(usual.split())]
 
 
-def match(table: Table, row: Sequence[object]) -> dict[str, Heading]:
-    """The table's columns that a header row names."""
+def plain_name(text: str) -> str:
+    """Return a name as it is compared: without letter case, spaces, punctuation or abbreviations."""
+    return "".join(_ABBREVIATIONS.get(word, word) for word in words(text))
+
+
+@lru_cache(maxsize=4096)
+def name_and_unit(text: str) -> tuple[str, str]:
+    """Split "Gewicht (kg)" into "Gewicht" and "kg". The unit is empty if the text ends in none."""
+    return next(((name.strip(), unit) for name, unit in _readings(text) if units.is_unit(unit)), (text, ""))
+
+
+def meaning_of(text: str, names: Mapping[str, str]) -> str:
+    """Return what the planner has said that a header or a property means, or "". Its unit need not be repeated."""
+    meanings = {plain_name(name): meaning for name, meaning in names.items()}
+    return meanings.get(plain_name(text)) or meanings.get(plain_name(name_and_unit(text)[0]), "") if names else ""
+
+
+def meanings_for(text: str, table: str) -> list[str]:
+    """Return the meanings to offer for a header of this table, or for a property of a "model"."""
+    columns = list(TABLES.get(table, TABLES["modules"]).columns.values())
+    if table == "model":
+        columns = [column for column in columns if column.name in ("id", "weight_t")]
+    unit, meanings = name_and_unit(text)[1], []
+    for column in columns:
+        name = column.name.removesuffix(f"_{column.unit}").replace("_", " ")
+        if not unit and column.unit in _USUAL_UNITS:
+            meanings += [f"{name} ({each})" for each in _USUAL_UNITS[column.unit]]
+        elif not unit or units.measures(unit, column.unit):
+            meanings.append(name if unit else column.name)
+    return [*meanings, UNUSED]
+
+
+def match(table: Table, row: Sequence[object], names: Mapping[str, str]) -> dict[str, Heading]:
+    """Return the table's columns that a header row names, in Craneway's words or in the planner's own `names`."""
     found: dict[str, Heading] = {}
     for index, text in enumerate(row):
-        if isinstance(text, str) and 0 < len(text) < 80 and (named := column_named(table, text)):
+        if isinstance(text, str) and 0 < len(text) < 80 and (named := column_meant(table, text, names)):
             heading = Heading(index, text, *named)
             if heading.column.name not in found or heading.rank < found[heading.column.name].rank:
                 found[heading.column.name] = heading
     return found
+
+
+def column_meant(table: Table, text: str, names: Mapping[str, str]) -> tuple[Column, str, int] | None:
+    """Like `column_named`, but the planner's `names` come first. A unit in the header overrides the meaning's."""
+    meaning = meaning_of(text, names)
+    if meaning == UNUSED:
+        return None
+    stated = name_and_unit(text)[1]
+    in_stated_unit = column_named(table, f"{name_and_unit(meaning)[0]} ({stated})") if meaning and stated else None
+    if meaning and (named := in_stated_unit or column_named(table, meaning)):
+        return named[0], named[1], -2
+    return column_named(table, text)
 
 
 @lru_cache(maxsize=4096)
@@ -105,7 +153,7 @@ def column_named(table: Table, text: str) -> tuple[Column, str, int] | None:
     if text in table.columns:
         return table.columns[text], table.columns[text].unit, -1
     for name, unit in _readings(text):
-        named = _names(table).get("".join(words(name)))
+        named = _names(table).get(plain_name(name))
         if not named:
             continue
         # "Rigging" is the rigging's name, but "Rigging (kg)" is its weight.
@@ -140,7 +188,7 @@ def _names(table: Table) -> dict[str, list[tuple[Column, int]]]:
     for column in table.columns.values():
         own = [column.name, column.name.removesuffix(f"_{column.unit}"), column.about.label if column.about else ""]
         usual = _USUAL.get(column.name, "").replace("{}", noun).split(",")
-        ranked += [(rank, "".join(words(name)), column) for rank, name in enumerate([*own, *usual]) if name]
+        ranked += [(rank, plain_name(name), column) for rank, name in enumerate([*own, *usual]) if name]
     names: dict[str, list[tuple[Column, int]]] = {}
     for rank, name, column in sorted(ranked, key=lambda each: each[0]):
         names.setdefault(name, []).append((column, rank))

@@ -10,12 +10,12 @@ from typing import Any
 
 from bridge.errors import InputError
 from bridge.project import Box, Project, Settings
-from simcore.validate import MAX_ROWS, find_faults
+from simcore.validate import MAX_ROWS, NOUNS, find_faults, listed
 
 from .cells import NOTHING
 from .columns import BOX, PLAN, ROWS, SITE, Table
 from .outlines import plan_box
-from .reading import UNREADABLE, Entry, Reading
+from .reading import HOW_TO_MAP, UNREADABLE, Entry, Reading
 
 MARGIN_M = 50.0
 MAX_LISTED = 1000
@@ -37,8 +37,7 @@ class Changes:
         lines = []
         for verb, tables in (("Added", self.added), ("Changed", self.changed), ("Not listed, but kept", self.missing)):
             for table, ids in tables.items():
-                more = f" and {len(ids) - 8:,} more" if len(ids) > 8 else ""
-                lines.append(f"{verb} in {table}: {', '.join(ids[:8])}{more}")
+                lines.append(f"{verb} in {table}: {listed(ids)}")
         return lines + self.notes
 
 
@@ -85,18 +84,38 @@ class _Merge:
     """The entry behind each row that was made, by the row's identity."""
     dropped: set[str] = field(default_factory=set)
     """Ids of rows too faulty to make. Naming one is no further fault."""
+    hints: dict[str, None] = field(default_factory=dict)
+    """What may mend the faults. They are listed after them."""
 
     def by_id(self, table: Table, old: tuple[Any, ...], entries: list[Entry]) -> tuple[Any, ...]:
         """A table that lists every old row gives the order too. Otherwise new rows go last."""
         before = {row.id: row for row in old}
+        entries = self._without_unknown_ids(table, entries, before)
         made = [row for entry in entries if (row := self.row(table, entry, before.get(entry.values.get("id"))))]
-        listed = {row.id: row for row in reversed(made)}
+        given = {row.id: row for row in reversed(made)}
         _record(self.changes.added, table, [row.id for row in made if row.id not in before])
-        _record(self.changes.missing, table, [row.id for row in old if row.id not in listed])
-        if before.keys() <= listed.keys():
+        _record(self.changes.missing, table, [row.id for row in old if row.id not in given])
+        if before.keys() <= given.keys():
             return tuple(made)
-        rest = [row for row in made if row.id not in before or listed[row.id] is not row]
-        return (*(listed.get(row.id, row) for row in old), *rest)
+        rest = [row for row in made if row.id not in before or given[row.id] is not row]
+        return (*(given.get(row.id, row) for row in old), *rest)
+
+    def _without_unknown_ids(self, table: Table, entries: list[Entry], before: dict[str, Any]) -> list[Entry]:
+        """A list that cannot make rows, such as one of dates alone, may name only rows that exist elsewhere."""
+        needed = {name for name, column in table.columns.items() if column.required}
+        can_make = [needed <= {*entry.values, *(PLAN if "wkt" in entry.values else ())} for entry in entries]
+        kept, is_only_list = [], not before and not any(can_make)
+        for entry, is_whole in zip(entries, can_make, strict=True):
+            id = entry.values.get("id")
+            if is_whole or id in before or not id or is_only_list:
+                kept.append(entry)
+            else:
+                absent = ", ".join(name for name in table.columns if name in needed and name not in entry.values)
+                self.faults.append(
+                    f'{entry.where}: there is no {NOUNS[table.name]} "{id}", and a new one needs {absent}'
+                )
+                self.dropped.add(id)
+        return kept
 
     def whole(self, table: Table, old: tuple[Any, ...], entries: list[Entry]) -> tuple[Any, ...]:
         """Shifts and holidays are replaced whole, and so is each load chart that is given."""
@@ -135,7 +154,10 @@ class _Merge:
         if name in entry.values:
             self.faults.append(f"{entry.place(name)}: needs a value")
         else:
-            self.faults.append(f'{entry.where.split(", row ")[0]}: "{name}" is needed, and is not given')
+            self.faults.append(f'{entry.sheet}: "{name}" is needed, and is not given')
+            if entry.extra:
+                hint = f"these were not recognised: {listed(entry.extra, 30)}. Say what they are {HOW_TO_MAP}"
+                self.hints[f"{entry.sheet}: {hint}"] = None
 
     def _outline(self, entry: Entry, values: dict[str, Any], old: Any) -> None:
         """An outline gives the box its place and size in plan. A whole new box replaces an old outline."""
@@ -224,7 +246,7 @@ class _Merge:
                 self.faults.append(f"{entry.place(column)}: {fault.reason}" if entry else str(fault))
         if faults := list(dict.fromkeys(self.faults)):
             more = [f"... and {len(faults) - MAX_LISTED:,} more"] if len(faults) > MAX_LISTED else []
-            raise InputError(*faults[:MAX_LISTED], *more)
+            raise InputError(*faults[:MAX_LISTED], *more, *self.hints)
 
     def compare(self, project: Project, merged: Project) -> None:
         for table in (table for table in ROWS.values() if "id" in table.columns):

@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
+from . import units
+
 _QUANTITY = re.compile(r"[$€£]?\s*([-+]?(?:\d(?:[\d.,]|['\s](?=\d{3}))*|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(\D.*)?")
 _PLAIN = re.compile(r"-?\d+(\.\d+)?")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -66,3 +68,18 @@ def number(digits: str | float, mark: str) -> float:
     if not math.isfinite(value):
         raise ValueError(f'"{digits[:20]}" is too large a number')
     return value
+
+
+def quantity(cell: object, unit: str) -> float:
+    """Read one value, such as "100 ft", in `unit`. A bare number is in that unit already. Raises `ValueError`."""
+    digits, spelling = split(cell)
+    return units.convert(number(digits, "."), units.size(spelling or unit, unit))
+
+
+def is_number(cell: object) -> bool:
+    """Tell whether the cell is a number, alone or with a unit."""
+    try:
+        unit = split(cell)[1]
+    except ValueError:
+        return False
+    return not unit or units.is_unit(unit)

@@ -1,28 +1,57 @@
-"""A load chart as makers print it: radius down, boom length across, and a blank where a lift is forbidden."""
+"""A load chart as makers print it: radius down and boom length across, or the other way round.
+
+A blank forbids the lift, and so does a footnote's mark, since the footnote's condition cannot be checked.
+"""
 
 import re
-from dataclasses import replace
-from itertools import pairwise
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
+
+from bridge.errors import InputError
+from simcore.validate import listed
 
 from . import numbers, units
 from .cells import Assumptions, Cells, ColumnFault
 from .columns import TABLES
+from .entries import Header
 from .headers import Heading
-from .reading import Entry, Reading
+from .reading import Entry, Options, Reading
 from .sheets import HEADER_WITHIN, Line, Sheet
 from .text import as_text
 
 _RADIUS = re.compile(r"radi(us|i|o)|outreach|ausladung|portée", re.IGNORECASE)
+_BOOM = re.compile("boom", re.IGNORECASE)
+_TIMES = "[x\u00d7]"
+_THOUSAND = r"(?:1[,. ]?000|'000|thousands?(?: of)?)"
+_MASS = r"(?:kgs?|lbs?|pounds)\b"
 _UNIT = re.compile(
-    r"(?<![^\W\d])(?:(?:x ?)?1[, ]?000 ?lbs?|lbs? ?x ?1[, ]?000|(?:us|short|long|metric) ton(?:ne)?s?|[^\W\d]+)",
+    rf"(?<![^\W\d])(?:(?:{_TIMES} ?)?{_THOUSAND} ?(?:{_TIMES} ?)?{_MASS}|{_MASS}\)? ?\(?{_TIMES} ?{_THOUSAND}"
+    r"|(?:us|short|long|metric) ton(?:ne)?s?|[^\W\d]+)",
     re.IGNORECASE,
 )
-_FOOTNOTE_MARKS = "*† "
+_MARK = re.compile(r"[*†‡¹²³⁴]+|(?<=\d) ?\([\da-z]\)$|(?<=\d) \d\)$|^\((?=[\d.,]+\)$)|(?<=\d)\)$")
+_LENGTH = r"(\d+(?:\.\d+)? ?(?:m|ft))\b"
+_STATED_BOOM = re.compile(rf"{_LENGTH}[ a-z]{{0,10}}boom|boom[^\d]{{0,12}}{_LENGTH}", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Cell:
+    """One capacity with its boom length and radius, all as they are printed."""
+
+    row: int
+    column: str
+    boom: Any
+    radius: Any
+    capacity: Any
+
+    @property
+    def is_marked(self) -> bool:
+        return self.capacity != "" and any(_unmarked(each) != each for each in (self.boom, self.radius, self.capacity))
 
 
 def find_booms(sheet: Sheet, named: bool) -> tuple[int, int] | None:
-    """The line that holds the boom lengths and the column that holds the radii, if the sheet is a printed chart.
+    """Return the line and the column that hold the lengths along the chart's edges, if the sheet is a printed chart.
 
     Unless it is `named` as a chart, it must mention the radius.
     """
@@ -34,103 +63,154 @@ def find_booms(sheet: Sheet, named: bool) -> tuple[int, int] | None:
         if corner < 0 or any(cell != "" for cell in cells[booms[-1] + 2 :]):
             continue
         mentioned = named or any(_RADIUS.search(as_text(cell)) for row in below[:1] for cell in row)
-        is_row = [len(row) > corner and _is_length(row[corner]) for row in below]
+        is_row = [_has_length(row, corner) for row in below]
         if mentioned and any(is_row) and not any(map(_is_length, below[0][corner + 1 :] if not is_row[0] else ())):
             return line, corner
     return None
 
 
 def read_chart(sheet: Sheet, at: tuple[int, int], reading: Reading, assumptions: Assumptions) -> list[Entry]:
-    """An entry for each cell that has a capacity."""
-    line, corner = at
-    header_number, header = sheet.lines[line]
-    booms = {index: cell for index, cell in enumerate(header) if _is_length(cell)}
-    rows, legend = _rows(sheet, line, corner, reading)
-    reading.faults += _unheaded(sheet, header_number, rows, corner, booms)
-    capacities = [_unmarked(cell) for _, row in rows for index, cell in enumerate(row) if index in booms]
-    radii = [row[corner] for _, row in rows]
-    everything = [*booms.values(), *radii, *capacities]
-
-    def reader(name: str, title: str, unit: str, cells: list[Any]) -> Cells:
-        heading = Heading(0, title, TABLES["charts"].columns[name], unit, 0)
-        return Cells(f"{sheet.where}, {title.lower()}", heading, cells, everything, sheet.separator, assumptions)
-
-    def read(cells: Cells, cell: Any, place: str) -> float | None:
-        try:
-            return cells.value(cell)
-        except ValueError as error:
-            faults[f"{cells.where if isinstance(error, ColumnFault) else place}: {error}"] = None
-            return None
-
+    """Return an entry for each capacity, and one of 0 t for each blank between two capacities of a boom."""
+    above, rows, below = _parts(sheet, *at)
+    cells = _cells(sheet, at, rows, reading)
+    legend, footer = _texts(above), _texts(below)
+    booms, radii, capacities = (
+        [_unmarked(getattr(cell, name)) for cell in cells] for name in ("boom", "radius", "capacity")
+    )
     faults: dict[str, None] = {}
-    about = {word: [text for text in legend if re.search(word, text, re.IGNORECASE)] for word in ("boom", "radi")}
-    length = _stated("m", [*legend, *map(as_text, booms.values()), *map(as_text, radii)])
-    boom_cells = reader("boom_m", "Boom length", _stated("m", about["boom"]) or length, list(booms.values()))
-    radius_cells = reader("radius_m", "Radius", _stated("m", about["radi"]) or length, radii)
-    capacity_cells = reader("capacity_t", "Capacity", _stated("t", legend), capacities)
-    booms_m = {index: read(boom_cells, cell, f"{sheet.where}, row {header_number}") for index, cell in booms.items()}
-    name = assumptions.options.chart or sheet.name
-    entries = []
-    for number, row in rows:
-        where = f"{sheet.where}, row {number}"
-        radius_m = read(radius_cells, row[corner], where)
-        for index, boom_m in booms_m.items():
-            entry = Entry({}, where, headers=dict.fromkeys(TABLES["charts"].columns, as_text(booms[index])))
-            capacity_t = read(capacity_cells, _unmarked(row[index]) if index < len(row) else "", entry.place("chart"))
-            if radius_m is not None and boom_m is not None:
-                values = {"chart": name, "boom_m": boom_m, "radius_m": radius_m, "capacity_t": capacity_t}
-                entries.append(replace(entry, values=values))
+
+    def read(name: str, title: str, unit: str, printed: list[Any]) -> list[float | None]:
+        heading = Heading(0, title, TABLES["charts"].columns[name], unit, 0)
+        peers = [*booms, *radii, *capacities]
+        reader = Cells(f"{sheet.where}, {title.lower()}", heading, printed, peers, sheet.separator, assumptions)
+        values: list[float | None] = []
+        for cell, text in zip(cells, printed, strict=True):
+            try:
+                values.append(reader.value(text))
+            except ValueError as error:
+                place = f'{sheet.where}, row {cell.row}, column "{cell.column}"'
+                faults[f"{reader.where if isinstance(error, ColumnFault) else place}: {error}"] = None
+                values.append(None)
+        return values
+
+    length = _stated("m", [*legend, *map(as_text, booms), *map(as_text, radii)]) or _stated("m", footer)
+    booms_m = read("boom_m", "Boom length", _stated("m", list(filter(_BOOM.search, legend))) or length, booms)
+    radii_m = read("radius_m", "Radius", _stated("m", list(filter(_RADIUS.search, legend))) or length, radii)
+    capacities_t = read("capacity_t", "Capacity", _stated("t", legend) or _stated("t", legend + footer), capacities)
+    name, entries = assumptions.options.chart or sheet.name, []
+    for cell, boom_m, radius_m, capacity_t in zip(cells, booms_m, radii_m, capacities_t, strict=True):
+        if boom_m is not None and radius_m is not None:
+            usable_t = 0.0 if cell.is_marked else capacity_t or 0.0
+            values = {"chart": name, "boom_m": boom_m, "radius_m": radius_m, "capacity_t": usable_t}
+            entries.append(Entry(values, f"{sheet.where}, row {cell.row}", headers=dict.fromkeys(values, cell.column)))
     reading.faults += faults
-    reading.notes.append(f'{sheet.where}: read as the load chart "{name}", with {len(booms)} boom lengths')
-    return _without_blanks(entries)
+    reading.notes.append(f'{sheet.where}: read as the load chart "{name}", with {len(set(booms_m))} boom lengths')
+    _warn_of_footer(sheet, cells, below, reading)
+    return _without_outer_blanks(entries)
 
 
-def _rows(sheet: Sheet, line: int, corner: int, reading: Reading) -> tuple[list[Line], list[str]]:
-    """The lines that have a radius, and all the text around them."""
-    rows, legend = [], []
-    for index, (number, cells) in enumerate(sheet.lines):
-        if index > line and len(cells) > corner and _is_length(cells[corner]):
-            rows.append((number, cells))
-            continue
-        legend += [cell for cell in cells if isinstance(cell, str) and cell and not _is_length(cell)]
-        if rows and sum(map(_is_length, cells)) and _RADIUS.search(as_text(cells[min(corner, len(cells) - 1)])):
-            reading.faults.append(f"{sheet.where}, row {number}: a second chart begins; give each a sheet of its own")
-        elif rows:
-            reading.notes.append(f"{sheet.where}, row {number}: skipped, as it has no radius")
-    return rows, legend
+def complete_list(sheet: Sheet, header: Header, entries: list[Entry], reading: Reading, options: Options) -> None:
+    """Give a chart that is listed cell by cell the name and the boom length that its columns leave out."""
+    boom_m = 0.0
+    if "boom_m" not in header.headings:
+        texts = [" ".join(map(as_text, cells)) for _, cells in sheet.lines[: header.line + 1]]
+        if stated := next(filter(None, map(_STATED_BOOM.search, [*texts, sheet.name])), None):
+            boom_m = numbers.quantity(stated[1] or stated[2], "m")
+            reading.notes.append(f"{sheet.where}: took its boom length as {boom_m:g} m")
+        else:
+            reading.warnings.append(
+                f"{sheet.where} names no boom length, so it counts for whichever boom a crane states"
+            )
+    for entry in entries:
+        entry.values.setdefault("chart", options.chart or sheet.name)
+        entry.values.setdefault("boom_m", boom_m)
+        if entry.values.get("capacity_t", 0) is None:
+            entry.values["capacity_t"] = 0.0
 
 
-def _unheaded(sheet: Sheet, header_number: int, rows: list[Line], corner: int, booms: dict[int, Any]) -> list[str]:
-    """A column of numbers under no boom length may have been taken for the radii, or be capacities that are lost."""
+def _parts(sheet: Sheet, line: int, corner: int) -> tuple[list[Line], list[Line], list[Line]]:
+    """Split the sheet into what stands above the chart's rows, those rows, and what follows them.
+
+    The rows end at the first line without a length in the first column, unless that line repeats the header.
+    """
+    first = next(index for index in range(line + 1, len(sheet.lines)) if _has_length(sheet.lines[index][1], corner))
+    above = sheet.lines[:first]
+    rest = [each for each in sheet.lines[first:] if each[1] not in [cells for _, cells in above]]
+    end = next((index for index, (_, cells) in enumerate(rest) if not _has_length(cells, corner)), len(rest))
+    for (number, cells), (_, following) in zip(rest[end:], rest[end + 1 :], strict=False):
+        if not _has_length(cells, corner) and any(map(_is_length, cells)) and _has_length(following, corner):
+            raise InputError(f"{sheet.where}, row {number}: a second chart begins; give each a sheet of its own")
+    return above, rest[:end], rest[end:]
+
+
+def _cells(sheet: Sheet, at: tuple[int, int], rows: list[Line], reading: Reading) -> list[_Cell]:
+    (header_number, header), corner = sheet.lines[at[0]], at[1]
+    across = {index: cell for index, cell in enumerate(header) if _is_length(cell)}
+    # A column of numbers under no length may have been taken for the radii, or hold capacities that would be lost.
+    # Only a last column may repeat the radii: anywhere else it begins a second chart.
     strays = {
         index
         for _, row in rows
         for index, cell in enumerate(row)
-        if index not in booms and _is_length(_unmarked(cell)) and cell != row[corner]
+        if index not in across and index != corner and _is_length(cell)
+        if cell != row[corner] or corner < index < max(across)
     }
-    columns = " and ".join(str(index + 1) for index in sorted({*strays, corner}))
-    cause = f"columns {columns} hold numbers under no boom length, but only the radius may"
-    return [f"{sheet.where}, row {header_number}: {cause}"] if strays else []
+    if strays:
+        columns = " and ".join(str(index + 1) for index in sorted({*strays, corner}))
+        cause = f"columns {columns} hold numbers under no boom length, but only the radius may"
+        raise InputError(f"{sheet.where}, row {header_number}: {cause}; give each chart a sheet of its own")
+    label, down = as_text(header[corner]), [row[corner] for _, row in rows]
+    # Unless the corner names the radius alone, the numbers tell: the least radius is less than the shortest boom.
+    is_turned = (_BOOM.search(label) or not _RADIUS.search(label)) and _least(down) > _least(list(across.values()))
+    if is_turned:
+        reading.notes.append(f"{sheet.where}: read with boom length down and radius across")
+    cells = []
+    for number, row in rows:
+        for index, top in across.items():
+            boom, radius = (row[corner], top) if is_turned else (top, row[corner])
+            cells.append(_Cell(number, as_text(top), boom, radius, row[index] if index < len(row) else ""))
+    return cells
 
 
-def _without_blanks(entries: list[Entry]) -> list[Entry]:
-    """A row that is blank for every boom stays, with no capacity: nothing else would show that it is forbidden."""
-    rated = {entry.values["radius_m"] for entry in entries if entry.values["capacity_t"]}
-    gaps = list(pairwise(sorted(rated)))
+def _least(lengths: list[Any]) -> float:
+    values = []
+    for cell in lengths:
+        with suppress(ValueError):
+            values.append(numbers.number(numbers.split(_unmarked(cell))[0], ","))
+    return min(values, default=0)
+
+
+def _warn_of_footer(sheet: Sheet, cells: list[_Cell], below: list[Line], reading: Reading) -> None:
+    quoted = listed(f'"{" ".join(as_text(cell) for cell in row if cell != "")}"' for _, row in below)
+    if marked := [f"{as_text(cell.capacity)} in row {cell.row}" for cell in cells if cell.is_marked]:
+        footnote = f". Under the chart stands {quoted}" if below else ""
+        reading.warnings.append(f"{sheet.where}: cells with a footnote's mark are not used: {listed(marked)}{footnote}")
+    elif below:
+        reading.warnings.append(f"{sheet.where}, row {below[0][0]}: what follows the chart was not used: {quoted}")
+
+
+def _without_outer_blanks(entries: list[Entry]) -> list[Entry]:
+    """A blank between two capacities stays, as 0 t: nothing else would show that it is forbidden."""
+    spans: dict[float, tuple[float, float]] = {}
+    for values in (entry.values for entry in entries if entry.values["capacity_t"]):
+        radii_m = (*spans.get(values["boom_m"], ()), values["radius_m"])
+        spans[values["boom_m"]] = min(radii_m), max(radii_m)
     kept = []
     for entry in entries:
-        radius_m = entry.values["radius_m"]
-        if entry.values["capacity_t"]:
+        span = spans.get(entry.values["boom_m"])
+        if span and span[0] <= entry.values["radius_m"] <= span[1]:
             kept.append(entry)
-        elif radius_m not in rated and any(inner < radius_m < outer for inner, outer in gaps):
-            kept.append(replace(entry, values={**entry.values, "capacity_t": 0.0}))
     return kept
 
 
+def _texts(lines: list[Line]) -> list[str]:
+    return [cell for _, cells in lines for cell in cells if isinstance(cell, str) and cell and not _is_length(cell)]
+
+
 def _stated(unit: str, texts: list[str]) -> str:
-    """The one unit of this kind that the texts state. "600 t crawler" and "120 t counterweight" state none."""
+    """Return the one unit of this kind that the texts state. "600 t crawler" and "120 t counterweight" state none."""
     found = {}
-    for text in texts:
+    for text in dict.fromkeys(texts):
         for word in _UNIT.finditer(text):
             is_amount = re.search(r"\d[\s-]*$", text[: word.start()]) and not _is_length(text)
             is_english = word[0].lower() in ("in", "st") and text.strip("()[] ") != word[0]
@@ -140,12 +220,16 @@ def _stated(unit: str, texts: list[str]) -> str:
 
 
 def _unmarked(cell: Any) -> Any:
-    return cell.strip(_FOOTNOTE_MARKS) if isinstance(cell, str) else cell
+    return _MARK.sub("", cell).strip() if isinstance(cell, str) else cell
+
+
+def _has_length(cells: list[Any], index: int) -> bool:
+    return len(cells) > index and _is_length(cells[index])
 
 
 def _is_length(cell: Any) -> bool:
     try:
-        _, unit = numbers.split(cell)
+        _, unit = numbers.split(_unmarked(cell))
     except ValueError:
         return False
     return not unit or units.measures(unit, "m")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 
 from bridge.errors import InputError
@@ -11,9 +12,11 @@ from .cells import Assumptions
 from .columns import FORMAT_VERSION, SITE, TABLES, WEATHER, Table
 from .entries import Header, find_header, read_entries
 from .headers import column_named, match, tables_named, words
-from .reading import Entry, Options, Reading, rows_of
+from .lists import join_lists
+from .reading import HOW_TO_MAP, Entry, Options, Reading, rows_of
 from .sheets import Sheet, read_sheets
 from .text import as_text
+from .unused import offer_titles
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".epw")
 """What is read from a folder, besides its site.toml."""
@@ -37,7 +40,13 @@ def read_tables(paths: Iterable[Path], options: Options | None = None) -> Readin
         else:
             _read_file(path, reading, assumptions, asked_for=True)
     reading.wind = wind.wind_record(reading.tables.pop("weather", []), reading)
+    for name, entries in reading.tables.items():
+        if entries and "id" in TABLES[name].columns:
+            # The entries of one sheet share one `headers`, and two files may have the same name.
+            lists = [list(rows) for _, rows in groupby(entries, key=lambda entry: id(entry.headers))]
+            reading.tables[name] = join_lists(lists, reading)
     reading.notes += assumptions.notes
+    reading.warnings += assumptions.warnings
     reading.faults += assumptions.doubts()
     return reading
 
@@ -61,7 +70,8 @@ def _read_file(path: Path, reading: Reading, assumptions: Assumptions, asked_for
         reading.faults += error.faults
         return
     reading.notes += [sheet.note for sheet in sheets if sheet.note]
-    filled = [sheet for sheet in sheets if sheet.lines and sheet.name != GUIDE]
+    names = assumptions.options.names
+    filled = [replace(sheet, names=names) for sheet in sheets if sheet.lines and sheet.name != GUIDE]
     skipped = [] if filled else [f"{path.name}: it is empty"]
     for sheet in filled:
         if len(filled) == 1 and words(sheet.name)[:1] in (["sheet1"], ["sheet"], ["tabelle1"], ["feuil1"]):
@@ -80,7 +90,8 @@ def _read_file(path: Path, reading: Reading, assumptions: Assumptions, asked_for
     if asked_for and len(skipped) >= len(filled):
         reading.faults += skipped
     else:
-        reading.notes += [f"Skipped {reason}" for reason in skipped]
+        for reason in skipped:  # a sheet with headers and rows may be a table in the planner's own words
+            (reading.warnings if HOW_TO_MAP in reason else reading.notes).append(f"Skipped {reason}")
 
 
 def _read_sheet(sheet: Sheet, named: list[Table], reading: Reading, known: Assumptions) -> tuple[Table, list[Entry]]:
@@ -94,16 +105,16 @@ def _read_sheet(sheet: Sheet, named: list[Table], reading: Reading, known: Assum
         other = _best_header(sheet, [])
         header = other if other and (header is None or other.fit[0] > header.fit[0] + 1) else header
     charts = TABLES["charts"]
-    is_listed = header and (header.table is not charts or len(header.headings) >= 3)
+    is_listed = header and (header.table is not charts or {"radius_m", "capacity_t"} <= header.headings.keys())
     if chosen in ([], [charts]) and not is_listed and (at := printed_chart.find_booms(sheet, charts in chosen + named)):
         return charts, printed_chart.read_chart(sheet, at, reading, known)
     if header is None:
-        raise _no_header(sheet, chosen or [table for table in named if _is_meant(sheet, table)])
+        raise _no_header(sheet, chosen or [table for table in named if _is_meant(sheet, table)], named, reading)
     if header.table is WEATHER:
         return WEATHER, wind.table_hours(sheet, header, reading, known)
     entries = read_entries(sheet, header, reading, known)
-    for entry in entries if header.table is charts else ():
-        entry.values.setdefault("chart", known.options.chart or sheet.name)
+    if header.table is charts:
+        printed_chart.complete_list(sheet, header, entries, reading, known.options)
     return header.table, entries
 
 
@@ -128,8 +139,9 @@ def _is_convincing(sheet: Sheet, header: Header, named: bool) -> bool:
         return len(headings) > 1 and (named or "wind_ms" in headings)
     if named:
         return is_whole or len(headings) > 1
-    is_all = len(headings) == sum(cell != "" for cell in sheet.lines[header.line][1])
-    return len(headings) > 2 and is_all
+    if {"radius_m", "capacity_t"} <= headings.keys():
+        return True
+    return len(headings) > 2 and len(headings) == sum(cell != "" for cell in header.titles)
 
 
 def _is_meant(sheet: Sheet, table: Table) -> bool:
@@ -138,17 +150,18 @@ def _is_meant(sheet: Sheet, table: Table) -> bool:
     return sheet.name.lower() == table.name or (header is not None and len(header.headings) > 2)
 
 
-def _no_header(sheet: Sheet, expected: list[Table]) -> InputError:
+def _no_header(sheet: Sheet, expected: list[Table], named: list[Table], reading: Reading) -> InputError:
+    titles = offer_titles(sheet, next((table.name for table in [*expected, *named]), ""), reading)
     if not expected:
         wanted = "the columns of a site table, such as id, x_m and y_m, or a load chart's radius and boom lengths"
-        return _NoTable(f"{sheet.where}: no row names {wanted}")
+        return _NoTable(f"{sheet.where}: no row names {wanted}{titles}")
     needed = ", ".join(name for name, column in expected[0].columns.items() if column.required)
-    return InputError(f"{sheet.where}: no header row was found; {expected[0].name} have the columns {needed}")
+    return InputError(f"{sheet.where}: no header row was found; {expected[0].name} have the columns {needed}{titles}")
 
 
 def _is_settings(sheet: Sheet) -> bool:
     keys = [cells[0] for _, cells in sheet.lines]
-    return sheet.lines[0][0] == 0 or len(match(SITE, keys)) > 1
+    return sheet.lines[0][0] == 0 or len(match(SITE, keys, sheet.names)) > 1
 
 
 def _settings(sheet: Sheet, reading: Reading, assumptions: Assumptions) -> list[Entry]:
@@ -164,4 +177,4 @@ def _settings(sheet: Sheet, reading: Reading, assumptions: Assumptions) -> list[
         found = f"{sheet.where} has format {version}"
         raise InputError(f"{found}, from a newer Craneway; this one reads up to {FORMAT_VERSION}")
     row = replace(sheet, lines=[(0, list(pairs)), (0, list(pairs.values()))])
-    return read_entries(row, Header(SITE, 0, match(SITE, list(pairs))), reading, assumptions)
+    return read_entries(row, Header(SITE, 0, match(SITE, list(pairs), sheet.names), list(pairs)), reading, assumptions)

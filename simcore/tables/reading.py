@@ -7,6 +7,7 @@ from typing import Any, Final, Literal
 from bridge.project import WindRecord
 from simcore.validate import NOUNS
 
+HOW_TO_MAP = "with --map NAME=MEANING, or in Blender under Your Names"
 UNREADABLE: Final = object()
 """Stands for a cell whose fault is already in `Reading.faults`."""
 
@@ -33,6 +34,19 @@ class Options:
     encoding: str = ""
     chart: str = ""
     """The name for a printed load chart, instead of its file's or sheet's."""
+    utc_offset_h: float | None = None
+    """How many hours the site's clock is ahead of UTC."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What the planner's own headers and IFC properties mean, such as {"Gewicht": "weight (kg)"}."""
+
+
+@dataclass(frozen=True)
+class Unrecognised:
+    """A header or an IFC property that was not used, with a `sample` of its values. `table` is empty if unknown."""
+
+    name: str
+    sample: str
+    table: str
 
 
 @dataclass(frozen=True)
@@ -40,15 +54,24 @@ class Entry:
     """One row, with only the columns that were given.
 
     `values` goes by the columns' own names, in the project's units and types; None is an empty cell. `where` is the
-    file and row for messages, and `headers` holds the columns' names as the user typed them.
+    file and row for messages, and `headers` holds the columns' names as the user typed them. `joined` has, for each
+    column that another list gave, that list's entry.
     """
 
     values: dict[str, Any]
     where: str
     extra: dict[str, str] = field(default_factory=dict)
     headers: Mapping[str, str] = field(default_factory=dict)
+    joined: Mapping[str, "Entry"] = field(default_factory=dict)
+
+    @property
+    def sheet(self) -> str:
+        """`where`, without the row."""
+        return self.where.split(", row ")[0]
 
     def place(self, column: str) -> str:
+        if column in self.joined:
+            return self.joined[column].place(column)
         return f'{self.where}, column "{self.headers.get(column, column)}"' if column else self.where
 
 
@@ -63,3 +86,5 @@ class Reading:
     wind: WindRecord | None = None
     notes: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    unrecognised: list[Unrecognised] = field(default_factory=list)

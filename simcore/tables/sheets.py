@@ -5,9 +5,8 @@ import io
 import re
 import tomllib
 import warnings
-import zipfile
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,7 @@ from bridge.errors import InputError
 from .columns import TABLES
 from .headers import match
 from .text import unescape
+from .workbook import read_workbook
 
 MAX_BYTES = 100_000_000
 MAX_LINES = 600_000
@@ -24,6 +24,7 @@ MAX_COLUMNS = 500
 MAX_CELLS = 20_000_000
 HEADER_WITHIN = 40
 """A header is looked for in this many rows that are not empty."""
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 Line = tuple[int, list[Any]]
 
@@ -32,7 +33,7 @@ Line = tuple[int, list[Any]]
 class Sheet:
     """`lines` are the rows that hold anything, each with its number as a spreadsheet shows it. An empty cell is "".
 
-    `separator` is empty where the cells have types of their own.
+    `separator` is empty where the cells have types of their own. `names` are the planner's own for its headers.
     """
 
     where: str
@@ -40,6 +41,7 @@ class Sheet:
     lines: list[Line]
     separator: str = ""
     note: str = ""
+    names: Mapping[str, str] = field(default_factory=dict)
 
 
 def read_sheets(path: Path, encoding: str = "") -> list[Sheet]:
@@ -87,9 +89,10 @@ def decode(path: Path, content: bytes, encoding: str = "") -> tuple[str, str]:
     """The text, and a note if its encoding had to be assumed."""
     from charset_normalizer import from_bytes
 
-    found = from_bytes(content, cp_isolation=[encoding] if encoding else None, threshold=1.0).best()
+    found = from_bytes(content, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=1.0).best()
     if found is None:
-        raise InputError(f"{path.name} is not {encoding or 'a workbook, and not'} text")
+        wanted = encoding or "a workbook, and not UTF-8, UTF-16 or cp1252"
+        raise InputError(f"{path.name} is not {wanted} text: save it as UTF-8, or set the encoding")
     sure = encoding or found.encoding.startswith(("ascii", "utf"))
     return str(found), "" if sure else f"{path.name}: assumed the encoding {found.encoding}; check accented names"
 
@@ -101,7 +104,7 @@ def _separator(text: str) -> str:
         rows = csv.reader(io.StringIO(text[:20_000], newline=""), delimiter=separator, skipinitialspace=True)
         head = [[cell.strip() for cell in row] for row in islice(filter(any, rows), HEADER_WITHIN)]
         wordy = [row for row in head if len(row) > 1 and sum(cell[:1].isalpha() for cell in row) > 1]
-        named = max((len(match(table, row)) for row in wordy[:10] for table in TABLES.values()), default=0)
+        named = max((len(match(table, row, {})) for row in wordy[:10] for table in TABLES.values()), default=0)
         numbers = sum(bool(re.fullmatch(r"[-\d.,]+", cell)) for row in head if len(row) > 1 for cell in row)
         even = sum(len(row) > 1 for row in head)
         return (named if named > 1 else 0), even * 1000 + numbers
@@ -125,31 +128,15 @@ def _lines(where: str, rows: Iterable[Iterable[Any]]) -> list[Line]:
 
 
 def _workbook(path: Path, content: bytes) -> list[Sheet]:
-    import openpyxl
-
     sheets = []
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive, warnings.catch_warnings(action="ignore"):
-            if sum(part.file_size for part in archive.infolist()) > 5 * MAX_BYTES:
-                raise InputError(f"{path.name} unpacks to more than the limit of {5 * MAX_BYTES // 10**6} MB")
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            for sheet in book.worksheets:
-                where = f'{path.name}, sheet "{sheet.title}"'
-                if sheet.sheet_state != "visible":
-                    sheets.append(Sheet(where, sheet.title, [], note=f"{where}: skipped, as it is hidden"))
-                    continue
-                sheet.reset_dimensions()  # other programs often state the wrong size
-                rows = ([_value(cell) for cell in row] for row in sheet.iter_rows())
-                sheets.append(Sheet(where, sheet.title, _lines(where, rows)))
+        with warnings.catch_warnings(action="ignore"):
+            for title, rows in read_workbook(content, path.name, 5 * MAX_BYTES):
+                where = f'{path.name}, sheet "{title}"'
+                note = f"{where}: skipped, as it is hidden" if rows is None else ""
+                sheets.append(Sheet(where, title, _lines(where, rows or ()), note=note))
     except InputError:
         raise
     except Exception as error:  # openpyxl has no error of its own for a damaged part
         raise InputError(f"{path.name} is damaged, or is not an .xlsx workbook ({error})") from error
     return sheets
-
-
-def _value(cell: Any) -> Any:
-    """What the cell shows: 85% is stored as 0.85."""
-    if isinstance(cell.value, int | float) and cell.number_format.endswith("%"):
-        return f"{cell.value * 100:.10g}%"
-    return cell.value

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+GRAVITY_MS2 = 9.80665
 _FOOT_M = 0.3048
 _POUND_T = 0.00045359237
 
@@ -21,7 +22,8 @@ _SPELLINGS: dict[str, dict[str, float]] = {
         "t te mt tonne tonnes metricton metrictons metrictonnes": 1,
         "kg kgs kilogram kilograms": 0.001,
         "lb lbs pound pounds": _POUND_T,
-        "kip kips klb klbs 1000lb 1000lbs x1000lb x1000lbs lbx1000 lbsx1000": 1000 * _POUND_T,
+        "kip kips klb klbs": 1000 * _POUND_T,
+        "kN kilonewton kilonewtons": 1 / GRAVITY_MS2,
         "ust uston ustons st shortton shorttons": 2000 * _POUND_T,
         "longton longtons": 2240 * _POUND_T,
     },
@@ -36,15 +38,20 @@ _SPELLINGS: dict[str, dict[str, float]] = {
     "kv": {"kv": 1, "v volts": 0.001},
 }
 _SIZES = {
-    unit: {spelling: size for spellings, size in sizes.items() for spelling in spellings.split()}
+    unit: {spelling.lower(): size for spellings, size in sizes.items() for spelling in spellings.split()}
     for unit, sizes in _SPELLINGS.items()
+}
+_THOUSANDS = ("1000{}", "x1000{}", "1000x{}", "{}x1000", "000{}", "thousand{}", "thousandsof{}")
+_SIZES["t"] |= {
+    form.format(each): 1000 * _SIZES["t"][each] for each in ("kg", "kgs", "lb", "lbs", "pounds") for form in _THOUSANDS
 }
 _TONS = ("ton", "tons")
 _KNOWN = {*_TONS, "d", "day", "days", *(spelling for sizes in _SIZES.values() for spelling in sizes)}
 
 
 def _plain(spelling: str) -> str:
-    return re.sub(r"[\s.,^_()\[\]]", "", unicodedata.normalize("NFKC", spelling).lower())
+    text = unicodedata.normalize("NFKC", spelling).lower().replace("\u00d7", "x")
+    return re.sub(r"[\s.,^_()\[\]]|'(?=000)", "", text)
 
 
 def is_unit(spelling: str) -> bool:

@@ -1,6 +1,8 @@
 """Wind records: EnergyPlus weather files, and tables of times and speeds such as Environment Canada's."""
 
 import calendar
+import re
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from bridge.errors import InputError
@@ -8,12 +10,12 @@ from bridge.project import WindRecord
 from simcore.validate import MAX_WIND_HOURS, MAX_WIND_MS, YEARS
 
 from . import dates
-from .cells import Assumptions
-from .columns import WEATHER
+from .cells import UTC, Assumptions
 from .entries import Header, read_entries
 from .reading import UNREADABLE, Entry, Reading
 from .sheets import Sheet
 from .text import as_text
+from .unused import offer_titles
 
 HOUR = timedelta(hours=1)
 _EPW_WIND = 21
@@ -52,7 +54,8 @@ def table_hours(sheet: Sheet, header: Header, reading: Reading, assumptions: Ass
     """The date and the time of day may share a column or have one each."""
     headings = header.headings
     if "wind_ms" not in headings or not {"date", "time"} & headings.keys():
-        raise InputError(f'{sheet.where}: a wind record needs the columns "time" and "wind_ms", or "Wind (km/h)"')
+        needs = 'a wind record needs the columns "time" and "wind_ms", or "Wind (km/h)"'
+        raise InputError(f"{sheet.where}: {needs}{offer_titles(sheet, 'weather', reading)}")
     for _, cells in sheet.lines[header.line + 1 :]:
         cells += [""] * (max(heading.index for heading in headings.values()) + 1 - len(cells))
         if as_text(cells[headings["wind_ms"].index]).lower() in _MISSING_MARKS:
@@ -61,10 +64,22 @@ def table_hours(sheet: Sheet, header: Header, reading: Reading, assumptions: Ass
             _join_date_and_time(cells, headings["date"].index, headings["time"].index)
     name = "time" if "time" in headings else "date"
     used = {column: heading for column, heading in headings.items() if column in (name, "wind_ms", "station")}
-    entries = read_entries(sheet, Header(WEATHER, header.line, used), reading, assumptions)
+    if _is_in_utc(sheet, header):
+        used[name] = replace(used[name], unit="UTC")
+    entries = read_entries(sheet, replace(header, headings=used), reading, assumptions)
     for entry in entries:
         entry.values["time"] = entry.values[name]
     return entries
+
+
+def _is_in_utc(sheet: Sheet, header: Header) -> bool:
+    """Tell whether the headers of the times, or else the lines above them, say that the times are in UTC."""
+    titles = " ".join(heading.text for name, heading in header.headings.items() if name in ("date", "time"))
+    if re.search("LST|local", titles, re.IGNORECASE):
+        return False
+    above = [as_text(cell) for _, cells in sheet.lines[: header.line] for cell in cells]
+    about_times = [text for text in above if re.fullmatch(r"[a-z/]+|.*time.*", text, re.IGNORECASE)]
+    return any(map(UTC.search, [titles, *about_times]))
 
 
 def _join_date_and_time(cells: list[object], date: int, time: int) -> None:

@@ -263,3 +263,12 @@ def test_geometry_alone_is_a_site_and_check_says_what_it_needs(tmp_path):
     assert (failed.returncode, site.read_bytes()) == (2, before)
     assert 'sheet "Cranes", row 2, column "Load chart"' in failed.stderr
     assert len(read_project(open_site(site)).pads) == 3
+
+
+def test_an_fbx_with_a_light_gives_its_mesh_at_its_height_above_grade(tmp_path):
+    new_site()
+    cube("Shed", (10, 20, 32), (8, 6, 4))
+    bpy.ops.object.light_add(type="POINT")
+    EXPORTERS["fbx"](str(tmp_path / "lit.fbx"))
+    import_files(scene := new_site(), [tmp_path / "lit.fbx"], Choices(grade_m=30))
+    assert [row.box for row in read_project(scene).obstacles] == [Box(10, 20, 0, 8, 6, 4)]

@@ -4,6 +4,7 @@ from dataclasses import replace
 import ezdxf
 import pytest
 import shapely
+from ezdxf.xclip import XClip
 
 from bridge.errors import InputError
 from bridge.project import Box
@@ -217,3 +218,51 @@ def test_damaged_files_are_all_named_at_once(tmp_path, content):
     with pytest.raises(InputError) as raised:
         read_inputs([*paths, tmp_path / "absent.dxf"], None, Choices())
     assert [path.name for path in [*paths, tmp_path / "absent.dxf"] if path.name not in str(raised.value)] == []
+
+
+def sizes(outcome):
+    return sorted((round(row.box.length_m, 1), round(row.box.width_m, 1)) for row in outcome.project.obstacles)
+
+
+def test_what_a_block_hides_is_left_out(drawing, read):
+    drawing.layers.add("OLD").freeze()
+    block = drawing.blocks.new("PLANT")
+    rectangle(block, "0", 0, 0, 6, 3)
+    rectangle(block, "0", 0, 0, 40, 20).dxf.invisible = 1
+    rectangle(block, "TANKS", 10, 0, 30, 5)
+    rectangle(block, "TANKS", 50, 0, 60, 10)
+    XClip(drawing.modelspace().add_blockref("PLANT", (100, 0))).set_block_clipping_path([(-1, -1), (18, 12)])
+    drawing.modelspace().add_blockref("PLANT", (0, 50), dxfattribs={"layer": "OLD"})
+    assert sizes(read()) == [(6, 3), (8, 5)]
+
+
+def test_a_wide_polyline_blocks_over_its_whole_width(drawing, read):
+    drawing.modelspace().add_lwpolyline([(0, 0), (60, 0)], dxfattribs={"const_width": 8})
+    rectangle(drawing.modelspace(), "0", 0, 20, 20, 30).dxf.const_width = 2
+    assert sizes(read()) == [(22, 12), (60, 8)]
+
+
+def test_a_malformed_number_in_the_header_does_not_refuse_the_drawing(drawing, tmp_path):
+    rectangle(drawing.modelspace(), "0", 0, 0, 10, 10)
+    drawing.saveas(path := tmp_path / "plan.dxf")
+    path.write_text(path.read_text().replace("1e+20", "1.0E 20"))
+    outcome = read_inputs([path], None, Choices())
+    assert sizes(outcome) == [(10, 10)]
+    assert "only with repairs" in outcome.account.warnings[0]
+
+
+def read_map(tmp_path, code, west, south, east, north, **choices):
+    footprint = shapely.geometry.mapping(shapely.box(west, south, east, north))
+    crs = {"type": "name", "properties": {"name": f"urn:ogc:def:crs:EPSG::{code}"}}
+    (path := tmp_path / "map.geojson").write_text(json.dumps({"type": "Feature", "crs": crs, "geometry": footprint}))
+    return sizes(read_inputs([path], None, Choices(**choices)))
+
+
+def test_a_maps_coordinate_system_is_converted_or_refused_by_name(tmp_path):
+    assert read_map(tmp_path, 4269, -113.5, 53.5, -113.4985, 53.5009) == [(99.5, 100.2)]
+    assert read_map(tmp_path, 3857, -12634762.2, 7076025.3, -12634595.2, 7076193.7) == [(99.6, 100.1)]
+    assert read_map(tmp_path, 32612, 334_000, 5_930_000, 334_100, 5_930_050) == [(100, 50)]
+    in_feet = (2278, 3_100_000, 13_800_000, 3_100_100, 13_800_050)
+    with pytest.raises(InputError, match="EPSG::2278, which is not converted"):
+        read_map(tmp_path, *in_feet)
+    assert read_map(tmp_path, *in_feet, unit="usft") == [(30.5, 15.2)]

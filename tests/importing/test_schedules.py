@@ -8,6 +8,7 @@ from simcore.importers import Choices, read_inputs
 from tests.importing.forms import write_msproject, write_xer
 
 STARTS = {code: f"2027-05-{day:02}T07:00:00" for day, code in enumerate(("A", "B", "C", "bolt", "grout"), 3)}
+EVERY_OTHER_FRIDAY = "<Type>6</Type><Period>2</Period><DaysOfWeek>32</DaysOfWeek>"
 
 
 @pytest.fixture
@@ -80,7 +81,7 @@ def test_a_p6_calendar_gives_shifts_and_holidays(site, tmp_path):
     outcome = read_inputs([path], site, Choices())
     assert outcome.project.shifts == (Shift((0, 5), time(7), time(17, 30)),)
     assert outcome.project.holidays == (Holiday(date(2027, 5, 24)),)
-    assert any("1 exceptions with special hours" in note for note in outcome.account.notes)
+    assert any("1 days with special hours" in warning for warning in outcome.account.warnings)
 
 
 def test_a_microsoft_project_calendar_gives_shifts_and_holidays(site, tmp_path):
@@ -95,13 +96,15 @@ def test_a_microsoft_project_calendar_gives_shifts_and_holidays(site, tmp_path):
         f"<WeekDays><WeekDay><DayType>1</DayType><DayWorking>1</DayWorking>{hours}</WeekDay></WeekDays><Exceptions>"
         + exception("Shutdown", "2027-08-02", "2027-08-03", "<Type>1</Type>")
         + exception("New Year", "2027-01-01", "2028-01-01", "<Type>2</Type><Month>0</Month><MonthDay>1</MonthDay>")
-        + exception("Every other Friday", "2027-01-01", "2027-12-31", "<Type>6</Type><Period>2</Period>")
+        + exception("Every other Friday", "2027-03-01", "2027-03-31", EVERY_OTHER_FRIDAY)
         + "</Exceptions>"
     )
     project = read_inputs([write_msproject(tmp_path / "plan.xml", STARTS, [], calendar)], site, Choices()).project
     assert project.shifts == (Shift((6,), time(19), time(0)),)
     assert [str(holiday.date) for holiday in project.holidays] == [
         "2027-01-01",
+        "2027-03-05",
+        "2027-03-19",
         "2027-08-02",
         "2027-08-03",
         "2028-01-01",
@@ -113,3 +116,60 @@ def test_a_p6_file_that_is_cut_short_is_refused(site, tmp_path):
     path.write_bytes(path.read_bytes()[:-30])
     with pytest.raises(InputError, match="cut short"):
         read_inputs([path], site, Choices())
+
+
+def days_off(tmp_path, calendar):
+    hours = "<WorkingTimes><WorkingTime><FromTime>08:00:00.000</FromTime><ToTime>16:00:00.000</ToTime></WorkingTime>"
+    week = (
+        f"<WeekDays><WeekDay><DayType>2</DayType><DayWorking>1</DayWorking>{hours}</WorkingTimes></WeekDay></WeekDays>"
+    )
+    outcome = read_inputs([write_msproject(tmp_path / "plan.xml", STARTS, [], week + calendar)], None, Choices())
+    assert outcome.project.shifts == (Shift((0,), time(8), time(16)),)
+    return [f"{holiday.date:%m-%d}" for holiday in outcome.project.holidays], outcome.account.warnings
+
+
+SUMMER = "<TimePeriod><FromDate>2027-07-05T00:00:00</FromDate><ToDate>2027-09-07T23:59:00</ToDate></TimePeriod>"
+
+
+@pytest.mark.parametrize(
+    ("rule", "days"),
+    [
+        ({"Type": 3, "Month": 8, "MonthItem": 4, "MonthPosition": 0}, ["09-06"]),
+        ({"Type": 4, "MonthDay": 6}, ["07-06", "08-06", "09-06"]),
+        ({"Type": 5, "MonthItem": 8, "MonthPosition": 4}, ["07-30", "08-27"]),
+        ({"Type": 7, "Period": 30}, ["07-05", "08-04", "09-03"]),
+    ],
+)
+def test_days_off_that_repeat(tmp_path, rule, days):
+    fields = "".join(f"<{name}>{value}</{name}>" for name, value in rule.items())
+    assert days_off(tmp_path, f"<Exceptions><Exception>{SUMMER}{fields}</Exception></Exceptions>")[0] == days
+
+
+def test_a_work_week_without_work_is_a_shutdown_and_an_exception_without_dates_is_named(tmp_path):
+    idle = "<WeekDays><WeekDay><DayType>2</DayType><DayWorking>0</DayWorking></WeekDay></WeekDays>"
+    shutdown = f"<WorkWeeks><WorkWeek>{SUMMER.replace('09-07', '07-18')}{idle}</WorkWeek></WorkWeeks>"
+    days, warnings = days_off(tmp_path, f"{shutdown}<Exceptions><Exception><Name>Fair</Name></Exception></Exceptions>")
+    assert days == ["07-05", "07-12"]
+    assert 'skipped the exception "Fair"' in warnings[-1]
+
+
+def test_a_date_that_cannot_be_read_refuses_the_schedule_only_if_a_module_needs_it(site, read):
+    assert read(site, [], {**STARTS, "grout": "soon"}).project.modules[0].delivery == datetime(2027, 5, 3, 7)
+    with pytest.raises(InputError, match='"soon" is not a date'):
+        read(site, [], {**STARTS, "A": "soon"})
+
+
+def test_a_pattern_finds_activities_by_id_or_by_any_other_column(tmp_path):
+    header = "id,Area,x_m,y_m,length_m,width_m,height_m,weight_t"
+    (tmp_path / "modules.csv").write_text(f"{header}\nPR-1,North,0,0,5,5,5,10\nPR-10,South,9,0,5,5,5,10")
+    (tmp_path / "obstacles.csv").write_text("id,Area,x_m,y_m,length_m,width_m,height_m\nWall,North,0,9,5,1,5")
+    names = ("Set PR-1 on piers", "Set PR-10", "Begin North", "Close North", "Begin South")
+    write_xer(tmp_path / "plan.xer", {name: f"2027-05-0{day}T07:00:00" for day, name in enumerate(names, 1)}, [])
+
+    def days(pattern):
+        project = read_inputs([tmp_path], None, Choices(activity=pattern, date_obstacles=True)).project
+        since = project.obstacles[0].since
+        return [module.delivery.day for module in project.modules], since and since.day
+
+    assert days("set {id}*") == ([1, 2], None)
+    assert days("* {area}") == ([4, 5], 3)

@@ -4,6 +4,7 @@ from datetime import datetime, time
 import pytest
 
 from bridge.project import Box, ChartCell, Crane, Facility, Module, Pad, PowerLine, Project, Settings, Shift, WindRecord
+from simcore.plausibility import doubts
 from simcore.validate import faults, missing
 
 BOX, MAY, JUNE = Box(0, 0, 0, 5, 5, 5), datetime(2027, 5, 3), datetime(2027, 6, 1)
@@ -27,7 +28,7 @@ def changed(table, **values):
 
 
 def test_a_sound_site_has_no_faults_and_lacks_nothing():
-    assert faults(SITE) == missing(SITE) == []
+    assert faults(SITE) == missing(SITE) == doubts(SITE) == []
 
 
 @pytest.mark.parametrize(
@@ -70,3 +71,49 @@ def test_what_a_run_needs_is_listed():
     needs = missing(replace(bare, settings=replace(SITE.settings, weather="generated")))
     for need, word in zip(needs, ("no crane", "no pad", "wind record", "no weight: give one to M1"), strict=True):
         assert word in need
+
+
+def test_a_start_pad_and_a_boom_that_are_not_chosen_yet_are_missing_but_no_fault():
+    project = replace(changed("cranes", start="", chart="X"), charts=(*SITE.charts, ChartCell("X", 72, 12, 90)))
+    assert faults(project) == []
+    assert missing(project) == [
+        "Crane C1 has no start pad: choose one",
+        'Crane C1: load chart "X" has booms of 60, 72 m, so say which it has',
+    ]
+
+
+def chart(*columns):
+    cells = (ChartCell("X", 48 + 12 * n, *cell) for n, column in enumerate(columns) for cell in column.items())
+    return replace(SITE, charts=tuple(cells))
+
+
+def delivered(*years):
+    modules = (Module(id=f"M{n}", box=BOX, weight_t=5, delivery=MAY.replace(year=y)) for n, y in enumerate(years))
+    return replace(SITE, modules=tuple(modules))
+
+
+@pytest.mark.parametrize(
+    ("project", "doubt"),
+    [
+        (chart({10: 372, 12: 3180, 16: 236}), "rises with radius, from 372 t at 10 m to 3180 t at 12 m"),
+        (chart({10: 3720, 12: 318, 16: 236}), "falls steeply, from 3720 t at 10 m"),
+        (chart({10: 372_000, 12: 318_000}), "greatest capacity is 372000 t"),
+        (chart({10: 372, 250: 20}), "at 250 m, which that boom cannot reach"),
+        (chart({10: 372, 12: 318, 16: 236}, {10: 348, 16: 228}), "60 m boom: it has no row at 12 m"),
+        (changed("modules", weight_t=0.092), "implausible for the size, so check the numbers and their units: M1"),
+        (changed("modules", weight_t=5000), "M1 (5000 t, 5 x 5 x 5 m)"),
+        (changed("modules", extra={"weight_note": "5 t is a guess"}), "M1 (5 t is a guess)"),
+        (changed("modules", box=replace(BOX, z_m=-30)), "wholly below level 0"),
+        (changed("facilities", box=replace(BOX, x_m=9000)), "Far from everything else: F1 (9.0 km)"),
+        (changed("shifts", end=time(5, 30)), "lasts 22.5 hours"),
+        (changed("cranes", wind_limit_ms=32), "a wind of 32 m/s"),
+        (delivered(2027, 2026, 2027), "M1 is delivered on 2026-05-03, long before"),
+    ],
+    ids=lambda value: value[:24] if isinstance(value, str) else "",
+)
+def test_each_implausible_value_is_doubted_once(project, doubt):
+    assert [doubt in found for found in doubts(project)] == [True]
+
+
+def test_a_note_on_a_weight_lapses_when_the_weight_is_changed():
+    assert doubts(changed("modules", weight_t=6, extra={"weight_note": "5 t is a guess"})) == []

@@ -147,11 +147,10 @@ def test_shifts_as_people_write_them(read):
 
 
 def test_a_printed_chart_in_imperial_units_with_blanks_and_footnotes(read):
-    text = "Capacities x 1000 lb\nRadius (ft),150,200\n40,1000*,\n50,-,-\n60,500,400\n* with extra counterweight"
+    text = "Capacities x 1000 lb\nRadius (ft),150,200\n40,1000,700*\n50,-,-\n60,500,400\n* with extra counterweight"
     assert read(text, "LR 9.csv").charts == (
         ChartCell("LR 9", 45.72, 12.192, 453.59237),
         ChartCell("LR 9", 45.72, 15.24, 0),
-        ChartCell("LR 9", 60.96, 15.24, 0),
         ChartCell("LR 9", 45.72, 18.288, 226.796185),
         ChartCell("LR 9", 60.96, 18.288, 181.436948),
     )

@@ -1,0 +1,150 @@
+"""What is possible in a project, but more likely a slip that would make a lift look safer or a date earlier."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime, time, timedelta
+from itertools import pairwise
+from statistics import median
+
+from bridge.project import Project
+from simcore.validate import listed
+
+WEIGHT_NOTE = "weight_note"
+"""The extra column that says why a module's weight is doubtful. It begins with that weight, and lapses with it."""
+_DENSITIES_T_M3 = (0.002, 12.0)  # an open frame has some 20 kg in each cubic metre of its box, and lead has 11.3 t
+_CAPACITIES_T = (1.0, 6000.0)
+_SHARP_RISE = 1.15
+_BEYOND_BOOM_M = 10.0
+_LONG_SHIFT_H = 16
+_HIGH_WIND_LIMIT_MS = 20
+_LONE_DATE = timedelta(days=270)
+_FAR_M, _FAR_TIMES = 500.0, 10
+
+
+def doubts(project: Project) -> list[str]:
+    """Return a warning for each implausible value in the project. Each names the thing and what to check."""
+    return [doubt for check in (_charts, _weights, _places, _shifts, _deliveries, _cranes) for doubt in check(project)]
+
+
+def weight_note(weight_t: float, reason: str) -> str:
+    """Return the text for the column `WEIGHT_NOTE`."""
+    return f"{weight_t:g} t {reason}"
+
+
+def strays(circles: Mapping[str, tuple[float, float, float]]) -> dict[str, float]:
+    """Return the few things that lie far from all the others, with their distances. A circle is X, Y and radius."""
+    if len(circles) < 3:
+        return {}
+    middle = [median(circle[axis] for circle in circles.values()) for axis in (0, 1)]
+    distances = sorted((math.dist(circle[:2], middle), name) for name, circle in circles.items())
+    reach_m = 0.0
+    for count, (distance_m, name) in enumerate(distances):
+        if count > len(distances) / 2 and distance_m > max(_FAR_M, _FAR_TIMES * reach_m):
+            return {name: distance_m for distance_m, name in distances[count:]}
+        reach_m = max(reach_m, distance_m + circles[name][2])
+    return {}
+
+
+def far_from_the_rest(found: Mapping[str, float]) -> str:
+    """Return the sentence that names these strays."""
+    return f"Far from everything else: {listed(f'{name} ({m / 1000:,.1f} km)' for name, m in found.items())}"
+
+
+def _charts(project: Project) -> Iterator[str]:
+    charts: dict[str, dict[float, dict[float, float]]] = defaultdict(lambda: defaultdict(dict))
+    for cell in project.charts:
+        charts[cell.chart][cell.boom_m][cell.radius_m] = cell.capacity_t
+    for name, columns in charts.items():
+        greatest_t = max(max(column.values()) for column in columns.values())
+        if not _CAPACITIES_T[0] <= greatest_t <= _CAPACITIES_T[1]:
+            yield f'Load chart "{name}": its greatest capacity is {greatest_t:g} t: check its unit'
+        for boom_m, column in columns.items():
+            boom = f", {boom_m:g} m boom" if boom_m else ""
+            for doubt in (*_column(boom_m, column), *_gaps(column, list(columns.values()))):
+                yield f'Load chart "{name}"{boom}: {doubt}'
+
+
+def _column(boom_m: float, column: dict[float, float]) -> Iterator[str]:
+    rated = sorted((radius_m, capacity_t) for radius_m, capacity_t in column.items() if capacity_t > 0)
+    for row, ((inner_m, inner_t), (outer_m, outer_t)) in enumerate(pairwise(rated)):
+        cells = f"from {inner_t:g} t at {inner_m:g} m to {outer_t:g} t at {outer_m:g} m: check both cells"
+        if outer_t > inner_t * _SHARP_RISE:
+            yield f"its capacity rises with radius, {cells}"
+        elif row == 0 and inner_t * inner_m > 3 * outer_t * outer_m:  # no rise can show a slip in the first row
+            yield f"its capacity falls steeply, {cells}"
+    if boom_m and rated and rated[-1][0] > boom_m + _BEYOND_BOOM_M:
+        yield f"it has a capacity at {rated[-1][0]:g} m, which that boom cannot reach: check the radii and their unit"
+
+
+def _gaps(column: dict[float, float], columns: list[dict[float, float]]) -> Iterator[str]:
+    """Rows that a boom lacks, between two that it shares with another boom, may be blanks in the maker's chart."""
+    gaps = list(pairwise(sorted(column)))
+    absent = {
+        radius_m
+        for other in columns
+        for inner_m, outer_m in gaps
+        if inner_m in other and outer_m in other
+        for radius_m in other
+        if inner_m < radius_m < outer_m
+    }
+    if absent:
+        rows = listed(f"{radius_m:g}" for radius_m in sorted(absent))
+        yield f"it has no row at {rows} m, so the smaller of the rows beside counts. If it is a blank, give it 0 t"
+
+
+def _weights(project: Project) -> Iterator[str]:
+    absurd, noted = [], []
+    for module in project.modules:
+        box = module.box
+        volume_m3 = box.length_m * box.width_m * box.height_m
+        if (
+            module.weight_t
+            and volume_m3
+            and not _DENSITIES_T_M3[0] <= module.weight_t / volume_m3 <= _DENSITIES_T_M3[1]
+        ):
+            absurd.append(
+                f"{module.id} ({module.weight_t:g} t, {box.length_m:g} x {box.width_m:g} x {box.height_m:g} m)"
+            )
+        if (note := module.extra.get(WEIGHT_NOTE, "")).startswith(weight_note(module.weight_t, "")):
+            noted.append(f"{module.id} ({note})")
+    if absurd:
+        yield f"These weights are implausible for the size, so check the numbers and their units: {listed(absurd)}"
+    if noted:
+        yield f"These weights are not sure, so confirm them: {listed(noted)}"
+
+
+def _places(project: Project) -> Iterator[str]:
+    solids = (*project.modules, *project.obstacles, *project.facilities)
+    boxes = {row.id: row.box for row in (*solids, *project.zones)}
+    circles = {id: (box.x_m, box.y_m, math.hypot(box.length_m, box.width_m) / 2) for id, box in boxes.items()}
+    if found := strays(circles | {f"pad {pad.id}": (*pad.point, 0.0) for pad in project.pads}):
+        yield f"{far_from_the_rest(found)}. Check the coordinates, or remove what is stray"
+    west, south, east, north = project.settings.bounds_m
+    points = [(pad.id, *pad.point) for pad in project.pads]
+    points += [(module.id, module.box.x_m, module.box.y_m) for module in project.modules]
+    if outside := [id for id, x, y in points if not (west <= x <= east and south <= y <= north)]:
+        yield f"Outside the site's bounds, so check their coordinates and units: {listed(outside)}"
+    if sunk := [module.id for module in project.modules if module.box.z_m + module.box.height_m < 0]:
+        yield f"These modules are wholly below level 0, so check their levels and the grade: {listed(sunk)}"
+
+
+def _shifts(project: Project) -> Iterator[str]:
+    for shift in project.shifts:
+        span = datetime.combine(date.min, shift.end) - datetime.combine(date.min, shift.start)
+        hours = span % timedelta(days=1) / timedelta(hours=1)
+        if hours > _LONG_SHIFT_H and time(0) not in (shift.start, shift.end):
+            advice = "if it ends in the afternoon, write the end on the 24-hour clock"
+            yield f"The shift from {shift.start:%H:%M} to {shift.end:%H:%M} lasts {hours:g} hours: {advice}"
+
+
+def _deliveries(project: Project) -> Iterator[str]:
+    dated = sorted((module.delivery, module.id) for module in project.modules if module.delivery)
+    if len(dated) > 2 and dated[1][0] - dated[0][0] > _LONE_DATE:
+        yield f"{dated[0][1]} is delivered on {dated[0][0].date()}, long before every other module: check the year"
+
+
+def _cranes(project: Project) -> Iterator[str]:
+    for crane in project.cranes:
+        if crane.wind_limit_ms > _HIGH_WIND_LIMIT_MS:
+            yield f"Crane {crane.id} may lift in a wind of {crane.wind_limit_ms:g} m/s: check the unit"

@@ -1,0 +1,67 @@
+import pytest
+
+from bridge.errors import InputError
+from simcore.tables import merge, read_tables
+
+BODY = "Radius (m),48,60\n10,372,348\n12,318,305\n"
+CHART = f"Capacities in t\n{BODY}"
+CELLS = {(48, 10): 372, (60, 10): 348, (48, 12): 318, (60, 12): 305}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (tmp_path / "LR 9.csv").write_text(text, encoding="utf-8")
+        reading = read_tables([tmp_path / "LR 9.csv"])
+        cells = merge(None, reading)[0].charts
+        return {(cell.boom_m, cell.radius_m): cell.capacity_t for cell in cells}, "\n".join(reading.warnings)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"Capacities {unit}\n{BODY}" for unit in ("in kg x 1000", "(1000 kg)", "in thousands of kg", "kg (x 1000)")),
+        "Capacities in t,Radius (m)\nBoom (m),10,12\n48,372,318\n60,348,305",
+        "Capacities in t at each radius\nm,10,12\n48,372,318\n60,348,305",
+        "Capacities in t\nBoom (m),48,60\nRadius (m)\n10,372,348\n12,318,305",
+        "Capacities in t\nRadius (m),48,60\n10,372,348\n\nRadius (m),48,60\n12,318,305",
+    ],
+)
+def test_ways_to_print_the_same_chart(read, text):
+    assert read(text) == (CELLS, "")
+
+
+@pytest.mark.parametrize("footer", ["\nHook blocks\n250,4.5", "With superlift\n14,500,450", "Parts of line,12,10"])
+def test_what_follows_the_chart_is_quoted_and_not_used(read, footer):
+    cells, warnings = read(CHART + footer)
+    assert cells == CELLS
+    assert footer.strip()[:10] in warnings
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{CHART}\nWith superlift\nm,72,84\n14,500,450",
+        f"{CHART},72\n14,500",
+        "Capacities in t\nRadius (m),48,Radius (m),72\n10,372,10,500\n12,318,12,480",
+    ],
+)
+def test_a_second_chart_on_the_sheet_is_refused(read, text):
+    with pytest.raises(InputError, match=r"LR 9.csv, row \d: .* a sheet of its own"):
+        read(text)
+
+
+@pytest.mark.parametrize("row", ["14,400*,262", "14,400 (1),262", "14,(400),262", "14,400²,262", "14*,400,"])
+def test_a_cell_with_a_footnote_forbids_the_lift_and_the_footnote_is_quoted(read, row):
+    cells, warnings = read(f"{CHART}{row}\n16,236,228\n* over rear only")
+    assert (cells[48, 14], cells[48, 16]) == (0, 236)
+    assert '"* over rear only"' in warnings
+
+
+@pytest.mark.parametrize(("title", "boom_m"), [("", 0), ("48 m main boom\n", 48), ("Boom length: 100 ft\n", 30.48)])
+def test_a_chart_of_two_columns_has_the_boom_of_its_title_or_else_any(read, title, boom_m):
+    cells, warnings = read(f"{title}Radius (m),Capacity (t)\n6,120\n10,80")
+    assert cells == {(boom_m, 6): 120, (boom_m, 10): 80}
+    assert ("whichever boom" in warnings) == (not boom_m)
