@@ -20,6 +20,7 @@ class Told:
     title: str
     account: Account
     faults: tuple[str, ...] = ()
+    draw_remedies: Callable[[bpy.types.UILayout], None] | None = None
 
     def sections(self) -> Iterator[tuple[str, str, tuple[str, ...]]]:
         """Each one's title, icon and lines, with what matters most first."""
@@ -33,13 +34,18 @@ class Told:
 last: Told | None = None
 
 
-def tell(operator: bpy.types.Operator, job: str, work: Callable[[], Account]) -> set[str]:
+def tell(
+    operator: bpy.types.Operator,
+    job: str,
+    work: Callable[[], Account],
+    draw_remedies: Callable[[bpy.types.UILayout], None] | None = None,
+) -> set[str]:
     """Does the work and shows its account. Returns what the operator should: a failure makes no undo step."""
     global last
     try:
-        last = Told(f"{job} finished", work())
+        last = Told(f"{job} finished", work(), (), draw_remedies)
     except InputError as error:
-        last = Told(f"{job} failed, and changed nothing", Account(), error.faults)
+        last = Told(f"{job} failed, and changed nothing", Account(), error.faults, draw_remedies)
     if bpy.app.background and last.faults:
         operator.report({"ERROR"}, "\n".join(last.faults))
     elif not bpy.app.background:
@@ -82,6 +88,10 @@ class CRANEWAY_OT_show_account(HasAccount, bpy.types.Operator):
         heading = self.layout.split(factor=0.8)
         heading.label(text=last.title)
         heading.operator(CRANEWAY_OT_copy_account.bl_idname, icon="COPYDOWN")
+        if last.draw_remedies and (last.faults or last.account.warnings):
+            row = self.layout.row()
+            row.operator_context = "INVOKE_DEFAULT"
+            last.draw_remedies(row)
         room, sections = _POPUP_LINES, list(last.sections())
         for number, (title, icon, lines) in enumerate(sections):
             column = self.layout.box().column(align=True)

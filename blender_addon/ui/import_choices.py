@@ -1,6 +1,7 @@
 """The files being imported and the planner's choices for them. They belong to the open Blender, not to the site."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,22 @@ import bpy
 from bpy import props
 
 from bridge.errors import InputError
-from simcore.importers import LAYER_ROLES, SHAPE_TABLES, Choices, LayerRule, files_in, layers_in, projects_in
+from simcore.importers import (
+    LAYER_ROLES,
+    SHAPE_TABLES,
+    Choices,
+    LayerRule,
+    contents_of,
+    files_in,
+    layers_in,
+    projects_in,
+)
+from simcore.importers.choices import amount
+from simcore.importers.kept import with_kept
 from simcore.importers.plot_plan import HEIGHTS_M
 from simcore.tables.columns import TABLES
+from simcore.tables.headers import meanings_for
+from simcore.tables.reading import Unrecognised
 
 AUTO = "AUTO"
 _LENGTHS = {"m": "Metres", "mm": "Millimetres", "cm": "Centimetres", "ft": "Feet", "usft": "US Survey Feet"}
@@ -36,6 +50,10 @@ def _search_projects(group: bpy.types.PropertyGroup, _context: bpy.types.Context
     return group.projects.splitlines()
 
 
+def _search_meanings(row: bpy.types.PropertyGroup, context: bpy.types.Context, _text: str) -> list[str]:
+    return meanings_for(row.name, row.table or context.window_manager.craneway_import.table)
+
+
 _ROLES = [(role, _ROLE_LABELS.get(role, role.title()), help) for role, help in LAYER_ROLES.items()]
 _LAYER = _group(
     "Layer",
@@ -44,6 +62,24 @@ _LAYER = _group(
     ),
     usual=props.StringProperty(),
     top_m=props.FloatProperty(name="Height", description="Of its things, in metres", min=0, max=500, precision=1),
+)
+_NAME = _group(
+    "Name",
+    sample=props.StringProperty(),
+    table=props.StringProperty(),
+    meaning=props.StringProperty(
+        name="Means",
+        description="What this header or property holds. The site keeps your answer for the next revision",
+        search=_search_meanings,
+        search_options={"SUGGESTION"},
+    ),
+)
+_KIND = _group(
+    "Kind",
+    is_module=props.BoolProperty(name="Module", description="Each of these is lifted as one module"),
+    is_class=props.BoolProperty(),
+    count=props.IntProperty(),
+    weight_t=props.FloatProperty(),
 )
 _CHOICES = _group(
     "Import",
@@ -71,8 +107,38 @@ _CHOICES = _group(
     project=props.StringProperty(name="Project", description="Which project to read", search=_search_projects),
     layers=props.CollectionProperty(type=_LAYER),
     layer_index=props.IntProperty(name="Layer", description="A layer of the drawing"),
+    names=props.CollectionProperty(type=_NAME),
+    name_index=props.IntProperty(name="Name", description="A header or a property of your files"),
+    contents=props.CollectionProperty(type=_KIND),
+    content_index=props.IntProperty(name="Contents", description="An assembly or a class of the model"),
+    grade=props.StringProperty(
+        name="Grade", description="The elevation of level ground in your lists and models, such as 100 ft or 30.5 m"
+    ),
+    utc_offset=props.StringProperty(
+        name="Offset from UTC", description="Hours by which the site's clock is ahead of UTC, such as -7"
+    ),
+    density_kg_m3=props.IntProperty(
+        name="Density (kg/m³)",
+        description="Estimates the weight of parts that have none from their volume. Steel is 7850; 0 estimates none",
+        min=0,
+        max=20_000,
+    ),
+    least_size=props.StringProperty(name="Least Size", description="Leave out smaller pieces, such as 300 mm"),
+    least_weight=props.StringProperty(name="Least Weight", description="Leave out lighter modules, such as 25 kg"),
+    date_obstacles=props.BoolProperty(
+        name="Date Obstacles", description="Obstacles appear and leave with their own tasks, or with their storeys'"
+    ),
+    activity=props.StringProperty(
+        name="Activity Pattern",
+        description="Finds the activity of each module that names none, such as Set {id}* or *{storey}",
+    ),
 )
-_KINDS = ("tables", "drawing", "ifc", "map", "model")
+_KINDS = ("tables", "drawing", "ifc", "map", "model", "schedule")
+_FOR_THESE_FILES = (
+    *("unit", "role", "modules", "project", "grade", "utc_offset"),
+    *("density_kg_m3", "least_size", "least_weight", "date_obstacles", "activity"),
+)
+_EXAMPLES = {"modules": "PR-*; E-101", "least_size": "0.3 m", "least_weight": "25 kg", "activity": "Set {id}*"}
 _CHOSEN = ("table", "date_order", "decimal", "length_unit", "weight_unit", "wind_unit", "unit", "role", "project")
 
 
@@ -88,7 +154,35 @@ class CRANEWAY_UL_layers(bpy.types.UIList):
             row.prop(layer, "top_m", text="")
 
 
-CLASSES = (_LAYER, _CHOICES, CRANEWAY_UL_layers)
+class CRANEWAY_UL_names(bpy.types.UIList):
+    def draw_item(
+        self, _context: Any, layout: bpy.types.UILayout, _data: Any, name: Any, _icon: int, _owner: Any, _name: str
+    ) -> None:
+        row = layout.split(factor=0.36, align=True)
+        row.label(text=name.name, translate=False)
+        row = row.split(factor=0.36, align=True)
+        sample = row.row()
+        sample.active = False
+        sample.label(text=name.sample, translate=False)
+        row.prop(name, "meaning", text="", placeholder="Choose...")
+
+
+class CRANEWAY_UL_contents(bpy.types.UIList):
+    def draw_item(
+        self, _context: Any, layout: bpy.types.UILayout, _data: Any, kind: Any, _icon: int, _owner: Any, _name: str
+    ) -> None:
+        row = layout.split(factor=0.6, align=True)
+        title = row.row(align=True)
+        title.prop(kind, "is_module", text="")
+        title.label(text=kind.name, icon="FILTER" if kind.is_class else "OUTLINER_COLLECTION", translate=False)
+        figures = row.split(factor=0.35, align=True)
+        for text in (f"{kind.count:,}", f"{kind.weight_t:,.2f} t" if kind.weight_t else "no weight"):
+            cell = figures.row()
+            cell.alignment = "RIGHT"
+            cell.label(text=text)
+
+
+CLASSES = (_LAYER, _NAME, _KIND, _CHOICES, CRANEWAY_UL_layers, CRANEWAY_UL_names, CRANEWAY_UL_contents)
 
 
 def register() -> None:
@@ -106,10 +200,20 @@ def choose_files(group: bpy.types.PropertyGroup, paths: Sequence[Path], table: s
     """
     kinds = [kind for kind in _KINDS if files_in(paths, kind)]
     group.paths, group.kinds = "\n".join(map(str, paths)), " ".join(kinds)
-    group.table, group.unit, group.role, group.modules, group.project = table or AUTO, AUTO, AUTO, "", ""
+    group.table = table or AUTO
+    for name in _FOR_THESE_FILES:
+        group.property_unset(name)
+    group.names.clear()
+    group.contents.clear()
     earlier = {layer.name: (layer.role, layer.top_m) for layer in group.layers}
     try:
         group.projects, layers = "\n".join(projects_in(paths)), layers_in(paths)
+        kept = _kept().names
+        for name, meaning in kept.items():
+            row = group.names.add()
+            row.name, row.meaning = name, meaning
+        for path in files_in(paths, "ifc"):
+            _offer_contents(group, path, kept)
     except InputError:  # the import tells this, together with the other files' faults
         group.projects, group.kinds = "", ""
         return False
@@ -119,7 +223,31 @@ def choose_files(group: bpy.types.PropertyGroup, paths: Sequence[Path], table: s
         layer = group.layers.add()
         layer.name, layer.usual = name, usual
         layer.role, layer.top_m = earlier.get(name, (usual, HEIGHTS_M.get(usual, 0)))
-    return bool(group.projects or set(kinds) - {"tables"})
+    return bool(group.projects or set(kinds) - {"tables", "schedule"})
+
+
+def offer_names(group: bpy.types.PropertyGroup, unrecognised: Iterable[Unrecognised]) -> None:
+    """Add the headers and properties that were not recognised to those whose meaning the planner can give."""
+    for each in unrecognised:
+        row = group.names.get(each.name) or group.names.add()
+        row.name, row.sample, row.table = each.name, each.sample[:40], each.table
+
+
+def _offer_contents(group: bpy.types.PropertyGroup, path: Path, names: Mapping[str, str]) -> None:
+    kinds, unrecognised = contents_of(path, names)
+    offer_names(group, unrecognised)
+    for kind in kinds:
+        row = group.contents.get(kind.name) or group.contents.add()
+        row.name, row.is_class = kind.name, kind.is_class
+        row.count, row.weight_t = row.count + kind.count, row.weight_t + kind.weight_t
+
+
+def _kept() -> Choices:
+    """Return the choices that the site has kept from earlier imports."""
+    try:
+        return with_kept(Choices(), json.loads(bpy.context.scene.craneway.extra))
+    except InputError:  # the import tells this
+        return Choices()
 
 
 def paths_of(group: bpy.types.PropertyGroup) -> list[Path]:
@@ -136,7 +264,19 @@ def choices_of(group: bpy.types.PropertyGroup) -> Choices:
             rules.append(LayerRule(layer.name, layer.role, stated_m))
     chosen = {name: value for name in _CHOSEN if (value := getattr(group, name)) != AUTO}
     modules = tuple(filter(None, map(str.strip, group.modules.split(";"))))
-    return Choices(**chosen, layers=tuple(rules), modules=modules)
+    return Choices(
+        **chosen,
+        layers=tuple(rules),
+        modules=(*modules, *(kind.name for kind in group.contents if kind.is_module)),
+        names={row.name: row.meaning.strip() for row in group.names if row.meaning.strip()},
+        grade_m=amount(group.grade, "m", "grade"),
+        utc_offset_h=amount(group.utc_offset, "h", "offset from UTC"),
+        density_kg_m3=group.density_kg_m3,
+        least_size_m=amount(group.least_size, "m", "least size") or 0,
+        least_weight_t=amount(group.least_weight, "t", "least weight") or 0,
+        date_obstacles=group.date_obstacles,
+        activity=group.activity.strip(),
+    )
 
 
 def draw_table_choices(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup) -> None:
@@ -150,19 +290,38 @@ def draw_file_choices(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup
     offered = {
         "table": kinds == {"tables"},
         "project": group.projects,
-        "unit": kinds - {"tables"},
+        "unit": kinds - {"tables", "schedule"},
+        "grade": kinds & {"tables", "ifc", "model"},
+        "utc_offset": "tables" in kinds,
         "modules": kinds & {"ifc", "model"},
         "role": kinds & {"ifc", "model", "map"},
+        **dict.fromkeys(("density_kg_m3", "least_size", "least_weight"), "ifc" in kinds),
+        "activity": "schedule" in kinds,
+        "date_obstacles": kinds & {"ifc", "schedule"},
     }
     _draw(layout, group, (name for name, applies in offered.items() if applies))
     if "drawing" in kinds:
         layout.label(text="Layers, with role and height (m):")
-        rows = min(len(group.layers), 12)
-        layout.template_list("CRANEWAY_UL_layers", "", group, "layers", group, "layer_index", rows=rows)
+        _draw_list(layout, group, "layers", "layer_index", 12)
+    if group.contents:
+        layout.label(text="Assemblies and classes, with count and weight. Tick the modules:")
+        _draw_list(layout, group, "contents", "content_index", 7)
+    if group.names:
+        layout.label(text="Your Names, with a value of each. Say what they mean:")
+        _draw_list(layout, group, "names", "name_index", 4 if group.contents else 10)
+
+
+def _draw_list(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, name: str, index: str, most: int) -> None:
+    rows = min(len(getattr(group, name)), most)
+    layout.template_list(f"CRANEWAY_UL_{name}", "", group, name, group, index, rows=rows, maxrows=most)
 
 
 def _draw(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, names: Iterable[str]) -> None:
     column = layout.column()
     column.use_property_split, column.use_property_decorate = True, False
+    kept = _kept()
+    hints = {name: f"Such as {example}" for name, example in _EXAMPLES.items()}
+    hints["grade"] = "Such as 100 ft" if kept.grade_m is None else f"{kept.grade_m:g} m, as before"
+    hints["utc_offset"] = "Such as -7" if kept.utc_offset_h is None else f"{kept.utc_offset_h:+g} h, as before"
     for name in names:
-        column.prop(group, name)
+        column.prop(group, name, placeholder=hints.get(name, ""))

@@ -2,20 +2,21 @@
 
 # mypy: disable-error-code="valid-type"
 
+from functools import partial
 from pathlib import Path
 
 import bpy
 from bpy import props
 from bpy_extras.io_utils import ExportHelper
 
-from simcore.importers import SUFFIXES, Account
-from simcore.importers.findings import listed
+from simcore.importers import SUFFIXES, Account, Findings
 from simcore.tables import write_template
+from simcore.validate import listed
 
 from ..importing import bonsai, export_tables, import_files
 from ..scene.tags import ROLES
 from .import_account import draw_summary, tell
-from .import_choices import choices_of, choose_files, draw_file_choices, draw_table_choices, paths_of
+from .import_choices import choices_of, choose_files, draw_file_choices, draw_table_choices, offer_names, paths_of
 from .sidebar import SidebarPanel, paragraph
 
 _SUFFIXES = [suffix for suffixes in SUFFIXES.values() for suffix in suffixes]
@@ -29,9 +30,23 @@ class InObjectMode:
         return context.mode == "OBJECT"
 
 
-def _import(context: bpy.types.Context) -> Account:
-    group = context.window_manager.craneway_import
-    return import_files(context.scene, paths_of(group), choices_of(group))
+def _import(operator: bpy.types.Operator, context: bpy.types.Context) -> set[str]:
+    group, found = context.window_manager.craneway_import, Findings()
+
+    def work() -> Account:
+        try:
+            return import_files(context.scene, paths_of(group), choices_of(group), found)
+        finally:
+            offer_names(group, found.unrecognised)
+
+    def draw_remedies(layout: bpy.types.UILayout) -> None:
+        # Unlike plain buttons, these close the account that they stand in.
+        button = partial(layout.template_popup_confirm, CRANEWAY_OT_import_chosen.bl_idname, cancel_text="")
+        if found.grade:
+            button(text=f"Set Grade to {found.grade}").grade = found.grade
+        button(text="Your Names and Choices..." if found.unrecognised else "Change Choices...").ask = True
+
+    return tell(operator, "Import", work, draw_remedies)
 
 
 class CRANEWAY_OT_import_files(InObjectMode, bpy.types.Operator):
@@ -69,7 +84,7 @@ class CRANEWAY_OT_import_files(InObjectMode, bpy.types.Operator):
         if choose_files(context.window_manager.craneway_import, paths, self.table) and self.options.is_invoke:
             bpy.ops.craneway.import_chosen("INVOKE_DEFAULT", True, ask=True)
             return {"CANCELLED"}  # the dialog makes the undo step
-        return tell(self, "Import", lambda: _import(context))
+        return _import(self, context)
 
 
 class CRANEWAY_OT_import_chosen(InObjectMode, bpy.types.Operator):
@@ -80,18 +95,24 @@ class CRANEWAY_OT_import_chosen(InObjectMode, bpy.types.Operator):
     bl_options = {"UNDO", "INTERNAL"}
 
     ask: props.BoolProperty(options=_UNSAVED)
+    grade: props.StringProperty(options=_UNSAVED)
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         if not self.ask:
             return self.execute(context)
         title = f"Import {_names(context)}"
-        return context.window_manager.invoke_props_dialog(self, width=420, title=title, confirm_text="Import")
+        return context.window_manager.invoke_props_dialog(self, width=480, title=title, confirm_text="Import")
 
     def draw(self, context: bpy.types.Context) -> None:
-        draw_file_choices(self.layout, context.window_manager.craneway_import)
+        group = context.window_manager.craneway_import
+        draw_file_choices(self.layout, group)
+        if group.kinds == "tables":
+            draw_table_choices(self.layout, group)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        return tell(self, "Import", lambda: _import(context))
+        group = context.window_manager.craneway_import
+        group.grade = self.grade or group.grade
+        return _import(self, context)
 
 
 class CRANEWAY_OT_export_tables(bpy.types.Operator):
@@ -184,7 +205,9 @@ class CRANEWAY_PT_importing(SidebarPanel, bpy.types.Panel):
             draw_table_choices(body, group)
             if group.paths:
                 paragraph(body, f"For {_names(context)}:")
-                draw_file_choices(body, group)
+                body.operator(
+                    CRANEWAY_OT_import_chosen.bl_idname, text="Change Choices...", icon="PREFERENCES"
+                ).ask = True
                 body.operator(CRANEWAY_OT_import_chosen.bl_idname, text="Import Again", icon="FILE_REFRESH")
         layout.separator()
         column = layout.column(align=True)
