@@ -16,7 +16,7 @@ _DENSITIES_T_M3 = (0.002, 12.0)  # an open frame has some 20 kg in each cubic me
 _CAPACITIES_T = (1.0, 6000.0)
 _SHARP_RISE = 1.15
 _BEYOND_BOOM_M = 10.0
-_LONG_SHIFT_H = 16
+_LONG_NIGHT_H = 13
 _HIGH_WIND_LIMIT_MS = 20
 _LONE_DATE = timedelta(days=270)
 _FAR_M, _FAR_TIMES = 500.0, 10
@@ -133,7 +133,7 @@ def _shifts(project: Project) -> Iterator[str]:
     for shift in project.shifts:
         span = datetime.combine(date.min, shift.end) - datetime.combine(date.min, shift.start)
         hours = span % timedelta(days=1) / timedelta(hours=1)
-        if hours > _LONG_SHIFT_H and time(0) not in (shift.start, shift.end):
+        if hours > _LONG_NIGHT_H and time(0) < shift.end < shift.start:
             advice = "if it ends in the afternoon, write the end on the 24-hour clock"
             yield f"The shift from {shift.start:%H:%M} to {shift.end:%H:%M} lasts {hours:g} hours: {advice}"
 

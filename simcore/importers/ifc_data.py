@@ -157,7 +157,8 @@ def _doubt_weights(weighings: Mapping[str, Weighing], properties: Properties, wh
         found.warnings.append(f"{where}: used the parts' weight where it is far above the stated: {listed(heavier, 4)}")
     if properties.is_unitless:
         found.warnings.append(f"{where} states no unit of mass, so its weights were taken as kilograms")
-    if any(each.unweighed for each in weighings.values()):
+    typed = {entry.values.get("id") for entry in found.tables.get("modules", ()) if entry.values.get("weight_t")}
+    if any(each.unweighed for id, each in weighings.items() if id not in typed):
         advice = "Give a density to estimate it from the volume"
         if names := listed((each.name for each in properties.unrecognised()), 12):
             advice += f", or say which property holds it {HOW_TO_MAP}. The model has {names}"

@@ -13,9 +13,10 @@ _FEET_AND_INCHES = re.compile(r"(-?)(\d+)\s*(?:'|ft)[\s-]*(\d+(?:\.\d+)?)(?:\s+(
 _TYPOGRAPHY = str.maketrans(
     {"\u2212": "-", "\u2013": "-", "\u2019": "'", "\u2032": "'", "\u201d": '"', "\u2033": '"'},
 )
+# A number has one kind of thousands mark, so the comma in "1 081,125" is a decimal mark.
 _GROUPED = {
-    ".": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([,'\s]\d{2,3})*[,'\s]\d{3})(\.\d*)?([eE][-+]?\d+)?"),
-    ",": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([.'\s]\d{3})+)(,\d*)?([eE][-+]?\d+)?"),
+    ".": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}(?P<mark>[,'\s])(\d{2,3}(?P=mark))*\d{3})(\.\d*)?([eE][-+]?\d+)?"),
+    ",": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}(?P<mark>[.'\s])(\d{3}(?P=mark))*\d{3})(,\d*)?([eE][-+]?\d+)?"),
 }
 
 

@@ -5,7 +5,8 @@ A blank forbids the lift, and so does a footnote's mark, since the footnote's co
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from bridge.errors import InputError
@@ -14,16 +15,17 @@ from simcore.validate import listed
 from . import numbers, units
 from .cells import Assumptions, Cells, ColumnFault
 from .columns import TABLES
-from .entries import Header
+from .entries import Header, read_entries
 from .headers import Heading
-from .reading import Entry, Options, Reading
+from .reading import Entry, Reading
 from .sheets import HEADER_WITHIN, Line, Sheet
 from .text import as_text
 
 _RADIUS = re.compile(r"radi(us|i|o)|outreach|ausladung|portée", re.IGNORECASE)
 _BOOM = re.compile("boom", re.IGNORECASE)
+_LEAP = 3
 _TIMES = "[x\u00d7]"
-_THOUSAND = r"(?:1[,. ]?000|'000|thousands?(?: of)?)"
+_THOUSAND = r"(?:1[,. ]?000|'000|thousand)(?:'?s)?(?: of)?"
 _MASS = r"(?:kgs?|lbs?|pounds)\b"
 _UNIT = re.compile(
     rf"(?<![^\W\d])(?:(?:{_TIMES} ?)?{_THOUSAND} ?(?:{_TIMES} ?)?{_MASS}|{_MASS}\)? ?\(?{_TIMES} ?{_THOUSAND}"
@@ -109,38 +111,54 @@ def read_chart(sheet: Sheet, at: tuple[int, int], reading: Reading, assumptions:
     return _without_outer_blanks(entries)
 
 
-def complete_list(sheet: Sheet, header: Header, entries: list[Entry], reading: Reading, options: Options) -> None:
-    """Give a chart that is listed cell by cell the name and the boom length that its columns leave out."""
-    boom_m = 0.0
-    if "boom_m" not in header.headings:
-        texts = [" ".join(map(as_text, cells)) for _, cells in sheet.lines[: header.line + 1]]
-        if stated := next(filter(None, map(_STATED_BOOM.search, [*texts, sheet.name])), None):
-            boom_m = numbers.quantity(stated[1] or stated[2], "m")
-            reading.notes.append(f"{sheet.where}: took its boom length as {boom_m:g} m")
-        else:
-            reading.warnings.append(
-                f"{sheet.where} names no boom length, so it counts for whichever boom a crane states"
-            )
+def read_listed(sheet: Sheet, header: Header, reading: Reading, assumptions: Assumptions) -> list[Entry]:
+    """Read a chart that has a row for each capacity. Its name and its boom length need not have columns."""
+    radius, capacity = (header.headings[name].index for name in ("radius_m", "capacity_t"))
+    lines, marked = sheet.lines[header.line + 1 :], []
+    end = max((index + 1 for index, (_, cells) in enumerate(lines) if _has_length(cells, radius)), default=0)
+    for number, cells in lines[:end]:
+        if len(cells) > capacity and (cell := _Cell(number, "", "", "", cells[capacity])).is_marked:
+            marked.append(cell)
+            cells[capacity] = ""
+    _warn_of_footer(sheet, marked, lines[end:], reading)
+    entries = read_entries(replace(sheet, lines=sheet.lines[: header.line + 1 + end]), header, reading, assumptions)
+    boom_m = 0.0 if "boom_m" in header.headings else _boom_in_title(sheet, header, reading)
     for entry in entries:
-        entry.values.setdefault("chart", options.chart or sheet.name)
+        entry.values.setdefault("chart", assumptions.options.chart or sheet.name)
         entry.values.setdefault("boom_m", boom_m)
-        if entry.values.get("capacity_t", 0) is None:
-            entry.values["capacity_t"] = 0.0
+        entry.values["capacity_t"] = entry.values["capacity_t"] or 0.0
+    return entries
+
+
+def _boom_in_title(sheet: Sheet, header: Header, reading: Reading) -> float:
+    """Return the boom length that the sheet's title or name states, or else 0."""
+    texts = [" ".join(map(as_text, cells)) for _, cells in sheet.lines[: header.line + 1]]
+    if stated := next(filter(None, map(_STATED_BOOM.search, [*texts, sheet.name])), None):
+        reading.notes.append(f"{sheet.where}: took its boom length as {stated[1] or stated[2]}")
+        return numbers.quantity(stated[1] or stated[2], "m")
+    reading.warnings.append(f"{sheet.where} names no boom length, so it counts for whichever boom a crane states")
+    return 0.0
 
 
 def _parts(sheet: Sheet, line: int, corner: int) -> tuple[list[Line], list[Line], list[Line]]:
     """Split the sheet into what stands above the chart's rows, those rows, and what follows them.
 
-    The rows end at the first line without a length in the first column, unless that line repeats the header.
+    The rows end at the first line without a length in the first column, unless that line repeats the header, or
+    where the lengths leap after an empty row.
     """
     first = next(index for index in range(line + 1, len(sheet.lines)) if _has_length(sheet.lines[index][1], corner))
-    above = sheet.lines[:first]
-    rest = [each for each in sheet.lines[first:] if each[1] not in [cells for _, cells in above]]
-    end = next((index for index, (_, cells) in enumerate(rest) if not _has_length(cells, corner)), len(rest))
-    for (number, cells), (_, following) in zip(rest[end:], rest[end + 1 :], strict=False):
+    above, rest = sheet.lines[:first], sheet.lines[first:]
+    repeats = [cells for _, cells in above]
+    ends = (index for index, (_, cells) in enumerate(rest) if not _has_length(cells, corner) and cells not in repeats)
+    end = next(ends, len(rest))
+    rows = [row for row in rest[:end] if row[1] not in repeats]
+    for (before, inner), (number, outer) in pairwise(rows):
+        if number > before + 1 and _least([outer[corner]]) > _LEAP * _least([inner[corner]]):
+            end = min(end, rest.index((number, outer)))
+    for (number, cells), (_, following) in pairwise(rest[end:]):
         if not _has_length(cells, corner) and any(map(_is_length, cells)) and _has_length(following, corner):
             raise InputError(f"{sheet.where}, row {number}: a second chart begins; give each a sheet of its own")
-    return above, rest[:end], rest[end:]
+    return above, [row for row in rest[:end] if row[1] not in repeats], rest[end:]
 
 
 def _cells(sheet: Sheet, at: tuple[int, int], rows: list[Line], reading: Reading) -> list[_Cell]:
@@ -159,6 +177,15 @@ def _cells(sheet: Sheet, at: tuple[int, int], rows: list[Line], reading: Reading
         columns = " and ".join(str(index + 1) for index in sorted({*strays, corner}))
         cause = f"columns {columns} hold numbers under no boom length, but only the radius may"
         raise InputError(f"{sheet.where}, row {header_number}: {cause}; give each chart a sheet of its own")
+    remarks = [
+        f'"{cell}" in row {number}'
+        for number, row in rows
+        for index, cell in enumerate(row)
+        if index not in across and cell != "" and not _is_length(cell) and not units.is_unit(as_text(cell))
+    ]
+    if remarks:
+        advice = "blank any capacity that holds only on such a condition"
+        reading.warnings.append(f"{sheet.where}: remarks beside the chart were not used: {listed(remarks)}: {advice}")
     label, down = as_text(header[corner]), [row[corner] for _, row in rows]
     # Unless the corner names the radius alone, the numbers tell: the least radius is less than the shortest boom.
     is_turned = (_BOOM.search(label) or not _RADIUS.search(label)) and _least(down) > _least(list(across.values()))
@@ -173,10 +200,12 @@ def _cells(sheet: Sheet, at: tuple[int, int], rows: list[Line], reading: Reading
 
 
 def _least(lengths: list[Any]) -> float:
+    """Return the least of the numbers. A lone mark is a decimal one here, as no crane reaches a thousand feet."""
     values = []
     for cell in lengths:
         with suppress(ValueError):
-            values.append(numbers.number(numbers.split(_unmarked(cell))[0], ","))
+            digits = numbers.split(_unmarked(cell))[0]
+            values.append(numbers.number(digits, "," if "," in str(digits) else "."))
     return min(values, default=0)
 
 

@@ -109,13 +109,11 @@ def _read_sheet(sheet: Sheet, named: list[Table], reading: Reading, known: Assum
     if chosen in ([], [charts]) and not is_listed and (at := printed_chart.find_booms(sheet, charts in chosen + named)):
         return charts, printed_chart.read_chart(sheet, at, reading, known)
     if header is None:
-        raise _no_header(sheet, chosen or [table for table in named if _is_meant(sheet, table)], named, reading)
+        raise _no_header(sheet, chosen, named, reading)
     if header.table is WEATHER:
         return WEATHER, wind.table_hours(sheet, header, reading, known)
-    entries = read_entries(sheet, header, reading, known)
-    if header.table is charts:
-        printed_chart.complete_list(sheet, header, entries, reading, known.options)
-    return header.table, entries
+    read = printed_chart.read_listed if header.table is charts and is_listed else read_entries
+    return header.table, read(sheet, header, reading, known)
 
 
 def _best_header(sheet: Sheet, named: list[Table]) -> Header | None:
@@ -150,13 +148,16 @@ def _is_meant(sheet: Sheet, table: Table) -> bool:
     return sheet.name.lower() == table.name or (header is not None and len(header.headings) > 2)
 
 
-def _no_header(sheet: Sheet, expected: list[Table], named: list[Table], reading: Reading) -> InputError:
-    titles = offer_titles(sheet, next((table.name for table in [*expected, *named]), ""), reading)
-    if not expected:
+def _no_header(sheet: Sheet, chosen: list[Table], named: list[Table], reading: Reading) -> InputError:
+    meant = [table for table in chosen or named if _is_meant(sheet, table)]
+    titles = offer_titles(sheet, next((table.name for table in [*meant, *chosen, *named]), ""), reading)
+    if not meant and not chosen:
         wanted = "the columns of a site table, such as id, x_m and y_m, or a load chart's radius and boom lengths"
         return _NoTable(f"{sheet.where}: no row names {wanted}{titles}")
-    needed = ", ".join(name for name, column in expected[0].columns.items() if column.required)
-    return InputError(f"{sheet.where}: no header row was found; {expected[0].name} have the columns {needed}{titles}")
+    table = (meant or chosen)[0]
+    needed = ", ".join(name for name, column in table.columns.items() if column.required)
+    kind = InputError if meant else _NoTable
+    return kind(f"{sheet.where}: no header row was found; {table.name} have the columns {needed}{titles}")
 
 
 def _is_settings(sheet: Sheet) -> bool:

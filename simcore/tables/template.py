@@ -45,7 +45,7 @@ _MEANINGS = {
     "id": "A name of its own",
     "x_m": "Its centre's X, or easting",
     "y_m": "Its centre's Y, or northing",
-    "z_m": "The level of its underside",
+    "z_m": "The height of its underside above grade",
     "length_m": "Along X before rotation",
     "width_m": "Along Y before rotation",
     "height_m": "From its underside to its top",

@@ -41,7 +41,7 @@ _SIZES = {
     unit: {spelling.lower(): size for spellings, size in sizes.items() for spelling in spellings.split()}
     for unit, sizes in _SPELLINGS.items()
 }
-_THOUSANDS = ("1000{}", "x1000{}", "1000x{}", "{}x1000", "000{}", "thousand{}", "thousandsof{}")
+_THOUSANDS = ("1000{}", "x1000{}", "1000x{}", "{}x1000", "000{}", "thousand{}", "thousandsof{}", "1000sof{}")
 _SIZES["t"] |= {
     form.format(each): 1000 * _SIZES["t"][each] for each in ("kg", "kgs", "lb", "lbs", "pounds") for form in _THOUSANDS
 }

@@ -7,7 +7,7 @@ from typing import Any
 
 from . import numbers, units
 from .columns import SITE, WEATHER, Table
-from .headers import UNUSED, meaning_of, name_and_unit, plain_name
+from .headers import UNUSED, column_named, meaning_of, name_and_unit, plain_name
 from .reading import HOW_TO_MAP, Reading, Unrecognised
 from .sheets import HEADER_WITHIN, Sheet
 from .text import as_text
@@ -40,8 +40,8 @@ def _may_hold(table: Table, given: Collection[str], title: str, cells: list[Any]
     absent = [column for name, column in table.columns.items() if name not in given]
     amounts = [cell for cell in cells[:20] if numbers.is_number(cell)]
     spellings = [name_and_unit(title)[1], *(numbers.split(cell)[1] for cell in amounts)]
-    if table is SITE:
-        return "a setting"
+    if table is SITE or (amounts and units.measures(spellings[0], "pct") and column_named(SITE, title)):
+        return "a setting of the site"
     if table.name == "charts":
         return "a condition of the chart"
     if any(units.measures(each, "t") for each in spellings) or (amounts and "weight" in plain_name(title)):

@@ -272,3 +272,14 @@ def test_an_fbx_with_a_light_gives_its_mesh_at_its_height_above_grade(tmp_path):
     EXPORTERS["fbx"](str(tmp_path / "lit.fbx"))
     import_files(scene := new_site(), [tmp_path / "lit.fbx"], Choices(grade_m=30))
     assert [row.box for row in read_project(scene).obstacles] == [Box(10, 20, 0, 8, 6, 4)]
+
+
+def test_the_dialog_offers_the_names_that_were_not_recognised_and_uses_the_answers(scene, tmp_path):
+    (tmp_path / "modules.csv").write_text("id,x_m,y_m,length_m,width_m,height_m,Gewicht\nA,0,0,10,5,5,50000")
+    with pytest.raises(RuntimeError, match="not recognised: Gewicht"):
+        bpy.ops.craneway.import_files(directory=str(tmp_path))
+    (name,) = bpy.context.window_manager.craneway_import.names
+    assert (name.name, name.sample) == ("Gewicht", "50000")
+    name.meaning = "weight (kg)"
+    bpy.ops.craneway.import_chosen()
+    assert read_project(scene).modules[0].weight_t == 50

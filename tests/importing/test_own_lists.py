@@ -67,7 +67,12 @@ def test_a_mapping_to_nothing_known_is_refused(read):
 
 @pytest.mark.parametrize(
     ("title", "cell", "what"),
-    [("Spreader (lb)", "900", "weights"), ("Frame", "2 t", "weights"), ("Ship lands", "2027-05-03", "dates")],
+    [
+        ("Spreader (lb)", "900", "weights"),
+        ("Frame", "2 t", "weights"),
+        ("Contingency (%)", "10", "a setting"),
+        ("Ship lands", "2027-05-03", "dates"),
+    ],
 )
 def test_an_unused_column_that_may_matter_gets_a_warning_until_it_is_called_unused(read, title, cell, what):
     files = {"modules.csv": f"{HEADER},{title},Vendor\n{A},{cell},Smith"}

@@ -25,7 +25,7 @@ def read(tmp_path):
         *(f"Capacities {unit}\n{BODY}" for unit in ("in kg x 1000", "(1000 kg)", "in thousands of kg", "kg (x 1000)")),
         "Capacities in t,Radius (m)\nBoom (m),10,12\n48,372,318\n60,348,305",
         "Capacities in t at each radius\nm,10,12\n48,372,318\n60,348,305",
-        "Capacities in t\nBoom (m),48,60\nRadius (m)\n10,372,348\n12,318,305",
+        "Capacities in t\nBoom (m),48,60\nRadius (m)\n10.000,372,348\n12.000,318,305",
         "Capacities in t\nRadius (m),48,60\n10,372,348\n\nRadius (m),48,60\n12,318,305",
     ],
 )
@@ -33,7 +33,9 @@ def test_ways_to_print_the_same_chart(read, text):
     assert read(text) == (CELLS, "")
 
 
-@pytest.mark.parametrize("footer", ["\nHook blocks\n250,4.5", "With superlift\n14,500,450", "Parts of line,12,10"])
+@pytest.mark.parametrize(
+    "footer", ["\nHook blocks\n250,4.5", "With superlift\n14,500,450", "Parts of line,12,10", "\n250"]
+)
 def test_what_follows_the_chart_is_quoted_and_not_used(read, footer):
     cells, warnings = read(CHART + footer)
     assert cells == CELLS
@@ -44,6 +46,7 @@ def test_what_follows_the_chart_is_quoted_and_not_used(read, footer):
     "text",
     [
         f"{CHART}\nWith superlift\nm,72,84\n14,500,450",
+        f"{CHART}With superlift\nRadius (m),48,60\n14,500,450",
         f"{CHART},72\n14,500",
         "Capacities in t\nRadius (m),48,Radius (m),72\n10,372,10,500\n12,318,12,480",
     ],
@@ -58,6 +61,16 @@ def test_a_cell_with_a_footnote_forbids_the_lift_and_the_footnote_is_quoted(read
     cells, warnings = read(f"{CHART}{row}\n16,236,228\n* over rear only")
     assert (cells[48, 14], cells[48, 16]) == (0, 236)
     assert '"* over rear only"' in warnings
+
+
+def test_a_chart_of_two_columns_may_have_footnotes_too(read):
+    cells, warnings = read("48 m boom\nRadius (m),Capacity (t)\n6,120*\n10,80\n* over rear only\nHook block,2.5")
+    assert cells == {(48, 6): 0, (48, 10): 80}
+    assert '"* over rear only", "Hook block 2.5"' in warnings
+
+
+def test_a_remark_beside_a_row_is_quoted(read):
+    assert '"over rear only" in row 5' in read(f"{CHART}14,300,262,over rear only")[1]
 
 
 @pytest.mark.parametrize(("title", "boom_m"), [("", 0), ("48 m main boom\n", 48), ("Boom length: 100 ft\n", 30.48)])

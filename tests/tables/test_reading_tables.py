@@ -20,6 +20,8 @@ from simcore.tables import (
     write_site,
     write_template,
 )
+from simcore.tables.columns import TABLES
+from simcore.tables.headers import column_meant, meanings_for
 
 DEMO = Path(__file__).parents[2] / "assets" / "site"
 BOX = "x_m,y_m,length_m,width_m,height_m"
@@ -57,6 +59,7 @@ def module(read):
         ("Weight (kg)", "1.080.500,5", {"separator": ";"}, 1080.5005),
         ("Weight (kg)", "80.000", {"separator": ";"}, 80),
         ("Weight (t)", "80,125", {"separator": ";", "decimal": ","}, 80.125),
+        ("Weight (t)", "1 081,125", {"separator": ";"}, 1081.125),
         ("weight_lb", "100000", {}, 45.359237),
         ("Weight", "100 kips", {}, 45.359237),
         ("Weight (tons)", "50", {"weight_unit": "US tons"}, 45.359237),
@@ -209,3 +212,20 @@ def test_actions_read_back_the_same_and_must_lie_within_the_run(read, tmp_path):
     path.write_text("time,action,target\n2027-05-01,hold,M1")
     with pytest.raises(InputError, match="before the run begins"):
         read_actions(path, project)
+
+
+@pytest.mark.parametrize("table", TABLES.values(), ids=lambda table: table.name)
+def test_every_meaning_that_is_offered_for_a_header_names_a_column_and_each_column_is_offered(table):
+    *meanings, last = meanings_for("Spalte", table.name)
+    meant = {column_meant(table, "Spalte", {"Spalte": meaning})[0].name for meaning in meanings}
+    assert (meant, last) == (set(table.columns), "unused")
+
+
+def test_a_sheet_of_notes_does_not_refuse_the_table_beside_it(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Call the yard first"])
+    sheet = book.create_sheet("List")
+    for row in (["id", "x_m", "y_m"], ["P1", 10, 20]):
+        sheet.append(row)
+    book.save(tmp_path / "job.xlsx")
+    assert merge(None, read_tables([tmp_path / "job.xlsx"], Options(table="pads")))[0].pads[0].point == (10, 20)
