@@ -55,7 +55,7 @@ def everything():
 @pytest.mark.slow
 @needs_public_files
 def test_every_acceptance_site_imports_and_exports_unchanged(tmp_path):
-    folders = [folder for folder in sorted((SHARED / "sites").iterdir()) if folder.is_dir()]
+    folders = sorted(path.parent for path in (SHARED / "sites").rglob("site.toml"))
     assert folders
     for folder in folders:
         import_files(scene := new_site(), [folder])
