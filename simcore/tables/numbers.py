@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
+from . import units
+
 _QUANTITY = re.compile(r"[$€£]?\s*([-+]?(?:\d(?:[\d.,]|['\s](?=\d{3}))*|[.,]\d+)(?:[eE][-+]?\d+)?)\s*(\D.*)?")
 _PLAIN = re.compile(r"-?\d+(\.\d+)?")
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -11,9 +13,10 @@ _FEET_AND_INCHES = re.compile(r"(-?)(\d+)\s*(?:'|ft)[\s-]*(\d+(?:\.\d+)?)(?:\s+(
 _TYPOGRAPHY = str.maketrans(
     {"\u2212": "-", "\u2013": "-", "\u2019": "'", "\u2032": "'", "\u201d": '"', "\u2033": '"'},
 )
+# A number has one kind of thousands mark, so the comma in "1 081,125" is a decimal mark.
 _GROUPED = {
-    ".": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([,'\s]\d{2,3})*[,'\s]\d{3})(\.\d*)?([eE][-+]?\d+)?"),
-    ",": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([.'\s]\d{3})+)(,\d*)?([eE][-+]?\d+)?"),
+    ".": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}(?P<mark>[,'\s])(\d{2,3}(?P=mark))*\d{3})(\.\d*)?([eE][-+]?\d+)?"),
+    ",": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}(?P<mark>[.'\s])(\d{3}(?P=mark))*\d{3})(,\d*)?([eE][-+]?\d+)?"),
 }
 
 
@@ -66,3 +69,18 @@ def number(digits: str | float, mark: str) -> float:
     if not math.isfinite(value):
         raise ValueError(f'"{digits[:20]}" is too large a number')
     return value
+
+
+def quantity(cell: object, unit: str) -> float:
+    """Read one value, such as "100 ft", in `unit`. A bare number is in that unit already. Raises `ValueError`."""
+    digits, spelling = split(cell)
+    return units.convert(number(digits, "."), units.size(spelling or unit, unit))
+
+
+def is_number(cell: object) -> bool:
+    """Tell whether the cell is a number, alone or with a unit."""
+    try:
+        unit = split(cell)[1]
+    except ValueError:
+        return False
+    return not unit or units.is_unit(unit)
