@@ -11,6 +11,7 @@ import bpy
 
 from . import ui
 
+_SCENE_MODULES = ("scene.properties", "scene.upkeep", "scene.grounding")
 _registered: list[ModuleType] = []
 
 
@@ -18,7 +19,7 @@ def register() -> None:
     """Does nothing if the add-on is registered already."""
     if _registered:
         return
-    names = ["scene.properties", "scene.upkeep", *(f"ui.{found.name}" for found in pkgutil.iter_modules(ui.__path__))]
+    names = [*_SCENE_MODULES, *(f"ui.{found.name}" for found in pkgutil.iter_modules(ui.__path__))]
     for module in [import_module(f".{name}", __package__) for name in names]:
         for cls in getattr(module, "CLASSES", ()):
             bpy.utils.register_class(cls)

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..picture.borrowing import STAND_IN
+from ..scene.tags import STAND_IN
 from ..versions import new_fcurve
 
 _CONSTANT, _LINEAR = 0, 1

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from itertools import chain, count
 
 import bpy
+from mathutils import Matrix
 
 from bridge.errors import InputError
 from bridge.events import Action
@@ -13,19 +14,15 @@ from bridge.timeline import Timeline
 
 from ..library.parts import remove
 from ..navigation.geometry import Geometry
-from ..picture.borrowing import BORROWED, STAND_IN, borrow
+from ..picture.borrowing import BORROWED, borrow
 from ..picture.stand_ins import StandIns
+from ..scene.grounding import is_dragging, keep_on_ground
 from ..scene.read import read_box
-from ..scene.tags import Object
+from ..scene.tags import STAND_IN, Object
 from .remarks import remarks
 
 SETTLE_S = 0.35
 """Arrow keys and number fields have no release, so their change counts once it has rested this long."""
-
-
-def is_dragging() -> bool:
-    running = (op.bl_idname for window in bpy.context.window_manager.windows for op in window.modal_operators)
-    return any(name.startswith(("TRANSFORM_OT", "OBJECT_OT")) for name in running)
 
 
 class Edits:
@@ -36,7 +33,10 @@ class Edits:
         self._others = {row.id for row in (*project.cranes, *project.modules, *project.dated)} - facilities
         self.dragged: dict[str, Box] = {}
         """Where facilities are held that have not been let go of."""
-        self._sent: set[str] = set()
+        self._sent: dict[str, Matrix | None] = {}
+        """The facilities whose edit the model has yet to answer, each with its transform when the edit was sent."""
+        self._edited_again: set[str] = set()
+        """Those that the user changed again before the answer came. The next `look` takes that change."""
         self._deleted: set[str] = set()
         self._adopted: dict[int, str] = {}
         """The id that each new object was given, by its `session_uid`. An undo brings it back as it was before."""
@@ -47,7 +47,7 @@ class Edits:
     @property
     def in_hand(self) -> set[str]:
         """The facilities that the picture must leave where they are."""
-        return self._sent | self.dragged.keys()
+        return self._edited_again.union(self._sent, self.dragged)
 
     def is_facility(self, id: str | None) -> bool:
         return id is not None and id not in self._others
@@ -66,7 +66,9 @@ class Edits:
         if not self._shown:
             return []
         timeline, time_s = self._shown
+        keep_on_ground()
         dragging = is_dragging()
+        self._edited_again.clear()
         actions = [] if dragging or not self._may_adopt() else list(self._adopt_new(timeline))
         shown = {id: box for id, box in _standing(timeline, time_s) if self.is_facility(id) and id not in self._sent}
         if self._was_undone:
@@ -83,23 +85,33 @@ class Edits:
         if not dragging and self._still_s >= SETTLE_S:
             actions += (_moved(id, box, shown[id]) for id, box in changed.items())
             self.dragged = {}
-        self._sent.update(action.target for action in actions)
+        self._sent |= {action.target: self._picture.transform_of(action.target) for action in actions}
         return actions
 
-    def settle(self, action: Action, accepted: bool) -> None:
-        """After a refusal the picture goes back to what the model has."""
-        if action.target in self._sent:
-            self._sent.remove(action.target)
-            if not accepted and action.action == "remove":
-                self._picture.revive(action.target)
-            elif not accepted and action.action == "add":
-                remove(filter(None, [self._picture.object(action.target)]))
+    def settle(self, action: Action, accepted: bool) -> Action | None:
+        """Take the model's answer. After a refusal the picture goes back to what the model has.
+
+        A facility that the user has edited again meanwhile stays where it is, and that edit is sent next. If it is a
+        new one that was refused, this returns the action that adds it in its new place.
+        """
+        if (id := action.target) not in self._sent:
+            return None
+        if (transform := self._picture.transform_of(id)) != self._sent.pop(id):
+            if action.action == "add" and not accepted and (box := self._picture.box_of(id)):
+                self._sent[id] = transform
+                return self._addition(id, box)
+            self._edited_again.add(id)
+        elif not accepted and action.action == "remove":
+            self._picture.revive(id)
+        elif not accepted and action.action == "add":
+            remove(filter(None, [self._picture.object(id)]))
+        return None
 
     def forget(self) -> None:
         self._sent.clear()
 
     def _mend_after_undo(self, shown: Collection[str]) -> Iterator[Action]:
-        self._was_undone = False
+        self._was_undone = not self._deleted.isdisjoint(self._sent)  # such a deletion is undone once it is answered
         for id in shown:
             self._picture.revive(id)
         for id in sorted(self._deleted.difference(shown, self._sent)):
@@ -108,7 +120,7 @@ class Edits:
                 yield Action(0, "add", id)
 
     def _on_the_ground(self, box: Box, old: Box) -> Box:
-        """A drag in a perspective view also lifts or sinks, which nobody means."""
+        """Return the box at its old height above the ground, however it was moved: by a typed value, too."""
         level = self._geometry.ground.level
         return replace(box, z_m=round(old.z_m + level(box.x_m, box.y_m) - level(old.x_m, old.y_m), 3))
 
@@ -127,9 +139,12 @@ class Edits:
                 continue
             if (id := self._adopted.get(obj.session_uid, "")) not in timeline.places:
                 id = self._adopted[obj.session_uid] = self._free_id(name, timeline)
-                self._sent.add(id)
-                yield Action(0, "add", id, **asdict(replace(box, z_m=self._geometry.ground.level(box.x_m, box.y_m))))
+                self._sent[id] = None  # which keeps its id from the next one
+                yield self._addition(id, box)
             self._picture.adopt(self._own_copy(obj), id)
+
+    def _addition(self, id: str, box: Box) -> Action:
+        return Action(0, "add", id, **asdict(replace(box, z_m=self._geometry.ground.level(box.x_m, box.y_m))))
 
     def _new_facility(self, obj: Object) -> str:
         """The name that it comes with; or nothing, if it is no new facility."""
@@ -139,7 +154,7 @@ class Edits:
 
     def _free_id(self, name: str, timeline: Timeline) -> str:
         """Its own name if that is free, or else one such as Trailer-2."""
-        taken = self._others | self._sent | timeline.places.keys()
+        taken = self._others | self._sent.keys() | timeline.places.keys()
         stem = name.rstrip("0123456789").removesuffix("-")
         return next(id for id in chain([name], (f"{stem}-{number}" for number in count(2))) if id not in taken)
 

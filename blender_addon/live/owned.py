@@ -204,7 +204,7 @@ class OwnedRun(ShownRun):
 
     def _carry_out(self, action: Action) -> Errand:
         if self.is_at_the_finish:
-            self.edits.settle(action, accepted=False)
+            self._settle(action, accepted=False)
             remarks.say(f"{wording.COMPLETE}.", "error")
             return
         if self.is_over or self.is_in_the_past:
@@ -214,7 +214,7 @@ class OwnedRun(ShownRun):
         self.owner.act(replace(action, time_s=int(self.time_s)))
         yield
         verdict = self.owner.verdicts.popleft()
-        self.edits.settle(action, isinstance(verdict, Accepted))
+        self._settle(action, isinstance(verdict, Accepted))
         match verdict:
             case Accepted(taken):
                 remarks.say(*wording.accepted(taken, self.timeline, self.layout(), under_way))
@@ -222,6 +222,10 @@ class OwnedRun(ShownRun):
                 remarks.say(reason, "error")
             case Menu(_, choices):
                 self.menu = choices
+
+    def _settle(self, action: Action, accepted: bool) -> None:
+        if again := self.edits.settle(action, accepted):
+            self.act(again)
 
     def _branch(self) -> Errand:
         """The earlier run is shown until the new one has caught up with it."""

@@ -5,12 +5,10 @@ from typing import Any
 import bpy
 
 from ..library.parts import remove
-from ..scene.tags import GENERATED
+from ..scene.tags import GENERATED, STAND_IN
 
 BORROWED = "craneway_borrowed"
 """The custom property that holds an object's or a scene's own values, by data path."""
-STAND_IN = "craneway_stand_in"
-"""The custom property that holds the id of what a generated object stands for."""
 
 
 def borrow(owner: bpy.types.ID, path: str, value: Any) -> None:

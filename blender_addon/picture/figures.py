@@ -18,8 +18,8 @@ from ..library.parts import COMPONENT, PART, swap_data
 from ..scene.frame import Frame
 from ..scene.geometry import evaluated, instances
 from ..scene.read import objects_by_id, read_box, read_outlines
-from ..scene.tags import Object, children, family
-from .borrowing import BORROWED, STAND_IN, borrow
+from ..scene.tags import STAND_IN, Object, children, family
+from .borrowing import BORROWED, borrow
 
 SIZE = "craneway_size"
 """The custom property that holds the size, in metres, to which a stand-in's mesh is drawn."""

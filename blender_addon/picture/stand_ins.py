@@ -11,6 +11,7 @@ from uuid import uuid4
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 from numpy.typing import NDArray
 
 from bridge.project import Box, Crane, Facility, Module, Point3, Project, Row
@@ -23,8 +24,8 @@ from ..navigation.survey.ground import Ground
 from ..scene.frame import Frame
 from ..scene.geometry import Shape, yaw_deg
 from ..scene.read import read_grounds
-from ..scene.tags import GENERATED, Object, owner, with_role
-from .borrowing import STAND_IN, clear
+from ..scene.tags import GENERATED, STAND_IN, Object, owner, with_role
+from .borrowing import clear
 from .choreography import Choreography, Key
 from .figures import SIZE, convert, make_figures
 
@@ -110,6 +111,10 @@ class StandIns:
         gaps = np.subtract(astuple(box), astuple(shown))
         gaps[-1] = (gaps[-1] + 180) % 360 - 180
         return Box(*np.where(np.abs(gaps) < 0.0015, astuple(shown), astuple(box)).tolist())
+
+    def transform_of(self, id: str) -> Matrix | None:
+        """Return a copy of its stand-in's transform, or None if the user has deleted it."""
+        return obj.matrix_basis.copy() if (obj := self.object(id)) else None
 
     def adopt(self, obj: Object, id: str) -> None:
         """A duplicate or a new mesh becomes the stand-in of a new facility. Keep it in `leave` until the run has it."""

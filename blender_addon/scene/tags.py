@@ -17,6 +17,8 @@ from .fields import fields_of
 FORMAT_VERSION = 1
 GENERATED = "craneway_generated"
 """A collection with this custom property holds a run's or a bake's stand-ins, which are no part of the site."""
+STAND_IN = "craneway_stand_in"
+"""The custom property that holds the id of what a generated object stands for."""
 
 Object: TypeAlias = bpy.types.Object
 

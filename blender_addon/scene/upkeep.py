@@ -15,6 +15,7 @@ from ..library.parts import PART, parts_of, remove
 from .build import redraw_crane
 from .fields import read_fields
 from .frame import Frame
+from .grounding import is_dragging, keep_on_ground
 from .read import start_pad
 from .tags import Object, children, generated, tagged, with_role
 
@@ -81,9 +82,9 @@ def _scene_changed(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> No
 
 
 def _tidy_after_drag() -> float | None:
-    running = (op.bl_idname for window in bpy.context.window_manager.windows for op in window.modal_operators)
-    if bpy.app.is_job_running("RENDER") or any(name.startswith(("TRANSFORM_OT", "OBJECT_OT")) for name in running):
+    if bpy.app.is_job_running("RENDER") or is_dragging():
         return 0.1
+    keep_on_ground()
     with suppress(InputError):
         tidy(bpy.context.scene)
     return None

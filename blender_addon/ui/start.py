@@ -1,8 +1,12 @@
 """Ways to begin: the demo site, or an empty one."""
 
+from collections.abc import Callable
 from importlib.resources import files
+from pathlib import Path
+from uuid import uuid4
 
 import bpy
+from bpy.app.handlers import persistent
 
 from ..scene.files import new_site
 from ..scene.frame import Frame
@@ -33,11 +37,40 @@ def show_sidebar() -> None:
 
 
 class _ReplacesFile:
-    def invoke(self: bpy.types.Operator, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if not bpy.data.is_dirty:
+    """Offers to save the open file first, with Blender's own dialog.
+
+    Only Blender's own operators show that dialog, and they do not tell whether it was cancelled. So Blender is asked to
+    start from an empty file that holds a token. If that file is loaded, the user has agreed, and this operator runs.
+    """
+
+    agreed: tuple[str, Callable[[], object]] | None = None
+    """The token, and the operator to run once the file with that token is open."""
+
+    def invoke(self: bpy.types.Operator, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+        if not context.preferences.view.use_save_prompt:
             return self.execute(context)
-        message = "The changes to the open file will be lost."
-        return context.window_manager.invoke_confirm(self, event, message=message, confirm_text="Discard Changes")
+        path, empty = Path(bpy.app.tempdir) / "craneway-empty.blend", bpy.data.scenes.new(uuid4().hex)
+        _ReplacesFile.agreed = empty.name, getattr(bpy.ops.craneway, self.bl_idname.removeprefix("CRANEWAY_OT_"))
+        try:
+            bpy.data.libraries.write(str(path), {empty})
+        except OSError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        finally:
+            bpy.data.scenes.remove(empty)
+        bpy.ops.wm.read_homefile("INVOKE_DEFAULT", filepath=str(path), load_ui=False)
+        return {"FINISHED"}
+
+
+@persistent
+def _after_load(*_: object) -> None:
+    agreed, _ReplacesFile.agreed = _ReplacesFile.agreed, None
+    if agreed and agreed[0] in bpy.data.scenes:
+
+        def replace_file() -> None:
+            agreed[1]()
+
+        bpy.app.timers.register(replace_file)  # one file cannot be loaded while another is
 
 
 class CRANEWAY_OT_open_demo(_ReplacesFile, bpy.types.Operator):
@@ -94,6 +127,7 @@ class CRANEWAY_PT_start(SidebarPanel, bpy.types.Panel):
 
 def _in_new_menu(menu: bpy.types.Menu, _context: bpy.types.Context) -> None:
     menu.layout.separator()
+    menu.layout.operator_context = "INVOKE_DEFAULT"  # from Ctrl+N, the menu would skip the offer to save
     menu.layout.operator("craneway.new_site", text="Craneway Site")
     menu.layout.operator("craneway.open_demo", text="Craneway Demo Site")
 
@@ -103,7 +137,9 @@ CLASSES = (CRANEWAY_OT_open_demo, CRANEWAY_OT_new_site, CRANEWAY_OT_show_sidebar
 
 def register() -> None:
     bpy.types.TOPBAR_MT_file_new.append(_in_new_menu)
+    bpy.app.handlers.load_post.append(_after_load)
 
 
 def unregister() -> None:
     bpy.types.TOPBAR_MT_file_new.remove(_in_new_menu)
+    bpy.app.handlers.load_post.remove(_after_load)

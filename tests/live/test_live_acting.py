@@ -222,3 +222,46 @@ def test_check_site_and_find_route_light_the_blockers(planner):
     ops.route(crane="C9", origin="A", destination="Out")
     planner.wait(lambda: not state.task)
     assert planner.told == 'There is no crane "C9"; there are C1'
+
+
+def send_without_waiting(planner):
+    """Lets the edit go to the model, whose answer is not read before the next tick."""
+    planner.tick()
+    for action in planner.run.edits.look(0.4):
+        planner.run.act(action)
+    assert planner.run.is_waiting
+
+
+@pytest.mark.parametrize(("first", "moves"), [((100, 100), 2), ((40, 60), 1)], ids=["accepted", "refused"])
+def test_a_second_move_made_before_the_first_is_answered_is_taken_next(planner, first, moves):
+    run = planner.start()
+    planner.select("Trailer").location[:2] = first
+    send_without_waiting(planner)
+    planner.select("Trailer").location[:2] = 160, 100
+    planner.wait(lambda: not (run.is_waiting or run.edits.in_hand), 0.1)
+    assert (planner.done(), box_of(run, "Trailer")[:2]) == ([("move", "Trailer")] * moves, (160, 100))
+
+
+def test_a_new_facility_that_is_moved_before_it_is_refused_is_added_in_its_new_place(planner):
+    run = planner.start()
+    planner.select("Trailer")
+    bpy.ops.object.duplicate()
+    bpy.context.object.location[:2] = 40, 60
+    for action in run.edits.look(0):
+        run.act(action)
+    bpy.context.object.location[:2] = 160, 100
+    planner.wait(lambda: not (run.is_waiting or run.edits.in_hand), 0.1)
+    assert (planner.done(), box_of(run, "Trailer-2")[:2]) == ([("add", "Trailer-2")], (160, 100))
+
+
+def test_a_deletion_that_is_undone_before_it_is_answered_is_put_back(planner):
+    run = planner.start()
+    planner.select("Trailer")
+    bpy.ops.ed.undo_push(message="Selected")
+    bpy.ops.object.delete()
+    bpy.ops.ed.undo_push(message="Deleted")
+    for action in run.edits.look(0):
+        run.act(action)
+    bpy.ops.ed.undo()
+    planner.wait(lambda: not (run.is_waiting or run.edits.in_hand), 0.1)
+    assert (planner.done(), planner.place_of("Trailer")) == ([("remove", "Trailer"), ("add", "Trailer")], (140, 15))
