@@ -11,7 +11,7 @@ import bpy
 
 from . import ui
 
-_SCENE_MODULES = ("scene.properties", "scene.upkeep", "scene.grounding")
+_SCENE_MODULES = ("scene.properties", "scene.upkeep", "scene.grounding", "scene.linked")
 _registered: list[ModuleType] = []
 
 

@@ -14,6 +14,7 @@ from bridge.codec import encode
 from bridge.errors import InputError
 from bridge.recording import FILE_NAME, read_recording
 from bridge.timeline import Timeline
+from simcore.folders import writing
 
 from ..cli.libraries import missing_library
 from .brief import Brief
@@ -53,9 +54,10 @@ class Job:
         _check_writable(film)
         self._scratch = tempfile.TemporaryDirectory(prefix="craneway-film-", ignore_cleanup_errors=True)
         self._folder = folder = Path(self._scratch.name)
-        (folder / ORDERS).write_text(encode(Orders(str(site.resolve()), brief)), encoding="utf-8")
-        (folder / PROGRESS).touch()
-        shutil.copyfile(run / FILE_NAME, folder / FILE_NAME)  # as it is now: the run may go on
+        with writing(folder):
+            (folder / ORDERS).write_text(encode(Orders(str(site.resolve()), brief)), encoding="utf-8")
+            (folder / PROGRESS).touch()
+            shutil.copyfile(run / FILE_NAME, folder / FILE_NAME)  # as it is now: the run may go on
         program = (
             [blender, "--background", "--python-exit-code", "1", "--python-expr"] if blender else [sys.executable, "-c"]
         )

@@ -12,7 +12,7 @@ from bridge.errors import InputError
 from bridge.project import Project, Settings
 from simcore.importers import Account, Choices, Findings, Outcome, files_in, read_inputs
 from simcore.importers.findings import listed
-from simcore.tables import write_site
+from simcore.tables.export import export_site
 from simcore.tables.merge import bounds_around, has_fitted_bounds
 from simcore.validate import MAX_SIDE_M
 
@@ -43,11 +43,16 @@ def export_tables(scene: bpy.types.Scene, folder: Path) -> Account:
     """Raises `InputError`."""
     if not tagged(scene) and not scene.craneway.format_version:
         raise InputError("There is no site here to export: nothing is tagged")
-    write_site(read_project(scene), folder)
+    kept = export_site(read_project(scene), folder)
     modelled = [obj.craneway.id for obj in with_role(scene, *SURVEYED) if not obj.data or COMPONENT not in obj.data]
     grounds = [obj.craneway.id for obj in with_role(scene, "ground")]
     warnings = [f"Tables hold only the boxes of these modelled shapes: {listed(modelled)}"] if modelled else []
     warnings += [f"Tables cannot hold terrain, so it was left out: {listed(grounds)}"] if grounds else []
+    if kept:
+        names = listed(path.name for path in kept)
+        warnings.append(
+            f"These files were not from an export, or had been changed, and are now in {kept[0].parent}: {names}"
+        )
     return Account(notes=[f"Wrote the tables to {folder}"], warnings=warnings)
 
 

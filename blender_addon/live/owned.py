@@ -1,8 +1,10 @@
 """A run that this Blender owns: it grants the model its time, and turns what the user does into actions."""
 
+import shutil
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
@@ -13,11 +15,14 @@ from bridge.events import Action, Choice, Problem
 from bridge.recording import Header
 from bridge.replies import Accepted, Menu, Refused
 from bridge.timeline import Timeline
+from simcore.folders import FolderLock
+from simcore.results import made_again
 
 from ..navigation.geometry import Geometry
 from ..picture.pacing import Pace, advance
 from ..run import folder as folders
 from ..run.owner import Owner, Server
+from ..run.script import Script
 from . import wording
 from .edits import Edits
 from .preview import Preview
@@ -52,10 +57,13 @@ class OwnedRun(ShownRun):
         geometry: Geometry,
         folder: Path,
         server: Server,
-        owner: Owner | None = None,
     ) -> None:
         super().__init__(scene, header, timeline, geometry, folder)
-        self.owner, self._server = owner, server
+        self.owner: Owner | None = None
+        self._server = server
+        self._lock: FolderLock | None = None
+        self.remade = ""
+        """For a branch from a run of another revision of the model, the sentences that say so."""
         self.earlier: Path | None = None
         self.earlier_timeline: Timeline | None = None
         """The run that this one branched from."""
@@ -88,10 +96,6 @@ class OwnedRun(ShownRun):
         return bool(self._errands)
 
     @property
-    def is_at_the_finish(self) -> bool:
-        return self.timeline.status == "complete" and not self.is_in_the_past
-
-    @property
     def prompt(self) -> Problem | None:
         """The problem that holds the clock until the user solves it. Unless the run is blocked, `play` overrules it."""
         if self.is_over or self.is_in_the_past:
@@ -100,6 +104,10 @@ class OwnedRun(ShownRun):
         return next(
             (each for each in self._stops() if blocked or (each.choices and each.id not in self._overruled)), None
         )
+
+    def take_over(self, owner: Owner, lock: FolderLock) -> None:
+        """Drive this model from now on. Its folder stays locked until the model is left."""
+        self.owner, self._lock = owner, lock
 
     def seek(self, time_s: float) -> None:
         if not self.is_replaying:
@@ -132,10 +140,11 @@ class OwnedRun(ShownRun):
         super().break_off()
 
     def leave_the_model(self) -> None:
-        if owner := self.owner:
+        if (owner := self.owner) and self._lock:
             self.owner = None
-            owner.close()
-            owner.write_results()
+            with self._lock:
+                owner.close()
+                owner.write_results()
 
     def tick(self, viewing_s: float, pace: Pace, budget_s: float) -> None:
         deadline_s = perf_counter() + budget_s
@@ -173,7 +182,7 @@ class OwnedRun(ShownRun):
             self._overruled &= {problem.id for problem in self._stops()}
         if self.owner and self.timeline.status == "complete":
             self.leave_the_model()
-            remarks.say(wording.finish(self.timeline, self.earlier_timeline))
+            remarks.say(wording.finish(self.timeline, self.earlier_timeline, bool(self.remade)))
 
     def _run_the_clock(self, pace: Pace) -> None:
         owed_s, self._owed_s = self._owed_s, 0
@@ -205,7 +214,7 @@ class OwnedRun(ShownRun):
     def _carry_out(self, action: Action) -> Errand:
         if self.is_at_the_finish:
             self._settle(action, accepted=False)
-            remarks.say(f"{wording.COMPLETE}.", "error")
+            remarks.say(f"{wording.too_late(self.timeline)}.", "error")
             return
         if self.is_over or self.is_in_the_past:
             yield from self._branch()
@@ -229,14 +238,21 @@ class OwnedRun(ShownRun):
 
     def _branch(self) -> Errand:
         """The earlier run is shown until the new one has caught up with it."""
-        script = [each for each in self.timeline.actions if each.time_s <= self.time_s and each.action != "stop"]
+        script = Script.of_run(self.folder, self.project, self.timeline.actions).rewound_to(self.time_s)
         self._stop_the_model()
-        folder = folders.next_free(self.folder.parent)
-        folders.prepare(folder, self.folder / folders.SITE, self.project, script)
-        self.owner = owner = Owner(self.geometry, self.header.seed, folder, script, self._server)
+        with ExitStack() as unless_started:
+            folder, lock = folders.claim_next(self.folder.parent)
+            unless_started.callback(shutil.rmtree, folder, ignore_errors=True)
+            unless_started.enter_context(lock)
+            with folders.prepared(folder, self.folder / folders.SITE, self.project, script):
+                owner = Owner(self.geometry, self.header.seed, folder, script.actions, self._server)
+            self.take_over(owner, lock)
+            unless_started.pop_all()
         yield from self._grant(self.time_s)
+        self.remade = made_again(self.folder.name, self.header.model_revision, folder.name)
         self.earlier, self.earlier_timeline = self.folder, self.timeline
-        self.folder, self.timeline = folder, owner.timeline
+        self.folder, self.header, self.timeline = folder, owner.header, owner.timeline
+        self.time_s = self.time_s if int(self.time_s) <= self.front_s else self.front_s  # it may have ended sooner
         remarks.say(f"This is now {folder.name}. The earlier run is kept as {self.earlier.name}.")
 
     def _grant(self, time_s: float) -> Errand:

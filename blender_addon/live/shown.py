@@ -50,6 +50,10 @@ class ShownRun:
     def is_in_the_past(self) -> bool:
         return int(self.time_s) < self.front_s
 
+    @property
+    def is_at_the_finish(self) -> bool:
+        return self.timeline.status == "complete" and not self.is_in_the_past
+
     def seek(self, time_s: float) -> None:
         self.playing = False
         self.time_s = min(max(time_s, self.project.begin_s), self.front_s)

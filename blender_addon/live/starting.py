@@ -11,6 +11,7 @@ from bridge.errors import InputError
 from bridge.federation import Invitation
 from bridge.recording import Header, read_recording
 from bridge.timeline import Timeline
+from simcore.folders import is_in_use
 
 from ..navigation.geometry import Geometry
 from ..navigation.layout import Layout
@@ -34,9 +35,9 @@ def new_run(scene: bpy.types.Scene, runs: Path, seed: int, server: Server) -> St
     """The scene is read in the first step. A run that is given up before it has started leaves no folder."""
     geometry = read_geometry(scene)
     with ExitStack() as unless_started:
-        folder = folders.next_free(runs)
-        folder.mkdir(parents=True)
+        folder, lock = folders.claim_next(runs)
         unless_started.callback(shutil.rmtree, folder, ignore_errors=True)
+        unless_started.enter_context(lock)
         save_site(folder / folders.SITE, copy=True)
         if child := server.start():  # first, so that it loads while the site is surveyed
             unless_started.enter_context(child)
@@ -48,7 +49,8 @@ def new_run(scene: bpy.types.Scene, runs: Path, seed: int, server: Server) -> St
         while owner.is_busy:
             owner.pump(_WAIT_S)
             yield 1, "Waiting for the simulation"
-        run = OwnedRun(_still_open(scene), owner.header, owner.timeline, geometry, folder, server, owner)
+        run = OwnedRun(_still_open(scene), owner.header, owner.timeline, geometry, folder, server)
+        run.take_over(owner, lock)
         unless_started.pop_all()
     run.play()
     return run
@@ -66,7 +68,10 @@ def saved_run(scene: bpy.types.Scene, folder: Path, server: Server) -> Steps:
     run = OwnedRun(_still_open(scene), header, timeline, geometry, folder, server)
     if timeline.status == "running":
         run.seek(timeline.end_s)
-        remarks.say("This run broke off here. Run On from Here resumes it.", "warning")
+        if is_in_use(folder):
+            remarks.say("This run is still under way elsewhere. It is shown as far as it has got.", "warning")
+        else:
+            remarks.say("This run broke off here. Run On from Here resumes it.", "warning")
     return run
 
 

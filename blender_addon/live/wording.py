@@ -3,14 +3,13 @@
 from bridge.events import Action, CraneState, Move
 from bridge.project import MONTHS, Box, Project
 from bridge.timeline import Timeline
-from simcore.results import travel_m
+from simcore.model import REVISION
+from simcore.results import other_model, qualified, this_model, travel_m
 
 from ..navigation.layout import Layout
 from ..navigation.lifting.planning import places_taken
 from ..navigation.routing.blockers import listed
 from .remarks import Level
-
-COMPLETE = "The run is complete. Go back to an earlier date first"
 
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _DONE = {"move": "moved", "add": "added", "remove": "removed"}
@@ -65,13 +64,34 @@ def outcome(timeline: Timeline) -> str:
     if timeline.status == "running":
         return "not finished"
     when = date(timeline.project, timeline.end_s)
-    return f"{timeline.status} on {when}, after {travel_m(timeline):,.0f} m of travel"
+    return qualified(f"{timeline.status} on {when}, after {travel_m(timeline):,.0f} m of travel", timeline)
 
 
-def finish(timeline: Timeline, earlier: Timeline | None) -> str:
-    text = f"Complete on {date(timeline.project, timeline.end_s)}"
+def complete(timeline: Timeline) -> str:
+    """Such as "Complete, with 3 lifts not fully checked"."""
+    return qualified("Complete", timeline)
+
+
+def too_late(timeline: Timeline) -> str:
+    """Return why nothing can be done at the finish."""
+    return f"{qualified('The run is complete', timeline)}. Go back to an earlier date first"
+
+
+def finish(timeline: Timeline, earlier: Timeline | None, is_remade: bool = False) -> str:
+    text = qualified(f"Complete on {date(timeline.project, timeline.end_s)}", timeline)
     if not earlier or earlier.status != "complete":
         return f"{text}."
+    other = "the earlier run" + ", which another model made" * is_remade
     if not (gap_s := timeline.end_s - earlier.end_s):
-        return f"{text}, the same as the earlier run."
-    return f"{text}: {span(gap_s)} {'later' if gap_s > 0 else 'sooner'} than the earlier run."
+        return f"{text}, the same as {other}."
+    return f"{text}: {span(gap_s)} {'later' if gap_s > 0 else 'sooner'} than {other}."
+
+
+def before_remaking(revision: int) -> str:
+    """Return what to know before acting on a run of this revision of the model, or "" if that is the present one."""
+    if revision == REVISION:
+        return ""
+    return (
+        f"{other_model('This run', revision)} It is shown as it was. Acting on it, or running on from it, makes it "
+        f"again from the start with {this_model(revision)}, in a new folder."
+    )

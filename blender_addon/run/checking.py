@@ -19,6 +19,7 @@ from simcore.results import findings
 from ..navigation.geometry import Geometry
 from ..navigation.site import SurveyedSite
 from ..navigation.survey.solid import box_triangles, to_site
+from ..scene import omissions
 from ..scene.read import read_meshes, read_project
 from .direct import ObservedSite
 
@@ -45,19 +46,22 @@ class Check:
 
     def steps(self, scene: bpy.types.Scene) -> Steps:
         """The scene is read in the first step, and may change after that."""
+        omitted = omissions.faults(scene)
         try:
             self.project = project = read_project(scene)
             self.counts = {table: len(getattr(project, table)) for table in TABLES}
             self.extent_m = _extent_m(project)
             self.problems += [Problem("", message, "warning") for message in validate.missing(project)]
-            if faults := validate.faults(project):
+            is_unfinished = bool(self.problems)
+            self.problems += omissions.warnings(scene, project.settings.bounds_m)
+            if (faults := validate.faults(project)) or omitted:
                 raise InputError(*faults)
-            if self.problems:
+            if is_unfinished:
                 return
             geometry = Geometry(project, *read_meshes(scene))
             yield from ((share, "Surveying") for share in geometry.survey())
         except InputError as error:
-            self.problems += [Problem("", fault) for fault in error.faults]
+            self.problems[:0] = [Problem("", fault) for fault in (*omitted, *error.faults)]
             self.unreadable = True
             return
         site = SurveyedSite(geometry)

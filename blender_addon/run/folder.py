@@ -1,54 +1,65 @@
 """Making a run folder. An earlier run in it is put aside, never overwritten."""
 
+import filecmp
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import bpy
+
 from bridge.errors import InputError
-from bridge.events import Action
 from bridge.project import Project
-from bridge.recording import FILE_NAME, Recording
+from bridge.recording import FILE_NAME
 from bridge.timeline import Timeline
+from simcore.folders import FolderLock, make_numbered, writing
 from simcore.results import RESULTS
-from simcore.tables import read_actions, write_actions
+
+from ..scene.files import save_site
+from .script import GIVEN, LIVE, Script
 
 SITE = "site.blend"
 """A copy of the site that was run."""
-SCRIPT = "script.csv"
-"""The actions that the run was given in advance, so that it can be resumed before it has taken them all."""
 EARLIER = "earlier"
+_WRITTEN = (*RESULTS, GIVEN, LIVE, FILE_NAME)
 
 
-def prepare(folder: Path, site: Path, project: Project, script: Sequence[Action] = ()) -> Path | None:
-    """Returns where an earlier run went, if there was one."""
+@contextmanager
+def prepared(folder: Path, site: Path, project: Project, script: Script) -> Iterator[Path | None]:
+    """Make a locked folder ready for a run, and yield where an earlier run went, if there was one.
+
+    If this or the block that starts the run fails, as on a full disk, the folder is put back as it was.
+    """
     copy, aside = folder / SITE, None
-    is_own_site = copy.exists() and copy.samefile(site)
-    if folder.is_file():
-        raise InputError(f"{folder} is a file; a run needs a folder")
     if not site.is_file():
         raise InputError(f"A run needs a copy of its site, and {site} does not exist")
-    written = [path for path in (folder / name for name in (*RESULTS, SCRIPT, FILE_NAME)) if path.exists()]
-    if (folder / FILE_NAME).exists():
-        aside = next_free(folder / EARLIER)
-        aside.mkdir(parents=True)
-        if copy.exists():
-            shutil.copyfile(copy, aside / SITE)
-        for path in written:
-            path.rename(aside / path.name)
-    elif at_risk := written + [copy] * (copy.exists() and not is_own_site):
-        raise InputError(f"{at_risk[0]} is not from a run, and would be overwritten; choose another folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    if not is_own_site:
-        shutil.copyfile(site, copy)
-    if script:
-        write_actions(folder / SCRIPT, project, script)
-    return aside
+    has_copy = copy.is_file() and filecmp.cmp(site, copy, shallow=False)
+    earlier = [folder / name for name in (*_WRITTEN, *[SITE] * (not has_copy)) if (folder / name).exists()]
+    if earlier and not (folder / FILE_NAME).exists():
+        raise InputError(f"{earlier[0]} is not from a run, and would be overwritten; choose another folder")
+    with ExitStack() as undo:
+        if earlier:
+            aside = make_numbered(folder / EARLIER, "run")
+            undo.callback(_remove_if_empty, aside, aside.parent)
+            if has_copy:
+                _copy_site(copy, aside / SITE)
+                undo.callback((aside / SITE).unlink)
+            for path in earlier:
+                with writing(path, "Close it, if another program has it open"):
+                    undo.callback(path.rename(aside / path.name).rename, path)
+        for name in (GIVEN, LIVE, FILE_NAME, *[SITE] * (not has_copy)):
+            undo.callback((folder / name).unlink, missing_ok=True)
+        if not has_copy:
+            _copy_site(site, copy)
+        script.write(folder, project)
+        yield aside
+        undo.pop_all()
 
 
-def next_free(parent: Path) -> Path:
-    """`run-001`, or the first number after those that are there."""
-    numbers = (path.name.removeprefix("run-") for path in parent.glob("run-*"))
-    return parent / f"run-{max((int(number) for number in numbers if number.isdecimal()), default=0) + 1:03}"
+def claim_next(runs: Path) -> tuple[Path, FolderLock]:
+    """Make and lock `run-001`, or the first number after those that are there."""
+    folder = make_numbered(runs, "run")
+    return folder, FolderLock(folder)
 
 
 def has_begun(timeline: Timeline) -> bool:
@@ -56,7 +67,21 @@ def has_begun(timeline: Timeline) -> bool:
     return len(timeline.cranes) == len(timeline.project.cranes)
 
 
-def script_to_resume(folder: Path, recording: Recording) -> tuple[Action, ...]:
-    """The actions that bring a run to where it broke off, and then those that it had yet to take."""
-    given = read_actions(folder / SCRIPT, recording.header.project) if (folder / SCRIPT).exists() else ()
-    return tuple(action for action in max(given, recording.actions, key=len) if action.action != "stop")
+def _copy_site(site: Path, copy: Path) -> None:
+    """Write the copy whole or not at all."""
+    if bpy.data.libraries and bpy.app.background and bpy.data.filepath and site.samefile(bpy.data.filepath):
+        save_site(copy, copy=True)  # which mends the relative paths to its libraries
+        return
+    draft = copy.with_name(f".{copy.name}.part")
+    with writing(copy):
+        try:
+            shutil.copyfile(site, draft)
+            draft.replace(copy)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _remove_if_empty(*folders: Path) -> None:
+    with suppress(OSError):
+        for folder in folders:
+            folder.rmdir()

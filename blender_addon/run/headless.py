@@ -1,21 +1,24 @@
 """A whole run with no window, the model in its own process."""
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from time import sleep
 from typing import Any
 
 from bridge.errors import InputError
-from bridge.events import Action
-from bridge.recording import Header, read_recording
+from bridge.recording import Header, Recording, read_recording
+from simcore.folders import FolderLock, remade_beside
+from simcore.model import REVISION
+from simcore.results import made_again, not_taken
 from simcore.tables import read_actions
 
 from ..navigation.geometry import Geometry
 from ..scene.files import open_site
 from . import folder as folders
 from .owner import OWN_CHILD, Owner, Server
+from .script import Script
 from .site import read_geometry
 
 Progress = Callable[[float, str], None]
@@ -26,6 +29,8 @@ Progress = Callable[[float, str], None]
 class Outcome:
     summary: dict[str, Any]
     remarks: tuple[str, ...]
+    folder: Path
+    """Where the results are."""
 
 
 @dataclass(frozen=True)
@@ -37,24 +42,40 @@ class Headless:
     announce: Callable[[Owner], None] = lambda owner: None
 
     def run(self, site: Path, folder: Path, seed: int = 1, actions: Path | None = None) -> Outcome:
-        def plan() -> tuple[Geometry, Sequence[Action]]:
+        def plan() -> tuple[Geometry, Script]:
             geometry = read_geometry(open_site(site))
-            return geometry, read_actions(actions, geometry.project) if actions else ()
+            return geometry, Script(read_actions(actions, geometry.project) if actions else ())
 
-        return self._carry_out(plan, site, folder, seed)
+        with FolderLock(folder):
+            return self._carry_out(plan, site, folder, seed)
 
     def resume(self, folder: Path) -> Outcome:
-        """Replays the run on its own copy of the site, and goes on to the end."""
-        recording = read_recording(folder)
+        """Replay the run on its own copy of the site, and go on to the end.
 
-        def plan() -> tuple[Geometry, Sequence[Action]]:
-            return recorded_geometry(folder, recording.header), folders.script_to_resume(folder, recording)
+        Another revision of the model would not repeat its past, so such a run is made again in a folder beside it.
+        """
+        if (recording := read_recording(folder)).header.model_revision != REVISION:
+            return self._make_again(folder, recording)
+        with FolderLock(folder):
+            recording = read_recording(folder)  # again, now that nothing can be adding to it
 
-        return self._carry_out(plan, folder / folders.SITE, folder, recording.header.seed)
+            def plan() -> tuple[Geometry, Script]:
+                return recorded_geometry(folder, recording.header), Script.of_recording(folder, recording)
 
-    def _carry_out(
-        self, plan: Callable[[], tuple[Geometry, Sequence[Action]]], site: Path, folder: Path, seed: int
-    ) -> Outcome:
+            return self._carry_out(plan, folder / folders.SITE, folder, recording.header.seed)
+
+    def _make_again(self, old: Path, recording: Recording) -> Outcome:
+        site, folder = old / folders.SITE, remade_beside(old)
+
+        def plan() -> tuple[Geometry, Script]:
+            return read_geometry(open_site(site)), Script.of_recording(old, recording)
+
+        with FolderLock(folder):
+            outcome = self._carry_out(plan, site, folder, recording.header.seed)
+        return replace(outcome, remarks=(made_again(old, recording.header.model_revision, folder), *outcome.remarks))
+
+    def _carry_out(self, plan: Callable[[], tuple[Geometry, Script]], site: Path, folder: Path, seed: int) -> Outcome:
+        """The caller holds the folder's lock."""
         with ExitStack() as stack:
             if child := self.server.start():  # first, so that it loads while the site is read
                 stack.enter_context(child)
@@ -65,19 +86,23 @@ class Headless:
                 if failure := child.failure:
                     raise InputError(failure)
                 sleep(0.005)
-            aside = folders.prepare(folder, site, geometry.project, script)
-            owner = Owner(geometry, seed, folder, script, self.server, child)
+            with folders.prepared(folder, site, geometry.project, script) as aside:
+                owner = Owner(geometry, seed, folder, script.actions, self.server, child)
             try:
-                self._see_through(owner)
-            finally:
-                owner.close()
-                summary = owner.write_results()
+                with closing(owner):
+                    self._see_through(owner)
+            except BaseException:
+                with suppress(InputError):  # it would hide why the run broke off
+                    owner.write_results()
+                raise
+            summary, timeline = owner.write_results(), owner.timeline
         remarks = [f"{death}. It was started again, and the run went on." for death in owner.deaths]
-        if owner.timeline.status == "complete" and (late := sum(a.time_s >= owner.timeline.end_s for a in script)):
+        late = sum(action.time_s >= timeline.end_s for action in not_taken(script.actions, timeline.actions))
+        if timeline.status == "complete" and late:
             remarks.append(f"{late} of the actions came after the finish, and were not taken.")
         if aside:
             remarks.append(f"The earlier run is now in {aside}")
-        return Outcome(summary, tuple(remarks))
+        return Outcome(summary, tuple(remarks), folder)
 
     def _see_through(self, owner: Owner) -> None:
         project, announced = owner.geometry.project, None

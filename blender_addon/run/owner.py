@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter, sleep
@@ -23,10 +24,11 @@ from bridge.federation import (
     Start,
 )
 from bridge.questions import Answer, Asks
-from bridge.recording import Recorder
+from bridge.recording import FILE_NAME, Recorder
 from bridge.replies import Accepted, Menu, Reached, Refused, Verdict
 from bridge.timeline import Timeline
-from simcore.results import write_results
+from simcore.folders import writing
+from simcore.results import added_live, in_order, is_record_of, write_results
 from simcore.server import Child
 
 from ..navigation.geometry import Geometry
@@ -57,7 +59,7 @@ OWN_CHILD = Server()
 
 
 class Owner:
-    """Nothing happens except in `pump`, which raises `InputError` or `OSError` if the run cannot go on.
+    """Nothing happens except in `pump`, which raises `InputError` if the run cannot go on.
 
     A child that dies is started again and replays the run so far, which must give the events already recorded.
     """
@@ -79,7 +81,9 @@ class Owner:
         self.deaths: list[str] = []
         """Why the child has had to be started again, each time."""
         self._server, self._script = server, tuple(script)
-        self._folder, self._recorder = folder, Recorder(folder, self.header)
+        self._folder = folder
+        with writing(folder / FILE_NAME):
+            self._recorder = Recorder(folder, self.header)
         self.child = child or server.start()
         self._events: list[Event] = []
         self._requests: deque[Grant | Act] = deque()
@@ -118,11 +122,17 @@ class Owner:
             self._member.resign()
         if self.child:
             self.child.close()
-        self._recorder.close()
+        with suppress(OSError):  # only a line that failed to be written is left to write, and that was reported
+            self._recorder.close()
 
     def write_results(self) -> dict[str, Any]:
         """Returns the summary, which is empty if the run never began."""
-        return write_results(self._folder) if has_begun(self.timeline) else {}
+        try:
+            return write_results(self._folder) if has_begun(self.timeline) else {}
+        except InputError as error:
+            raise InputError(
+                f"{error}. The recording is kept, and craneway report writes the results from it"
+            ) from error
 
     def _begin(self) -> None:
         self.site = SurveyedSite(self.geometry)
@@ -144,7 +154,7 @@ class Owner:
             sleep(min(wait_s, 0.002))
             return False
         self._member = Member(address, self.invitation.key, regulating=True)
-        script = max(self._script, tuple(self.timeline.actions), key=len)
+        script = in_order(self._script, added_live(self._script, self.timeline.actions))
         for request in (Start(self.header, script), *self._requests):
             self._member.send(request)
         return True
@@ -185,7 +195,8 @@ class Owner:
     def _observe(self, event: Event) -> None:
         self.site.observe(event)
         if self._seen == len(self._events):
-            self._recorder.observe(event)
+            with writing(self._folder / FILE_NAME, "The run can be resumed once that is put right"):
+                self._recorder.observe(event)
             self._events.append(event)
             self.timeline.observe(event)
         elif event != self._events[self._seen]:
@@ -202,9 +213,16 @@ class Owner:
         self.deaths.append(failure)
         self.child.close()
         self.child = self._server.start()
-        if self._requests and isinstance(self._requests[0], Act) and len(self.timeline.actions) > self._actions_before:
-            self._requests.popleft()  # it was recorded, so the replay takes it
-            self.verdicts.append(Accepted(self.timeline.actions[-1]))
+        if taken := self._unanswered_but_recorded():
+            self._requests.popleft()  # the replay takes it
+            self.verdicts.append(Accepted(taken))
         if not self._requests and self.reached:
             self._requests.append(Grant(self.reached.time_s))
         self._begin()
+
+    def _unanswered_but_recorded(self) -> Action | None:
+        """Return the user's action as it was recorded, if the child took it and died before it could say so."""
+        if not (self._requests and isinstance(request := self._requests[0], Act)):
+            return None
+        recent = self.timeline.actions[self._actions_before :]
+        return next((action for action in recent if is_record_of(action, request.action)), None)

@@ -7,12 +7,20 @@ from bridge.project import Project
 from simcore import validate
 
 from ..navigation.geometry import Geometry
+from ..scene import omissions
 from ..scene.read import read_meshes, read_project
 
 
-def read_geometry(scene: bpy.types.Scene, project: Project | None = None) -> Geometry:
-    """Not yet surveyed. Raises `InputError` with all that stops a run. A given `project` stands in for the scene's."""
+def read_runnable(scene: bpy.types.Scene, project: Project | None = None) -> Project:
+    """Return the scene's project, or the one given in its place. Raises `InputError` with all that stops a run."""
+    if faults := omissions.faults(scene):
+        raise InputError(*faults)
     project = project or read_project(scene)
     if faults := validate.missing(project) + validate.faults(project):
         raise InputError(*faults)
-    return Geometry(project, *read_meshes(scene))
+    return project
+
+
+def read_geometry(scene: bpy.types.Scene, project: Project | None = None) -> Geometry:
+    """Return the geometry of a site that can be run, not yet surveyed."""
+    return Geometry(read_runnable(scene, project), *read_meshes(scene))

@@ -18,9 +18,10 @@ from ..library.parts import COMPONENT, PART, parts_of, remove, swap_data
 from .fields import SPELLINGS, write_fields
 from .frame import Frame, choose_origin
 from .geometry import evaluated
+from .instancing import instanced_obstacles
 from .read import SIDES, pads_by_id, read_crane, read_outlines
 from .stage import set_stage
-from .tags import FORMAT_VERSION, ROLES, Object, children, key, key_of, tagged, with_role
+from .tags import FORMAT_VERSION, ROLES, Object, children, id_of, key, key_of, tagged, with_role
 
 ROLE = "craneway_role"
 """The custom property that marks the collection for new objects of a role."""
@@ -37,8 +38,11 @@ def build_site(project: Project, scene: bpy.types.Scene) -> None:
     _write_site(project, scene)
     builder = Builder(scene, existing)
     pads = {pad.id: pad for pad in project.pads}
+    instanced = set(map(id_of, instanced_obstacles(scene)))
     for role, about in ROLES.items():
         for order, row in enumerate(getattr(project, about.table, ()), 1):
+            if role == "obstacle" and row.id in instanced:  # its collection, perhaps in a library, decides its shape
+                continue
             obj = builder.draw(role, row)
             obj.craneway.order = order
             if isinstance(row, Crane):

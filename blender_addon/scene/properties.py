@@ -12,6 +12,7 @@ from bpy import props
 from bridge.project import ChartCell, Duration, Holiday, Settings, Shift
 
 from .fields import SPELLINGS, Field, fields_of
+from .linked import role_changed
 from .read import SIDES
 from .tags import ROLES, with_role
 from .upkeep import crane_edited, pad_edited, start_pad_chosen
@@ -31,6 +32,8 @@ UNITS = {
 }
 DURATION_HELP = ". A number, or a distribution such as triangular(2, 4, 7)"
 UPDATES = {("crane", "start"): start_pad_chosen, ("crane", ""): crane_edited, ("pad", ""): pad_edited}
+_OVERRIDABLE = {"override": {"LIBRARY_OVERRIDABLE"}}
+"""Without this, a library override forgets the property's value when its file is opened again."""
 
 
 def unit(field: Field) -> str:
@@ -39,7 +42,7 @@ def unit(field: Field) -> str:
 
 def _property(field: Field, update: Callable[..., None] | None) -> Any:
     about, kind = field.about, field.kind
-    options: dict[str, Any] = {"name": about.label, "description": about.help, "options": set()}
+    options: dict[str, Any] = {"name": about.label, "description": about.help, "options": set(), **_OVERRIDABLE}
     options["description"] += f" ({unit(field)})" if unit(field) else ""
     if update:
         options["update"] = update
@@ -85,7 +88,7 @@ def _row_group(row: type, role: str = "", **more: Any) -> Any:
 
 
 def _hidden(default: str) -> Any:
-    return props.StringProperty(default=default, options={"HIDDEN"})
+    return props.StringProperty(default=default, options={"HIDDEN"}, **_OVERRIDABLE)
 
 
 _ROLE_GROUPS = {name: _row_group(role.row, name) for name, role in ROLES.items() if fields_of(role.row)}
@@ -103,15 +106,19 @@ _OBJECT = _group(
             *((name, role.label, role.help, role.icon, n) for n, (name, role) in enumerate(ROLES.items(), 1)),
         ],
         options=set(),
+        update=role_changed,
+        **_OVERRIDABLE,
     ),
-    id=props.StringProperty(name="Id", description="Its name in tables and results, whatever the object is called"),
+    id=props.StringProperty(
+        name="Id", description="Its name in tables and results, whatever the object is called", **_OVERRIDABLE
+    ),
     order=props.IntProperty(
-        name="Row", description="Its place in its table; earlier rows are preferred", options=set()
+        name="Row", description="Its place in its table; earlier rows are preferred", options=set(), **_OVERRIDABLE
     ),
     component=_hidden(""),
     extra=_hidden("{}"),  # JSON: the columns that Craneway does not know
     imported=_hidden("{}"),  # JSON: its place as the table gave it, with more digits than a transform holds
-    **{name: props.PointerProperty(type=group) for name, group in _ROLE_GROUPS.items()},
+    **{name: props.PointerProperty(type=group, **_OVERRIDABLE) for name, group in _ROLE_GROUPS.items()},
 )
 _SCENE = _group(
     "Scene",
@@ -119,6 +126,7 @@ _SCENE = _group(
     origin_m=_hidden("[0.0, 0.0, 0.0]"),
     extra=_hidden("{}"),
     wind=_hidden(""),  # JSON: a WindRecord
+    linked_roles=_hidden("{}"),  # JSON: the roles given here to linked objects, by their full names
     settings=props.PointerProperty(type=_SETTINGS),
     **{
         name: props.StringProperty(name=side, description=f"{side} edge of the ground that cranes may use (m)")
@@ -132,7 +140,7 @@ CLASSES = (*_ROLE_GROUPS.values(), *_LISTS.values(), _SETTINGS, _OBJECT, _SCENE)
 
 
 def register() -> None:
-    bpy.types.Object.craneway = props.PointerProperty(type=_OBJECT)
+    bpy.types.Object.craneway = props.PointerProperty(type=_OBJECT, **_OVERRIDABLE)
     bpy.types.Scene.craneway = props.PointerProperty(type=_SCENE)
 
 

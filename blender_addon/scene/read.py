@@ -20,7 +20,8 @@ from ..library.parts import PART
 from .fields import read_fields, read_text
 from .frame import Frame
 from .geometry import Floats, Shape, evaluated, line_points, millimetres, shapes, yaw_deg
-from .tags import ROLES, SURVEYED, Object, children, family, key_of, tagged, with_role
+from .instancing import instanced_obstacles, obstacle_placers
+from .tags import ROLES, SURVEYED, Object, children, family, id_of, key, tagged, with_role
 
 SIDES = {"west_m": "West", "south_m": "South", "east_m": "East", "north_m": "North"}
 _LISTS: dict[str, type] = {"charts": ChartCell, "shifts": Shift, "holidays": Holiday}
@@ -32,14 +33,13 @@ ON_PAD_M = 8
 def read_project(scene: bpy.types.Scene) -> Project:
     """The `InputError` names every object whose data cannot be read. Whether the plan makes sense is not checked."""
     objects, frame, parts = tagged(scene), Frame.of(scene), children(scene)
-    faults = _clashes(objects)
+    instanced = instanced_obstacles(scene)
+    faults = _clashes([*objects, *instanced])
     rows: dict[str, list[Any]] = defaultdict(list)
     objects = [obj for obj in objects if obj.craneway.role != "ground"]
-    owners = _owners(objects, parts)
-    with evaluated(scene, owners) as depsgraph:
-        found = shapes(depsgraph, frame, {obj: root for obj, root in owners.items() if _is_shaped(root)})
+    with _measured(scene, _owners(objects, parts), instanced) as found:
         pads = [obj for obj in objects if obj.craneway.role == "pad"]
-        for obj in objects:
+        for obj in (*objects, *instanced):
             with _noting(faults, _name(obj)):
                 row = _row(obj, frame, found.get(obj), parts.get(obj, ()), pads)
                 rows[ROLES[obj.craneway.role].table].append(row)
@@ -61,15 +61,14 @@ def read_project(scene: bpy.types.Scene) -> Project:
 def read_meshes(scene: bpy.types.Scene) -> tuple[dict[str, Floats], dict[str, Floats]]:
     """(n, 3, 3) triangles by id: of the modules, obstacles, facilities and zones, and then of the grounds."""
     objects = [obj for obj in tagged(scene) if obj.craneway.role in (*SURVEYED, "ground")]
-    owners = _owners(objects, children(scene))
-    with evaluated(scene, owners) as depsgraph:
-        found = shapes(depsgraph, Frame.of(scene), owners)
-    faults = _clashes(objects)
+    instanced = instanced_obstacles(scene)
+    faults = _clashes([*objects, *instanced])
     things: dict[str, Floats] = {}
     grounds: dict[str, Floats] = {}
-    for obj in objects:
-        with _noting(faults, _name(obj)):
-            (grounds if obj.craneway.role == "ground" else things)[obj.craneway.id] = _sound(found.get(obj)).triangles
+    with _measured(scene, _owners(objects, children(scene)), instanced) as found:
+        for obj in (*objects, *instanced):
+            with _noting(faults, _name(obj)):
+                (grounds if obj.craneway.role == "ground" else things)[id_of(obj)] = _sound(found.get(obj)).triangles
     if faults:
         raise InputError(*faults)
     return things, grounds
@@ -127,12 +126,21 @@ def fitted_bounds(scene: bpy.types.Scene) -> tuple[float, float, float, float]:
     """Bounds round everything tagged, with room for a crane to pass outside it."""
     objects, frame, parts = tagged(scene), Frame.of(scene), children(scene)
     owners = _owners([obj for obj in objects if _is_shaped(obj) or obj.craneway.role == "pad"], parts)
-    with evaluated(scene, owners) as depsgraph:
-        found = shapes(depsgraph, frame, {obj: root for obj, root in owners.items() if _is_shaped(root)})
+    with _measured(scene, owners, instanced_obstacles(scene)) as found:
         pads = [obj for obj in objects if obj.craneway.role == "pad"]
         return _bounds_round(
             found.values(), [Pad(id="", **_pad_points(obj, frame, parts.get(obj, ()))) for obj in pads]
         )
+
+
+@contextmanager
+def _measured(
+    scene: bpy.types.Scene, owners: dict[Object, Object], instanced: Mapping[Object, list[Object]]
+) -> Iterator[dict[Object, Shape]]:
+    """Yield the shapes of these owners and of the instanced obstacles. Hidden objects are evaluated meanwhile."""
+    shaped = {obj: root for obj, root in owners.items() if _is_shaped(root) or root.craneway.role == "ground"}
+    with evaluated(scene, owners.keys() | obstacle_placers(scene)) as depsgraph:
+        yield shapes(depsgraph, Frame.of(scene), shaped | _owners(list(instanced), instanced))
 
 
 def _row(obj: Object, frame: Frame, shape: Shape | None, parts: Iterable[Object], pads: list[Object]) -> Row:
@@ -149,7 +157,7 @@ def _row(obj: Object, frame: Frame, shape: Shape | None, parts: Iterable[Object]
     else:
         shape = _sound(shape)
         values |= {"box": _box(obj, shape), "wkt": _wkt(obj, shape), "component": data.component}
-    return kind(id=data.id, extra=json.loads(data.extra), **values)
+    return kind(id=id_of(obj), extra=json.loads(data.extra), **values)
 
 
 def _pad_points(pad: Object, frame: Frame, parts: Iterable[Object]) -> dict[str, Any]:
@@ -222,7 +230,7 @@ def _sound(shape: Shape | None) -> Shape:
 def _clashes(objects: list[Object]) -> list[str]:
     sharing = defaultdict(list)
     for obj in objects:
-        sharing[key_of(obj)].append(f'"{obj.name}"')
+        sharing[key(obj.craneway.role, id_of(obj))].append(f'"{obj.name_full}"')
     clashes = ((id, names) for (group, id), names in sharing.items() if len(names) > 1 and group != "scenery")
     return [f"The objects {' and '.join(names)} have the same id, {id}" for id, names in clashes]
 
@@ -239,7 +247,7 @@ def _name(obj: Object) -> str:
     data = obj.craneway
     if data.role == "none":
         return obj.name
-    return f"{ROLES[data.role].label} {data.id}" + ("" if obj.name == data.id else f' (the object "{obj.name}")')
+    return f"{ROLES[data.role].label} {id_of(obj)}" + ("" if obj.name == id_of(obj) else f' (the object "{obj.name}")')
 
 
 @contextmanager

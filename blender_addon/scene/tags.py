@@ -13,6 +13,7 @@ from bridge.errors import InputError
 from bridge.project import Crane, Facility, Module, Obstacle, Pad, PowerLine, Row, Shaped, Zone
 
 from .fields import fields_of
+from .linked import restore_roles
 
 FORMAT_VERSION = 1
 GENERATED = "craneway_generated"
@@ -58,6 +59,11 @@ def key_of(obj: Object) -> tuple[str, str]:
     return key(obj.craneway.role, obj.craneway.id)
 
 
+def id_of(obj: Object) -> str:
+    """Return its id. One that is only instanced may never have been given any, and goes by its name."""
+    return obj.craneway.id or obj.name
+
+
 def generated(scene: bpy.types.Scene) -> set[Object]:
     collections = scene.collection.children_recursive
     return {obj for collection in collections if GENERATED in collection for obj in collection.all_objects}
@@ -78,6 +84,7 @@ def tagged(scene: bpy.types.Scene) -> list[Object]:
     if scene.craneway.format_version > FORMAT_VERSION:
         found = f"{bpy.path.basename(bpy.data.filepath) or scene.name} has format {scene.craneway.format_version}"
         raise InputError(f"{found}, from a newer Craneway; this one reads up to {FORMAT_VERSION}")
+    restore_roles(scene)
     rows: dict[tuple[tuple[str, str], int], Object] = {}
     new = []
     for obj in with_role(scene, *ROLES):
@@ -98,10 +105,15 @@ def _enrol(objects: list[Object], taken: set[tuple[str, str]], last_row: int) ->
         id = data.id or obj.name
         while key(data.role, id) in taken:
             id = _following(id)
-        if data.id and re.fullmatch(re.escape(data.id) + r"\.\d+", obj.name):
+        if data.id and _is_local(obj) and re.fullmatch(re.escape(data.id) + r"\.\d+", obj.name):
             obj.name = id
         data.id, data.order = id, order
         taken.add(key_of(obj))
+
+
+def _is_local(obj: Object) -> bool:
+    """Blender lets only this file's own objects be renamed."""
+    return not (obj.library or obj.override_library)
 
 
 def _following(id: str) -> str:
@@ -123,6 +135,8 @@ def tag(scene: bpy.types.Scene, objects: Iterable[Object], role: str) -> None:
     for obj in objects:
         if key(role, "") != key(obj.craneway.role, "") or obj.craneway.role == "none":
             obj.craneway.order = 0  # its id may have been given away meanwhile
+        if obj.override_library:
+            obj.override_library.is_system_override = False  # which would keep its fields from being edited
         obj.craneway.role = role
     tagged(scene)
 
@@ -130,12 +144,14 @@ def tag(scene: bpy.types.Scene, objects: Iterable[Object], role: str) -> None:
 def rename(scene: bpy.types.Scene, obj: Object, id: str) -> None:
     """Changes the object's id, and whatever refers to it."""
     objects, old = tagged(scene), obj.craneway.id
+    if obj.library:
+        raise InputError(f"{old} is linked, so a new id would not be saved. Use Object > Library Override > Make first")
     if not id or ";" in id:
         raise InputError("An id must not be empty or contain a semicolon")
     if any(other != obj and key_of(other) == key(obj.craneway.role, id) for other in objects):
         raise InputError(f"The id {id} is taken")
     obj.craneway.id = id
-    if obj.name == old:
+    if obj.name == old and _is_local(obj):
         obj.name = id
     for other in objects:
         for field in fields_of(ROLES[other.craneway.role].row):

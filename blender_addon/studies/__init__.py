@@ -3,5 +3,8 @@
 import tomllib
 from pathlib import Path
 
-RELEASE: str = tomllib.loads((Path(__file__).parents[1] / "blender_manifest.toml").read_text("utf-8"))["version"]
+from simcore.model import REVISION
+
+_VERSION = tomllib.loads((Path(__file__).parents[1] / "blender_manifest.toml").read_text("utf-8"))["version"]
+RELEASE = f"{_VERSION} with model {REVISION}"
 """Two releases may answer differently for one seed, so a study never mixes them."""

@@ -1,10 +1,12 @@
 """A comparison under way: one study after another on the same seeds, and then their differences."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
 from bridge.errors import InputError
+from simcore.folders import FolderLock
 from simcore.study import StudyFolder, write_comparison
 from simcore.study.comparison import claim_folder
 
@@ -19,18 +21,21 @@ class Comparison(Ticking):
         self, path: Path, plans: Iterable[tuple[str, Subject]], seeds: range, hire: Callable[[bytes], Workers]
     ) -> None:
         """Each plan's site must be the open file at the time that it is taken from `plans`."""
-        claim_folder(path)
         self._path, self._hire = path, hire
         self._folders: dict[str, StudyFolder] = {}
         self._waiting: list[tuple[StudyFolder, bytes]] = []
-        for name, subject in plans:
-            self._folders[name] = open_folder(subject, path / name, seeds)
-            self._waiting.append((self._folders[name], subject.packed))
-        if len(currencies := {folder.project.settings.currency for folder in self._folders.values()}) > 1:
-            names = " and ".join(sorted(currencies))
-            raise InputError(f"Costs in {names} cannot be compared: give the sites one currency")
-        self.total = len(seeds) * len(self._folders)
-        self._study = self._next()
+        with ExitStack() as locks:
+            locks.enter_context(FolderLock(path))
+            claim_folder(path)
+            for name, subject in plans:
+                self._folders[name] = locks.enter_context(closing(open_folder(subject, path / name, seeds)))
+                self._waiting.append((self._folders[name], subject.packed))
+            if len(currencies := {folder.project.settings.currency for folder in self._folders.values()}) > 1:
+                names = " and ".join(sorted(currencies))
+                raise InputError(f"Costs in {names} cannot be compared: give the sites one currency")
+            self.total = len(seeds) * len(self._folders)
+            self._study = self._next()
+            self._locks = locks.pop_all()
 
     @property
     def done(self) -> int:
@@ -48,14 +53,8 @@ class Comparison(Ticking):
 
     def close(self) -> None:
         self._study.close()
+        self._locks.close()
 
     def _next(self) -> Study:
         folder, packed = self._waiting.pop(0)
         return Study(folder, self._hire(packed))
-
-
-def verdicts(summary: dict[str, Any]) -> Iterator[str]:
-    for name, plan in summary["plans"].items():
-        yield f"{name}: {plan['complete']:,} of {plan['replications']:,} runs complete"
-    for name, difference in summary["differences"].items():
-        yield f"{name} against {summary['base']}. {difference['verdict']}"

@@ -16,6 +16,7 @@ import bpy
 from bridge.codec import decode, encode
 from bridge.errors import InputError
 from simcore.study import Replication, Task
+from simcore.tables.text import write_bytes
 
 from .worker import Outcome
 
@@ -48,7 +49,11 @@ class Cores:
     def __init__(self, packed: bytes, count: int | None = None) -> None:
         self._count = count or core_count()
         self._scratch = Path(tempfile.mkdtemp(prefix="craneway-study-"))
-        (self._scratch / "site").write_bytes(packed)
+        try:
+            write_bytes(self._scratch / "site", packed)
+        except InputError:
+            self._scratch.rmdir()
+            raise
         self._waiting = deque[Task]()
         self._lost: set[Task] = set()
         self.workers: list[Worker] = []

@@ -34,7 +34,7 @@ class Ticking(ABC):
 
     @abstractmethod
     def close(self) -> None:
-        """Ends the workers. What is done stays in the folder."""
+        """Ends the workers and unlocks the folder. What is done stays in the folder."""
 
     def finish(self, show: Callable[..., None] = lambda done, total: None) -> dict[str, Any]:
         """Waits for the end, calling `show(done, total=total)` meanwhile, and then closes."""
@@ -71,6 +71,7 @@ class Study(Ticking):
 
     def close(self) -> None:
         self._workers.close()
+        self.folder.close()
 
     def _submit(self) -> None:
         tasks = self.folder.tasks()

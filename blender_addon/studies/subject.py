@@ -4,7 +4,7 @@ import hashlib
 import pickle
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import bpy
@@ -14,13 +14,16 @@ from bridge.errors import InputError
 from bridge.events import Action
 from bridge.project import Project
 from bridge.recording import read_recording
-from simcore import validate
+from simcore.model import REVISION
+from simcore.results import other_model, this_model
 from simcore.study import StudyFolder
 from simcore.study.folder import SITE
 
 from ..navigation.geometry import Geometry
+from ..run.script import Script
+from ..run.site import read_runnable
 from ..scene.files import open_site, save_site
-from ..scene.read import read_meshes, read_project
+from ..scene.read import read_meshes
 from . import RELEASE
 
 
@@ -31,13 +34,13 @@ class Subject:
     digest: str
     packed: bytes
     """All that a worker needs, so that it reads no file. See `replicate.Replicator`."""
+    note: str = ""
+    """What the user should know before reading the result."""
 
 
 def of_scene(scene: bpy.types.Scene, actions: Iterable[Action] = ()) -> Subject:
-    """Every replication replays the actions, other than being stopped."""
-    project, script = read_project(scene), tuple(action for action in actions if action.action != "stop")
-    if faults := validate.missing(project) + validate.faults(project):
-        raise InputError(*faults)
+    """Every replication replays the actions."""
+    project, script = read_runnable(scene), tuple(actions)
     shapes, grounds = read_meshes(scene)
     deciding = (RELEASE, encode(project), *map(encode, script), Geometry(project, shapes, grounds).digest)
     digest = hashlib.sha256("\n".join(deciding).encode()).hexdigest()[:32]
@@ -48,13 +51,25 @@ def of_path(path: Path) -> Subject:
     """Opens a site's file, or a run folder's site. A run brings its actions."""
     if not path.is_dir():
         return of_scene(open_site(path))
-    actions = read_recording(path).actions
-    return of_scene(open_site(path / SITE), actions)
+    recording = read_recording(path)
+    subject = of_scene(open_site(path / SITE), Script.of_recording(path, recording).actions)
+    return replace(subject, note=studied_again(path, recording.header.model_revision))
+
+
+def studied_again(run: object, revision: int) -> str:
+    """Return what to say about studying a run of this revision of the model, or "" if that is the present one."""
+    if revision == REVISION:
+        return ""
+    return f"{other_model(run, revision)} Its site and actions are run again with {this_model(revision)}."
 
 
 def open_folder(subject: Subject, path: Path, seeds: range, sampled: int = 0) -> StudyFolder:
     """While the subject's site is the open file: the folder gets a copy, from which any replication can be run."""
     folder = StudyFolder(path, subject.project, subject.script, subject.digest, seeds, sampled)
     if not (path / SITE).exists():
-        save_site(path / SITE, copy=True)
+        try:
+            save_site(path / SITE, copy=True)
+        except InputError:
+            folder.close()
+            raise
     return folder

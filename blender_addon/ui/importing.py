@@ -95,7 +95,7 @@ class CRANEWAY_OT_import_chosen(InObjectMode, bpy.types.Operator):
 
 
 class CRANEWAY_OT_export_tables(bpy.types.Operator):
-    """Write the site's tables to a folder, replacing any that are there"""
+    """Write the site's tables to a folder. Your own files of the same names move to a subfolder"""
 
     bl_idname = "craneway.export_tables"
     bl_label = "Export Tables"

@@ -16,7 +16,7 @@ from bridge.errors import InputError
 from bridge.events import Problem
 from bridge.project import MONTHS, Point3
 from bridge.timeline import Timeline
-from simcore.results import REPORT, findings, lifts_made, moves_made, summarise, write_results
+from simcore.results import REPORT, findings, lifts_made, moves_made, summarise, unchecked_words, write_results
 
 from ..live import current
 from ..scene.frame import Frame
@@ -206,8 +206,8 @@ def _draw_figures(layout: UILayout, timeline: Timeline, summary: dict[str, Any])
     for label, text in figures.items():
         if text:
             labelled(column, label, 0.3).label(text=text, translate=False)
-    if unchecked := len(summary["unchecked_lifts"]):
-        paragraph(layout, f"Lifts not fully checked: {unchecked:,}", "INFO")
+    if unchecked := unchecked_words(len(summary["unchecked_lifts"])):
+        paragraph(layout, unchecked, "ERROR")
 
 
 def _draw_list(layout: UILayout, timeline: Timeline, entries: list[Entry], options: Any) -> None:

@@ -38,7 +38,8 @@ class _ActsOnRun:
         if not (run := current.owned()):
             cls.poll_message_set("It needs a run of your own, on the site as it was run")
             return False
-        cls.poll_message_set(wording.COMPLETE)
+        if run.is_at_the_finish:
+            cls.poll_message_set(wording.too_late(run.timeline))
         return not run.is_at_the_finish
 
 

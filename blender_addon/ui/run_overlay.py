@@ -53,6 +53,8 @@ def _lines(run: ShownRun) -> Iterator[tuple[str, Colour]]:
         yield f"Paused. {owned.prompt.message}", rgba(_COLOURS["warning"])
     elif remarks.is_fresh:
         yield remarks.text, rgba(_COLOURS[remarks.level])
+    elif run.is_at_the_finish:
+        yield wording.complete(run.timeline), rgba(_COLOURS["info"])
 
 
 def _lighter(colour: Colour) -> Colour:

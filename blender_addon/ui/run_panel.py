@@ -45,6 +45,8 @@ class CRANEWAY_PT_run(SidebarPanel, bpy.types.Panel):
         if run:
             _draw_actions(layout, context)
         _draw_remark(layout)
+        if run:
+            _draw_standing_notes(layout, run)
         if run and run.has_begun:
             _draw_problems(layout, run)
             _draw_what_next(layout, run)
@@ -90,6 +92,14 @@ def _draw_remark(layout: Layout) -> None:
         paragraph(layout, line, _ICONS[remarks.level], remarks.level == "error")
     if len(lines) > _LINES_SHOWN:
         paragraph(layout, f"Check Site lists {len(lines) - _LINES_SHOWN} more.")
+
+
+def _draw_standing_notes(layout: Layout, run: ShownRun) -> None:
+    """Draw what stays true of the run after the remark about it has gone."""
+    if run.is_at_the_finish and not remarks.text:
+        paragraph(layout, f"{wording.complete(run.timeline)}.", "INFO")
+    if (owned := current.owned()) and (note := owned.remade or wording.before_remaking(run.header.model_revision)):
+        paragraph(layout, note, "ERROR")
 
 
 def _draw_problems(layout: Layout, run: ShownRun) -> None:

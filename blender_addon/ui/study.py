@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Callable
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,19 +14,21 @@ from bpy.types import Context
 
 from bridge.errors import InputError
 from simcore.results import REPORT
-from simcore.study import MOST_REPLICATIONS, SAMPLED_SEEDS, headlines
+from simcore.study import MOST_REPLICATIONS, SAMPLED_SEEDS, headlines, verdicts
 
 from ..live import current
-from ..studies.comparison import Comparison, verdicts
+from ..run.script import Script
+from ..studies.comparison import Comparison
 from ..studies.cores import Cores
 from ..studies.study import Study, Ticking
-from ..studies.subject import of_scene, open_folder
+from ..studies.subject import of_scene, open_folder, studied_again
 from .results import open_page
 from .run_controls import NeedsSite
 from .run_options import options
 from .sidebar import SidebarPanel, paragraph
 
 _TICK_S = 0.1
+_LINES_SHOWN = 12
 
 
 @dataclass
@@ -37,6 +40,8 @@ class State:
     digest: str = ""
     summary: dict[str, Any] | None = None
     message: str = ""
+    note: str = ""
+    """What to know before reading the result."""
 
 
 state = State()
@@ -71,8 +76,11 @@ def _redraw() -> None:
             region.tag_redraw()
 
 
-def _begin(operator: bpy.types.Operator, context: Context, make: Callable[[range], Ticking]) -> set[str]:
+def _begin(
+    operator: bpy.types.Operator, context: Context, make: Callable[[range], Ticking], note: str = ""
+) -> set[str]:
     _end()
+    state.note = note
     current.reset(context.scene)
     try:
         state.study = make(range(options().seed, options().seed + context.window_manager.craneway_study_runs))
@@ -96,7 +104,11 @@ class CRANEWAY_OT_study(NeedsSite, bpy.types.Operator):
             subject = of_scene(context.scene)
             # Named for what it studies, so that the same site resumes and a changed one starts afresh.
             state.folder, state.digest = options().runs_folder() / f"study-{subject.digest[:8]}", subject.digest
-            return Study(open_folder(subject, state.folder, seeds, SAMPLED_SEEDS), Cores(subject.packed))
+            with ExitStack() as unless_started:
+                folder = unless_started.enter_context(closing(open_folder(subject, state.folder, seeds, SAMPLED_SEEDS)))
+                study = Study(folder, Cores(subject.packed))
+                unless_started.pop_all()
+            return study
 
         return _begin(self, context, make)
 
@@ -115,15 +127,18 @@ class CRANEWAY_OT_compare(bpy.types.Operator):
     def execute(self, context: Context) -> set[str]:
         run = current.owned()
         assert run
-        base = {"earlier run": run.earlier_timeline.actions} if run.earlier_timeline else {"as planned": []}
 
         def make(seeds: range) -> Comparison:
-            scripts = base | {"this run": run.timeline.actions}
-            plans = {name: of_scene(context.scene, actions) for name, actions in scripts.items()}
+            if run.earlier and run.earlier_timeline:
+                scripts = {"earlier run": Script.of_run(run.earlier, run.project, run.earlier_timeline.actions)}
+            else:
+                scripts = {"as planned": Script()}
+            scripts["this run"] = Script.of_run(run.folder, run.project, run.timeline.actions)
+            plans = {name: of_scene(context.scene, script.actions) for name, script in scripts.items()}
             state.folder = options().runs_folder() / "-".join(["compare", *(s.digest[:8] for s in plans.values())])
             return Comparison(state.folder, plans.items(), seeds, Cores)
 
-        return _begin(self, context, make)
+        return _begin(self, context, make, studied_again(run.folder.name, run.header.model_revision))
 
 
 class CRANEWAY_OT_cancel_study(bpy.types.Operator):
@@ -202,8 +217,11 @@ class CRANEWAY_PT_study(SidebarPanel, bpy.types.Panel):
             paragraph(layout, line, "INFO")
         if summary := state.summary:
             box = layout.box()
-            for line in verdicts(summary) if "differences" in summary else headlines(summary):
+            lines = list(verdicts(summary) if "differences" in summary else headlines(summary))
+            for line in filter(None, (state.note, *lines[:_LINES_SHOWN])):
                 paragraph(box, line)
+            if len(lines) > _LINES_SHOWN:
+                paragraph(box, f"The report has {len(lines) - _LINES_SHOWN} more.")
             layout.operator("craneway.open_study", icon="URL")
             row = layout.row(align=True)
             for name, finish in summary.get("finish", {}).items():

@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from bridge.project import MONTHS
 
+from ..results import with_unchecked
 from ..tables.text import write_bytes
 
 DISCLAIMER = "This is a simulation for planning. It does not replace an engineered lift plan."
@@ -59,5 +60,5 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     finalize=lambda value: printable(value) if type(value) is str else value,
 )
-_templates.filters.update(day=day, minute=minute, number=number, count=count)
+_templates.filters.update(day=day, minute=minute, number=number, count=count, with_unchecked=with_unchecked)
 _templates.globals.update(static=_static, plotly_js=_plotly_js, disclaimer=DISCLAIMER)

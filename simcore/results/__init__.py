@@ -3,8 +3,10 @@
 from .clear_ground import keep_clear, weeks
 from .folder import REPORT, RESULTS, ROUTES, write_results
 from .hours import Cost, Spell, crane_cost, crane_hours, spells, total_cost
+from .script import added_live, in_order, is_record_of, not_taken
 from .summary import Finding, findings, summarise
-from .work import lifts_made, moves_made, status, track_driven, travel_m, unchecked
+from .wording import made_again, other_model, qualified, this_model, unchecked_words, with_unchecked
+from .work import lifts_made, moves_made, status, track_driven, travel_m, unchecked, unchecked_lifts
 
 __all__ = [
     "REPORT",
@@ -13,19 +15,30 @@ __all__ = [
     "Cost",
     "Finding",
     "Spell",
+    "added_live",
     "crane_cost",
     "crane_hours",
     "findings",
+    "in_order",
+    "is_record_of",
     "keep_clear",
     "lifts_made",
+    "made_again",
     "moves_made",
+    "not_taken",
+    "other_model",
+    "qualified",
     "spells",
     "status",
     "summarise",
+    "this_model",
     "total_cost",
     "track_driven",
     "travel_m",
     "unchecked",
+    "unchecked_lifts",
+    "unchecked_words",
     "weeks",
+    "with_unchecked",
     "write_results",
 ]

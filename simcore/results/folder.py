@@ -28,7 +28,7 @@ def write_results(folder: Path) -> dict[str, Any]:
         register = make(timeline)
         write_csv(folder / f"{name}.csv", register.columns, register.rows)
     write_actions(folder / "actions.csv", timeline.project, timeline.actions)
-    summary = {**summarise(timeline), "seed": recording.header.seed}
+    summary = {**summarise(timeline), "seed": recording.header.seed, "model_revision": recording.header.model_revision}
     write_json(folder / "summary.json", summary)
     write_report(folder, recording.header, timeline, summary)
     return summary

@@ -8,7 +8,7 @@ from bridge.project import Crane, Project
 from bridge.timeline import Timeline
 
 from .hours import crane_cost, crane_hours, teardowns
-from .work import lifts_made, moves_made, status, unchecked
+from .work import lifts_made, moves_made, status, unchecked_lifts
 
 FORMAT_VERSION = 1
 _SEVERITIES = ("stop", "warning", "note")
@@ -72,7 +72,7 @@ def summarise(timeline: Timeline) -> dict[str, Any]:
         "currency": project.settings.currency,
         "problems": [_of_finding(project, finding) for finding in findings(timeline)],
         "critical_lifts": [id for id, lift in lifts.items() if lift.critical],
-        "unchecked_lifts": {id: list(checks) for id, lift in lifts.items() if (checks := unchecked(lift))},
+        "unchecked_lifts": {id: list(checks) for id, checks in unchecked_lifts(timeline).items()},
         "cranes": cranes,
     }
 

@@ -47,6 +47,11 @@ def unchecked(lift: Lift) -> tuple[str, ...]:
     return tuple(check for check, figure in figures.items() if figure is None)
 
 
+def unchecked_lifts(timeline: Timeline) -> dict[str, tuple[str, ...]]:
+    """Return the lifts made that were not fully checked, by module, each with the checks that it lacks."""
+    return {id: checks for id, lift in lifts_made(timeline).items() if (checks := unchecked(lift))}
+
+
 def _until(track: Sequence[Waypoint], end_s: int) -> tuple[Waypoint, ...]:
     past = tuple(waypoint for waypoint in track if waypoint.time_s <= end_s)
     if len(past) == len(track) or past[-1].time_s == end_s:

@@ -1,10 +1,10 @@
 """Many runs of one site: what is kept of each, their statistics, and comparisons on paired seeds."""
 
 from .comparison import write_comparison
-from .folder import MOST_REPLICATIONS, SAMPLED_SEEDS, StudyFolder
+from .folder import MOST_REPLICATIONS, SAMPLED_SEEDS, StudyFolder, folder_for_this_model
 from .replication import Replication, Task, replication_of
 from .sampled import SampledTravel
-from .wording import headlines
+from .wording import headlines, verdicts
 
 __all__ = [
     "MOST_REPLICATIONS",
@@ -13,7 +13,9 @@ __all__ = [
     "SampledTravel",
     "StudyFolder",
     "Task",
+    "folder_for_this_model",
     "headlines",
     "replication_of",
+    "verdicts",
     "write_comparison",
 ]

@@ -9,10 +9,10 @@ from bridge.project import Project
 
 from ..results.folder import REPORT, write_json
 from ..tables import write_csv
+from . import wording
 from .replication import Replication
 from .statistics import Estimate, mean
 from .summary import FORMAT_VERSION, as_json, summarise_study
-from .wording import when
 
 DIFFERENCES = "differences.csv"
 Runs = tuple[Project, Sequence[Replication]]
@@ -53,7 +53,7 @@ def write_comparison(folder: Path, plans: Mapping[str, Runs]) -> dict[str, Any]:
     }
     write_json(folder / "summary.json", summary)
     data = {"plans": [{"name": name, **finish_curve(runs)} for name, runs in plans.items()], "pairs": [*pairs.items()]}
-    write_page(folder / REPORT, "study/comparison.html", summary=summary, when=when, data=data)
+    write_page(folder / REPORT, "study/comparison.html", summary=summary, when=wording.when, wording=wording, data=data)
     return summary
 
 

@@ -1,6 +1,7 @@
 """A study's folder. Each replication is appended to its journal when it ends, so an interrupted study resumes."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,15 +11,18 @@ from bridge.errors import InputError
 from bridge.events import Action
 from bridge.project import Project
 
+from ..folders import FolderLock, remade_beside, writing
+from ..model import REVISION
+from ..results import made_again, other_model
 from ..results.folder import REPORT, write_json
 from ..tables import write_actions, write_csv
 from ..tables.text import write_bytes
+from . import wording
 from .comparison import finish_curve
 from .gev import Gev, fit
 from .replication import Replication, Task
 from .summary import FORMAT_VERSION, summarise_study
 from .travel import summarise_travel, travel_charts
-from .wording import when
 
 JOURNAL, SITE = "study.jsonl", "site.blend"
 MOST_REPLICATIONS = 100_000
@@ -37,12 +41,32 @@ class _Format:
 @dataclass(frozen=True)
 class _Header(_Format):
     digest: str
+    model_revision: int = 1
+
+
+def folder_for_this_model(path: Path) -> tuple[Path, str]:
+    """Return the folder in which to make a study or comparison, and what to tell the user if that is not `path`.
+
+    Replications by two revisions of the model are never mixed, so a folder of another revision is left as it is.
+    """
+    for journal in [path / JOURNAL] if (path / JOURNAL).exists() else _journals_of_plans(path):
+        with suppress(ValueError, OSError), journal.open("rb") as lines:  # `StudyFolder` says what is wrong with it
+            header = decode(lines.readline(), _Header)
+            if header.format_version <= FORMAT_VERSION and header.model_revision != REVISION:
+                return remade_beside(path), made_again(path, header.model_revision, remade_beside(path))
+    return path, ""
+
+
+def _journals_of_plans(path: Path) -> list[Path]:
+    """Return the journals of a comparison, whose plans' folders are named "1-base" and so on."""
+    return sorted(path.glob(f"[0-9]*-*/{JOURNAL}"))
 
 
 class StudyFolder:
     """The replications of `seeds`, and the first `sampled` of them again with sampled travel.
 
     `digest` stands for all that decides a run but its seed. A folder never mixes the runs of two digests.
+    It is locked until `close`.
     """
 
     def __init__(
@@ -51,13 +75,19 @@ class StudyFolder:
         self.path, self.project = path, project
         self._script, self._seeds, self._sampled = script, seeds, seeds[:sampled]
         self._journal = path / JOURNAL
-        header = _Header(FORMAT_VERSION, digest)
-        if not self._journal.exists():
-            if taken := [name for name in _WRITTEN if (path / name).exists()]:
-                raise InputError(f"{path} is not a study's folder, and a study would replace its {taken[0]}")
-            write_bytes(self._journal, f"{encode(header)}\n".encode())
-        self._done = {each.task: each for each in self._read(header)}
-        write_actions(path / "actions.csv", project, script)
+        header = _Header(FORMAT_VERSION, digest, REVISION)
+        with ExitStack() as unless_opened:
+            self._lock = unless_opened.enter_context(FolderLock(path))
+            if not self._journal.exists():
+                if taken := [name for name in _WRITTEN if (path / name).exists()]:
+                    raise InputError(f"{path} is not a study's folder, and a study would replace its {taken[0]}")
+                write_bytes(self._journal, f"{encode(header)}\n".encode())
+            self._done = {each.task: each for each in self._read(header)}
+            write_actions(path / "actions.csv", project, script)
+            unless_opened.pop_all()
+
+    def close(self) -> None:
+        self._lock.release()
 
     @property
     def replications(self) -> list[Replication]:
@@ -78,7 +108,8 @@ class StudyFolder:
         return task in self._done
 
     def add(self, replication: Replication) -> None:
-        with self._journal.open("a", encoding="utf-8", newline="\n") as journal:
+        advice = "The study can be resumed once that is put right"
+        with writing(self._journal, advice), self._journal.open("a", encoding="utf-8", newline="\n") as journal:
             journal.write(encode(replication) + "\n")
         self._done[replication.task] = replication
 
@@ -98,7 +129,8 @@ class StudyFolder:
             "study/report.html",
             project=project,
             summary=summary,
-            when=when,
+            when=wording.when,
+            wording=wording,
             replications=routed,
             inputs=basis.inputs(project),
             actions=[(action.time_s, basis.told(action)) for action in self._script],
@@ -114,11 +146,12 @@ class StudyFolder:
             (
                 *(each.task.seed, each.status, self.project.moment(each.finish_s), each.travel_m),
                 *(each.cost, each.modules_set, ";".join(each.trapped), each.problem),
+                *(each.unchecked, "; ".join(each.not_done)),
             )
             for each in replications
         )
         columns = ("seed", "status", "finish", "travel_m", "cost", "modules_set", "trapped", "problem")
-        write_csv(self.path / "replications.csv", columns, rows)
+        write_csv(self.path / "replications.csv", (*columns, "unchecked_lifts", "actions_not_done"), rows)
 
     def _read(self, header: _Header) -> Iterator[Replication]:
         """A line that a crash cut short is dropped, and its replication is made again."""
@@ -129,6 +162,8 @@ class StudyFolder:
             if (version := decode(first, _Format).format_version) > FORMAT_VERSION:
                 found = f"{self._journal} has format {version}"
                 raise InputError(f"{found}, from a newer Craneway; this one reads up to {FORMAT_VERSION}")
+            if (revision := decode(first, _Header).model_revision) != REVISION:
+                raise InputError(f"{other_model(self.path, revision)} Choose a new folder")
             if decode(first, _Header) != header:
                 raise InputError(
                     f"{self.path} holds a study of another site, of this one before it was changed, or by another "

@@ -1,11 +1,12 @@
 """What a study keeps of one run. The run itself can be made again from its seed."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bridge.events import Status
+from bridge.events import Action, Status
 from bridge.timeline import Timeline
 
-from ..results import crane_cost, crane_hours, findings, moves_made, status
+from ..results import crane_cost, crane_hours, findings, moves_made, not_taken, status, unchecked_lifts
 from ..results.hours import CAUSES, teardowns
 from .gev import Gev
 
@@ -36,9 +37,13 @@ class Replication:
     """What stopped it, if it is blocked."""
     journeys: tuple[tuple[int, float], ...]
     """The start and the length of each move, other than giving way."""
+    unchecked: int = 0
+    """How many of its lifts were not fully checked."""
+    not_done: tuple[str, ...] = ()
+    """For each scripted action that was never taken, the message that says why."""
 
 
-def replication_of(task: Task, timeline: Timeline) -> Replication:
+def replication_of(task: Task, timeline: Timeline, script: Sequence[Action] = ()) -> Replication:
     cranes, hours, moves = timeline.project.cranes, crane_hours(timeline), moves_made(timeline)
     stops = [finding for finding in findings(timeline) if finding.problem.severity == "stop"]
     shut_in = {finding.problem.crane for finding in stops if finding.cleared_s != finding.raised_s}
@@ -55,4 +60,15 @@ def replication_of(task: Task, timeline: Timeline) -> Replication:
         last_crane=last_lift.crane if last_lift else "",
         problem=next((finding.problem.message for finding in stops if finding.cleared_s is None), ""),
         journeys=tuple((move.start_s, round(move.distance_m, 1)) for move in moves if move.purpose != "give way"),
+        unchecked=len(unchecked_lifts(timeline)),
+        not_done=tuple(_not_done(timeline, script)),
     )
+
+
+def _not_done(timeline: Timeline, script: Sequence[Action]) -> Iterator[str]:
+    """The model reports the actions that it refused, but never hears of those that are due after the finish."""
+    yield from (each.message for each in timeline.open_problems(timeline.end_s) if each.id.startswith("refused "))
+    for action in not_taken(script, timeline.actions) if timeline.status == "complete" else ():
+        if action.time_s >= timeline.end_s:
+            what = f"{action.intent or action.action} {action.target}".strip()
+            yield f'"{what}" on {timeline.project.day(action.time_s)} was not done: the run had ended by then'

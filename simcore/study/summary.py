@@ -9,6 +9,7 @@ from typing import Any
 
 from bridge.project import Project
 
+from ..model import REVISION
 from ..results.hours import CAUSES
 from .replication import Replication
 from .statistics import Estimate, linear_correlation, percentile, proportion
@@ -26,6 +27,7 @@ def summarise_study(project: Project, replications: Sequence[Replication]) -> di
     never = [math.inf] * (count - len(complete))
     finishes_s, costs = [each.finish_s for each in complete] + never, [each.cost for each in complete] + never
     seeds = {float(each.finish_s): each.task.seed for each in reversed(complete)}
+    unchecked = [each.unchecked for each in complete]
 
     def finish(percent: int) -> dict[str, Any]:
         estimate = percentile(finishes_s, percent)
@@ -34,11 +36,16 @@ def summarise_study(project: Project, replications: Sequence[Replication]) -> di
 
     return {
         "format_version": FORMAT_VERSION,
+        "model_revision": REVISION,
         "site": project.settings.name,
         "start": project.settings.start.isoformat(),
         "replications": count,
         "first_seed": replications[0].task.seed,
         "complete": len(complete),
+        "unchecked_lifts": {"least": min(unchecked, default=0), "most": max(unchecked, default=0)},
+        "actions_not_done": [
+            {"seed": each.task.seed, "message": message} for each in replications for message in each.not_done
+        ],
         "finish": {f"p{percent}": finish(percent) for percent in PERCENTS},
         "cost": {f"p{percent}": as_json(percentile(costs, percent)) for percent in PERCENTS},
         "currency": project.settings.currency,

@@ -9,6 +9,8 @@ from bridge.events import Action, Event, ModuleState, Problem
 from bridge.project import Project
 from bridge.timeline import Timeline
 
+from ..results import qualified, unchecked_lifts
+
 _MOST_PROBLEMS = 5
 _STYLES = {"lifting": "green", "travelling": "cyan", "rigging": "cyan", "waiting for way": "red", "broken down": "red"}
 
@@ -45,7 +47,10 @@ def board(timeline: Timeline, time_s: int, note: str = "") -> Group:
         doing = Text.assemble((state.activity, _STYLES.get(state.activity, "")), " ", (printable(state.why), "dim"))
         cranes.add_row(Text(printable(id)), doing, str(lifts), *(f"{n:.0f}" for n in (driven_m, pose.x_m, pose.y_m)))
     stops = [problem for problem in timeline.open_problems(time_s) if problem.severity == "stop"]
-    return Group(Text(), top, cranes, *(Text(printable(problem.message), "red") for problem in stops[:_MOST_PROBLEMS]))
+    lines = [Text(printable(problem.message), "red") for problem in stops[:_MOST_PROBLEMS]]
+    if timeline.status == "complete" and unchecked_lifts(timeline):
+        lines.append(Text(qualified("Complete", timeline), "yellow"))
+    return Group(Text(), top, cranes, *lines)
 
 
 def _clock(project: Project, time_s: int) -> str:

@@ -52,7 +52,7 @@ def test_each_step_is_the_next_thing_that_a_crane_does(planner):
         planner.catch_up()
         times_s.append(run.time_s)
     assert times_s == [200, 200 + 4 * HOUR, 200 + 8 * HOUR, 400 + 8 * HOUR]
-    assert planner.told == "Complete on Mon 3 May 2027, 15:06."
+    assert planner.told == "Complete on Mon 3 May 2027, 15:06, with 2 lifts not fully checked."
     assert planner.place_of("M2") == (270, 80)
 
 

@@ -5,7 +5,9 @@ import pytest
 
 from blender_addon.live import current
 from blender_addon.run.direct import simulate
+from blender_addon.run.headless import Headless
 from blender_addon.run.site import read_geometry
+from blender_addon.scene.files import save_site
 from blender_addon.scene.read import objects_by_id
 from blender_addon.ui.run_options import options
 from bridge.recording import FILE_NAME, read_recording
@@ -71,7 +73,7 @@ def test_nothing_can_be_done_at_the_finish(planner):
     planner.start()
     planner.finish()
     planner.drop("Trailer", 100, 100)
-    assert planner.told == "The run is complete. Go back to an earlier date first."
+    assert planner.told == "The run is complete, with 2 lifts not fully checked. Go back to an earlier date first."
     assert (planner.place_of("Trailer"), planner.folders()) == ((140, 15), ["run-001"])
     assert not ops.act.poll()
     assert not ops.branch.poll()
@@ -122,6 +124,24 @@ def test_a_run_that_broke_off_runs_on_to_the_same_log(planner):
     planner.catch_up()
     planner.finish()
     assert (run.folder.name, (run.folder / FILE_NAME).read_bytes()) == ("run-002", whole)
+
+
+def test_a_branch_keeps_the_actions_that_were_given_and_forgets_the_users_later_ones(planner, tmp_path):
+    planner.build()
+    save_site(tmp_path / "site.blend")
+    (tmp_path / "do.csv").write_text("time,action,target\n2027-05-03T08:00,stop,\n2027-05-03T12:00,break down,C1\n")
+    Headless().run(tmp_path / "site.blend", planner.runs / "given", actions=tmp_path / "do.csv")
+    run = planner.open(planner.runs / "given")
+    run.seek(HOUR)
+    planner.tick()
+    planner.drop("Trailer", 100, 100)
+    assert [action.intent for action in planner.finish().actions] == ["relocate", "break down"]
+    assert planner.told.startswith("Complete on Mon 3 May 2027, 23:06, with 2 lifts not fully checked")
+    for time_s, intents in ((2 * HOUR, ["relocate", "break down"]), (60, ["break down"])):
+        run.seek(time_s)
+        ops.branch()
+        planner.catch_up()
+        assert [action.intent for action in planner.finish().actions] == intents
 
 
 def test_keep_as_plan_makes_dated_facilities_that_give_the_same_dates(planner, scene):

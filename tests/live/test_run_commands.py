@@ -17,12 +17,16 @@ from blender_addon.run.owner import Owner
 from blender_addon.run.site import read_geometry
 from blender_addon.scene.build import build_site
 from blender_addon.scene.files import save_site
+from bridge.errors import InputError
 from bridge.events import Action
 from bridge.recording import FILE_NAME, read_recording
+from simcore.folders import is_in_use
+from simcore.results import RESULTS
 from simcore.tables import write_actions
 from tests import sites
 from tests.command import craneway
 from tests.live.planner import GATE, YARD
+from tests.live.test_live_faults import disk_full_at
 from tests.sites import HOUR
 
 BUSY = replace(
@@ -93,6 +97,54 @@ def test_bad_input_is_named_and_nothing_is_written(site, tmp_path, monkeypatch, 
     assert frame.run(frame.parse(words.split())) == 2
     assert message in capsys.readouterr().err
     assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before
+
+
+def test_a_folder_is_refused_while_another_run_has_it_and_is_free_once_that_is_killed(site, tmp_path, capsys):
+    folder, words = tmp_path / "run", ["run", str(site), "-o", str(tmp_path / "run")]
+    hold = "import pathlib, sys, simcore.folders as f; lock = f.FolderLock(pathlib.Path(sys.argv[1])); print(); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-uc", hold, folder], **pipes) as other:
+        other.stdout.readline()
+        assert frame.run(frame.parse(words)) == 2
+        assert f"{folder} is in use by another run or study" in capsys.readouterr().err
+        other.kill()
+    assert frame.run(frame.parse(words)) == 0
+    assert capsys.readouterr().out.splitlines()[0].endswith("of travel, with 4 lifts not fully checked")
+    assert {path.name for path in folder.iterdir()} == {*RESULTS, FILE_NAME, "site.blend"}
+    assert "May 2027, with 4 lifts not fully checked." in (folder / "report.html").read_text()
+
+
+def test_a_live_run_has_its_folder_until_it_is_over(planner):
+    folder = planner.start().folder
+    with pytest.raises(InputError, match="is in use"):
+        Headless().resume(folder)
+    planner.finish()
+    assert not is_in_use(folder)
+
+
+def test_a_full_disk_names_the_file_and_leaves_the_folder_as_it_was(site, tmp_path):
+    def contents():
+        return {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
+
+    folder = tmp_path / "run"
+    for _ in ("empty", "with an earlier run"):
+        before = contents()
+        with disk_full_at(20_000), pytest.raises(InputError, match=r"site\.blend cannot be written: File") as raised:
+            Headless().run(site, folder)
+        assert str(raised.value).startswith(str(folder))
+        assert contents() == before
+        assert Headless().run(site, folder).summary["status"] == "complete"
+
+
+def test_a_run_that_fills_the_disk_names_its_recording_and_is_resumed(site, tmp_path):
+    (folder := tmp_path / "run").mkdir()
+    site = site.rename(folder / "site.blend")
+    with disk_full_at(200), pytest.raises(InputError, match=r"events\.jsonl cannot be written"):
+        Headless().run(site, folder)
+    assert list(folder.iterdir()) == [site]
+    with disk_full_at(4000), pytest.raises(InputError, match=r"events\.jsonl cannot be written: .* can be resumed"):
+        Headless().run(site, folder)
+    assert Headless().resume(folder).summary["status"] == "complete"
 
 
 @pytest.mark.slow

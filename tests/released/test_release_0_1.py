@@ -12,14 +12,21 @@ from pathlib import Path
 import bpy
 import pytest
 
+from blender_addon.cli import frame
+from blender_addon.film.brief import Brief
+from blender_addon.film.captions import lines_of
+from blender_addon.live import current
 from blender_addon.scene.files import open_site, save_site
 from blender_addon.scene.read import read_meshes, read_project
 from bridge.events import Action
 from bridge.project import Box, ChartCell, Holiday, Shift
 from bridge.recording import read_recording
+from bridge.timeline import Timeline
+from simcore.model import REVISION
 from simcore.results import RESULTS
 from simcore.tables import read_actions, read_site
 from tests.command import craneway
+from tests.live.planner import Planner
 
 RELEASED = Path(__file__).parent / "0.1"
 HOUR = 3600
@@ -87,6 +94,7 @@ def test_the_results_are_made_again_from_the_recording(copy):
     assert {path.name for path in run.iterdir()} == {*RESULTS, "events.jsonl", "site.blend"}
     summary = json.loads((run / "summary.json").read_text())
     assert (summary["status"], summary["finish"], summary["seed"]) == ("complete", "2027-05-07T11:19:57", 7)
+    assert summary["model_revision"] == 1
     assert (summary["modules_set"], summary["travel_m"], summary["cost"]) == (4, 517.944, 70882.88)
     assert rows(run / "lifts.csv", "module", "crane", "pad", "start", "end") == [
         ("M4", "C2", "P3", "2027-05-03T07:01:05", "2027-05-03T09:01:05"),
@@ -103,6 +111,51 @@ def test_its_actions_are_replayed(copy):
     done = craneway("run", "run/site.blend", "--actions", "run/actions.csv", "-o", "again", "--seed", 7, cwd=copy)
     assert done.returncode == 0, done.stderr
     assert read_recording(copy / "again").actions == ACTIONS
+
+
+def contents_of(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize(
+    ("words", "made"),
+    [
+        ("resume run", f"run-model-{REVISION}"),
+        pytest.param("study run -n 1 --sampled 0 -o study", "study", marks=pytest.mark.slow),
+    ],
+)
+def test_a_command_says_that_the_run_is_made_again_and_leaves_it_as_it_is(copy, monkeypatch, capsys, words, made):
+    monkeypatch.chdir(copy)
+    before = contents_of(copy / "run")
+    assert frame.run(frame.parse(words.split())) in (0, 1)
+    told = capsys.readouterr().err
+    assert told.startswith(f"run was made with an older model (revision 1; this Craneway has {REVISION}).")
+    assert "with the newer model" in told
+    assert json.loads((copy / made / "summary.json").read_text())["model_revision"] == REVISION
+    assert contents_of(copy / "run") == before
+
+
+def test_the_sidebar_shows_the_run_as_it_was_and_says_that_a_branch_is_made_again(copy):
+    before, planner = contents_of(copy / "run"), Planner(copy)
+    open_site(copy / "run" / "site.blend")
+    try:
+        run = planner.open(copy / "run")
+        assert run.project.moment(run.timeline.end_s) == datetime(2027, 5, 7, 11, 19, 57)
+        run.seek(2 * HOUR)
+        bpy.ops.craneway.branch()
+        planner.catch_up()
+        assert "made again from the start with the newer model, in run-001" in run.remade
+    finally:
+        current.reset()
+    assert read_recording(copy / "run-001").header.model_revision == REVISION
+    assert contents_of(copy / "run") == before
+
+
+def test_its_film_has_its_recorded_lifts():
+    recording = read_recording(RELEASED / "run")
+    timeline, brief = Timeline(recording.header.project, recording.events), Brief()
+    lines = lines_of(timeline, brief.times(timeline), brief)
+    assert (lines.dates[-1], lines.counts[-1]) == ("7 May 2027", "4 of 4 modules set")
 
 
 def newer_blend(copy):
@@ -130,12 +183,9 @@ def newer_study(copy):
 
 @pytest.mark.parametrize("make", [newer_blend, newer_tables, newer_recording, newer_study])
 def test_a_newer_format_is_refused_and_left_as_it_is(copy, make):
-    def contents():
-        return {path: path.read_bytes() for path in copy.rglob("*") if path.is_file()}
-
     name, words = make(copy)
-    before = contents()
+    before = contents_of(copy)
     done = craneway(*words, cwd=copy)
     assert done.returncode == 2
     assert f"{name} has format 99, from a newer Craneway; this one reads up to" in " ".join(done.stderr.split())
-    assert contents() == before
+    assert contents_of(copy) == before

@@ -4,7 +4,11 @@ from dataclasses import replace
 import pytest
 
 from blender_addon.cli import frame
+from bridge.codec import decode
 from bridge.project import Box, Facility
+from simcore.folders import FolderLock
+from simcore.model import REVISION
+from simcore.study import Replication, headlines
 from tests.results.yard import table
 from tests.studies import avenue
 
@@ -32,6 +36,9 @@ def test_a_study_and_its_report(study, visit):
     assert summary["travel"]["sampled"]["pairs"] == 4
     assert summary["travel"]["sampled"]["days"]["value"] != 0
     page = visit(study / "report.html")
+    assert {row["unchecked_lifts"] for row in rows} == {"12"}
+    assert next(headlines(summary)) == "8 of 8 runs complete, with 12 lifts not fully checked"
+    assert "with 12 lifts not fully checked" in page.inner_text(".verdict")
     assert page.inner_text("#cost-p50") == f"{sorted(float(row['cost']) for row in rows)[3]:,.0f}"
     drawn = page.eval_on_selector_all(".js-plotly-plot", "charts => charts.map(chart => chart.id)")
     assert drawn == ["finishes", "costs", "drivers", "cdf", "pp", "trend"]
@@ -51,6 +58,41 @@ def test_an_interrupted_study_resumes(site, study, tmp_path, capsys):
     assert sorted((tmp_path / "study.jsonl").read_bytes().splitlines(keepends=True)) == sorted(lines)
     for name in ("replications.csv", "summary.json", "report.html"):
         assert (tmp_path / name).read_bytes() == (study / name).read_bytes()
+
+
+@pytest.mark.slow
+def test_an_action_that_a_seed_never_takes_is_reported(site, tmp_path, capsys, visit):
+    (tmp_path / "do.csv").write_text("time,action,target\n2027-06-07 01:00,release,M11\n2028-01-01,remove,Store\n")
+    assert craneway("run", site, "--actions", tmp_path / "do.csv", "-o", tmp_path / "run") == 0
+    capsys.readouterr()
+    assert craneway("compare", site, tmp_path / "run", "-n", 2, "--workers", 1, "-o", tmp_path / "both") == 0
+    told, study = capsys.readouterr().out, tmp_path / "both" / "2-run"
+    assert '2-run. Seeds 1, 2: "release M11" on 7 June 2027' in told
+    assert '2-run. Seeds 1, 2: "remove Store" on 1 January 2028' in told
+    assert [each["seed"] for each in summary_of(study)["actions_not_done"]] == [1, 1, 2, 2]
+    assert all("release M11" in row["actions_not_done"] for row in table(study / "replications.csv"))
+    for folder in (study, study.parent):
+        assert visit(folder / "report.html").locator(".not-done li").count() == 2
+
+
+def test_a_study_of_the_first_model_is_left_as_it_is_and_made_again_beside_it(site, study, tmp_path, capsys):
+    _, *lines = map(json.loads, (study / "study.jsonl").read_text().splitlines())
+    lines = [{"format_version": 1, "digest": "0" * 32}, {k: v for k, v in lines[0].items() if k != "unchecked"}]
+    (old := tmp_path / "old").mkdir()
+    (old / "study.jsonl").write_text(journal := "".join(json.dumps(line) + "\n" for line in lines))
+    assert decode(journal.splitlines()[1], Replication).not_done == ()
+    assert craneway("study", site, "-n", 1, "--sampled", 0, "-o", old) == 0
+    assert f"{old} was made with an older model (revision 1;" in capsys.readouterr().err
+    assert [path.read_text() for path in old.iterdir()] == [journal]
+    assert summary_of(tmp_path / f"old-model-{REVISION}")["model_revision"] == REVISION
+
+
+def test_a_folder_that_is_in_use_is_refused(site, tmp_path, capsys):
+    with FolderLock(tmp_path):
+        assert craneway("study", site, "-n", 2, "-o", tmp_path) == 2
+        assert craneway("compare", site, site, "-n", 2, "-o", tmp_path) == 2
+    assert capsys.readouterr().err.count("is in use by another run or study") == 2
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_folder_never_mixes_two_sites(study, tmp_path, capsys):

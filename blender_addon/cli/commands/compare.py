@@ -1,12 +1,13 @@
 """`craneway compare`: sites, or a run and its branches, on paired seeds."""
 
 import argparse
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from .. import output
 from ..frame import DONE, INCOMPLETE, Commands
-from .study import add_options, carry_out, hire, seeds_of
+from .study import add_options, carry_out, folder_of, hire, seeds_of
 
 
 def add_to(commands: Commands) -> None:
@@ -21,14 +22,20 @@ def run(arguments: argparse.Namespace) -> int:
     seeds = seeds_of(arguments)
 
     from simcore.results import REPORT
+    from simcore.study import verdicts
 
-    from ...studies.comparison import Comparison, verdicts
-    from ...studies.subject import of_path
+    from ...studies.comparison import Comparison
+    from ...studies.subject import Subject, of_path
 
-    paths = enumerate((arguments.base, *arguments.others), 1)
-    plans = ((f"{number}-{path.resolve().name.removesuffix('.blend')}", of_path(path)) for number, path in paths)
-    summary = carry_out(Comparison(arguments.output, plans, seeds, partial(hire, arguments)), arguments.output)
+    def plans() -> Iterator[tuple[str, Subject]]:
+        for number, path in enumerate((arguments.base, *arguments.others), 1):
+            subject = of_path(path)
+            output.warn(*filter(None, [subject.note]))
+            yield f"{number}-{path.resolve().name.removesuffix('.blend')}", subject
+
+    folder = folder_of(arguments)
+    summary = carry_out(Comparison(folder, plans(), seeds, partial(hire, arguments)), folder)
     for line in verdicts(summary):
         output.say(line)
-    output.say(f"Report: {arguments.output / REPORT}")
+    output.say(f"Report: {folder / REPORT}")
     return DONE if all(plan["complete"] for plan in summary["plans"].values()) else INCOMPLETE

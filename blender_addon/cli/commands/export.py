@@ -10,7 +10,14 @@ from ..frame import Commands
 def add_to(commands: Commands) -> None:
     parser = commands.add_parser("export", help="write a site's tables, which import to the same site")
     parser.add_argument("site", type=Path, metavar="SITE.blend")
-    parser.add_argument("-o", "--output", required=True, type=Path, metavar="FOLDER", help="its tables are replaced")
+    parser.add_argument(
+        "-o",
+        "--output",
+        required=True,
+        type=Path,
+        metavar="FOLDER",
+        help="your own files of the same names move to earlier/ in it",
+    )
     parser.set_defaults(run=run)
 
 

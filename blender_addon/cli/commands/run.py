@@ -79,12 +79,12 @@ def _carry_out(arguments: argparse.Namespace, work: Callable[["Headless"], "Outc
     with output.progress("Running", 1) as show:
         outcome = work(Headless(server, show, announce))
     output.warn(*outcome.remarks)
-    _tell(outcome.summary, arguments.output)
+    _tell(outcome.summary, outcome.folder)
     return DONE if outcome.summary["status"] == "complete" else INCOMPLETE
 
 
 def _tell(summary: dict, folder: Path) -> None:
-    from simcore.results import REPORT, ROUTES
+    from simcore.results import REPORT, ROUTES, with_unchecked
 
     when = summary["finish"][:16].replace("T", " ")
     figures = [
@@ -92,7 +92,8 @@ def _tell(summary: dict, folder: Path) -> None:
         f"{summary['travel_m']:,.0f} m of travel",
         *[f"{summary['cost']:,.0f} {summary['currency']}"] * bool(summary["cost"]),
     ]
-    output.say(f"{summary['status'].title()} on {when}: {', '.join(figures)}")
+    verdict = f"{summary['status'].title()} on {when}: {', '.join(figures)}"
+    output.say(with_unchecked(verdict, len(summary["unchecked_lifts"])))
     for problem in summary["problems"]:
         if problem["open"]:
             tell_problem(problem["severity"], problem["message"], problem["remedies"])

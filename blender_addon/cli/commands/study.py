@@ -1,6 +1,7 @@
 """`craneway study`: replications of one site."""
 
 import argparse
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,14 +44,15 @@ def run(arguments: argparse.Namespace) -> int:
     seeds, sampled = seeds_of(arguments), SAMPLED_SEEDS if arguments.sampled is None else arguments.sampled
     if sampled < 0:
         raise InputError(f"--sampled cannot be negative: {sampled}")
-    subject = of_path(arguments.site)
-    folder = open_folder(subject, arguments.output, seeds, sampled)
-    if done := len(folder.replications):
-        output.warn(f"Resuming {folder.path}: {done:,} of {arguments.count:,} replications are there already")
-    summary = carry_out(Study(folder, hire(arguments, subject.packed)), arguments.output)
+    subject, path = of_path(arguments.site), folder_of(arguments)
+    output.warn(*filter(None, [subject.note]))
+    with closing(open_folder(subject, path, seeds, sampled)) as folder:
+        if done := len(folder.replications):
+            output.warn(f"Resuming {path}: {done:,} of {arguments.count:,} replications are there already")
+        summary = carry_out(Study(folder, hire(arguments, subject.packed)), path)
     for line in headlines(summary):
         output.say(line)
-    output.say(f"Report: {arguments.output / REPORT}")
+    output.say(f"Report: {path / REPORT}")
     return DONE if summary["complete"] else INCOMPLETE
 
 
@@ -63,6 +65,15 @@ def seeds_of(arguments: argparse.Namespace) -> range:
     if arguments.workers is not None and not 1 <= arguments.workers <= 256:
         raise InputError(f"--workers must be from 1 to 256, not {arguments.workers:,}")
     return range(arguments.seed, arguments.seed + arguments.count)
+
+
+def folder_of(arguments: argparse.Namespace) -> Path:
+    """Return the folder for the results, and say why if it is not the one that was asked for."""
+    from simcore.study import folder_for_this_model
+
+    path, note = folder_for_this_model(arguments.output)
+    output.warn(*filter(None, [note]))
+    return path
 
 
 def hire(arguments: argparse.Namespace, packed: bytes) -> "Workers":

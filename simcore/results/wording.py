@@ -1,0 +1,45 @@
+"""What is said about a run wherever its result is shown, so that the terminal, the sidebar and the pages agree."""
+
+from bridge.timeline import Timeline
+
+from ..model import REVISION
+from .work import unchecked_lifts
+
+
+def unchecked_words(count: int, varies: bool = False) -> str:
+    """Return words such as "3 lifts not fully checked", or "" for none.
+
+    With `varies`, they are about several runs, and `count` is the most that any has.
+    """
+    return f"{'up to ' * varies}{count:,} lift{'s' * (count != 1)} not fully checked" if count else ""
+
+
+def with_unchecked(verdict: str, count: int, varies: bool = False) -> str:
+    """Add the unchecked lifts to words that call a run complete."""
+    return f"{verdict}, with {unchecked_words(count, varies)}" if count else verdict
+
+
+def qualified(verdict: str, timeline: Timeline) -> str:
+    """Add this run's unchecked lifts to words that call it complete."""
+    return with_unchecked(verdict, len(unchecked_lifts(timeline)))
+
+
+def other_model(name: object, revision: int) -> str:
+    """Return the sentence that begins every message about a run or study of another revision of the model."""
+    age = "an older" if revision < REVISION else "a newer"
+    return f"{name} was made with {age} model (revision {revision}; this Craneway has {REVISION})."
+
+
+def this_model(revision: int) -> str:
+    """Return what to call the present model, beside one of this revision."""
+    return "the newer model" if revision < REVISION else "this Craneway's model"
+
+
+def made_again(old: object, revision: int, new: object) -> str:
+    """Return what to say when `old` is made again in `new`, or "" if the present model made it."""
+    if revision == REVISION:
+        return ""
+    return (
+        f"{other_model(old, revision)} It is made again from the start with {this_model(revision)}, in {new}, so its "
+        f"dates may differ. {old} is left as it was."
+    )
