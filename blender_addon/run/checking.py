@@ -61,7 +61,7 @@ class Check:
             geometry = Geometry(project, *read_meshes(scene))
             yield from ((share, "Surveying") for share in geometry.survey())
         except InputError as error:
-            self.problems[:0] = [Problem("", fault) for fault in (*omitted, *error.faults)]
+            self.problems += [Problem("", fault) for fault in (*omitted, *error.faults)]
             self.unreadable = True
             return
         site = SurveyedSite(geometry)

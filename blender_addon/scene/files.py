@@ -1,5 +1,8 @@
 """Site files. Each function replaces or saves the whole of Blender's current file."""
 
+import errno
+import os
+import shutil
 from pathlib import Path
 
 import bpy
@@ -36,10 +39,17 @@ def save_site(path: Path, copy: bool = False) -> None:
     An earlier file survives a failed save, as Blender writes beside it and then renames. That holds only without
     compression: with it, Blender reports success even when a full disk has cut the file short.
     """
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, not a .blend file")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        if path.is_dir():
-            raise InputError(f"{path} is a folder, not a .blend file")
         bpy.ops.wm.save_as_mainfile(filepath=str(path.resolve()), copy=copy, compress=False, check_existing=False)
-    except (OSError, RuntimeError) as error:
-        raise InputError(f"{path} cannot be saved: {str(error).strip().removeprefix('Error: ')}") from error
+    except OSError as error:
+        raise InputError(f"{path} cannot be saved: {error.strerror}") from error
+    except RuntimeError as error:
+        reason = str(error).strip().removeprefix("Error: ")
+        # When a write is cut short, Blender gives the last system error, which by then may be about something else.
+        if reason in map(os.strerror, errno.errorcode):
+            free_mb = shutil.disk_usage(path.parent).free / 1e6
+            reason = f"it was cut short, as by a full disk. The disk has {free_mb:,.1f} MB free"
+        raise InputError(f"{path} cannot be saved: {reason}") from error

@@ -41,5 +41,5 @@ def made_again(old: object, revision: int, new: object) -> str:
         return ""
     return (
         f"{other_model(old, revision)} It is made again from the start with {this_model(revision)}, in {new}, so its "
-        f"dates may differ. {old} is left as it was."
+        "results may differ. The old folder is left as it was."
     )

@@ -9,8 +9,6 @@ from bridge.events import Action, Event, ModuleState, Problem
 from bridge.project import Project
 from bridge.timeline import Timeline
 
-from ..results import qualified, unchecked_lifts
-
 _MOST_PROBLEMS = 5
 _STYLES = {"lifting": "green", "travelling": "cyan", "rigging": "cyan", "waiting for way": "red", "broken down": "red"}
 
@@ -48,8 +46,11 @@ def board(timeline: Timeline, time_s: int, note: str = "") -> Group:
         cranes.add_row(Text(printable(id)), doing, str(lifts), *(f"{n:.0f}" for n in (driven_m, pose.x_m, pose.y_m)))
     stops = [problem for problem in timeline.open_problems(time_s) if problem.severity == "stop"]
     lines = [Text(printable(problem.message), "red") for problem in stops[:_MOST_PROBLEMS]]
-    if timeline.status == "complete" and unchecked_lifts(timeline):
-        lines.append(Text(qualified("Complete", timeline), "yellow"))
+    if timeline.status == "complete":
+        from ..results import qualified, unchecked_lifts  # only now, as it loads libraries that would slow the start
+
+        if unchecked_lifts(timeline):
+            lines.append(Text(qualified("Complete", timeline), "yellow"))
     return Group(Text(), top, cranes, *lines)
 
 

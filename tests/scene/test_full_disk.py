@@ -41,6 +41,6 @@ def test_a_study_keeps_no_part_of_a_copy_of_its_site(scene, tmp_path):
     module = add(scene, "module", (50, 25, 0)).craneway.module
     module.crane, module.pad = "C1", add(scene, "pad", (50, 0, 0)).craneway.id
     subject = of_scene(scene)
-    with pytest.raises(InputError, match=r"site\.blend cannot be saved"), room_for(30_000):
+    with pytest.raises(InputError, match=r"site\.blend cannot be saved: .* full disk"), room_for(30_000):
         open_folder(subject, tmp_path, range(1, 3))
     assert not list(tmp_path.glob("site.blend*"))

@@ -180,9 +180,9 @@ def test_escape_changes_nothing_and_the_arrow_keys_nudge(avenue):
 def test_a_finished_run_is_rewound_and_branches(avenue, tmp_path):
     end_s = finish(avenue)
     earlier = (tmp_path / "run-001" / FILE_NAME).read_bytes()
-    avenue.run("add_on('live.remarks').remarks.clear()")  # it takes as many rows as its text wraps to
+    avenue.run("add_on('live.remarks').remarks.say('Done')")  # which takes one row
     x, y = avenue.field("hours_per_s")
-    avenue.click(x - 110, y + 3 * ROW_PX + 5)  # the Rewind section, below Act and Open Report
+    avenue.click(x - 110, y + 4 * ROW_PX)  # the Rewind section, below Act, the remark and Open Report
     avenue.click(*avenue.field("date"))
     avenue.type("2027-05-03 07:01")
     avenue.key("Return")
