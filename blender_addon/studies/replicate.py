@@ -26,4 +26,4 @@ class Replicator:
         if task.sampled:
             site = SampledTravel(site, project, task.seed, task.sampled)
         Simulation(project, task.seed, site, self._script).advance(None)
-        return replication_of(task, timeline, self._script)
+        return replication_of(task, timeline)

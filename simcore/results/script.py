@@ -35,10 +35,20 @@ def is_record_of(recorded: Action, given: Action) -> bool:
 
 
 def _match(given: Sequence[Action], recorded: Iterable[Action]) -> tuple[list[Action], list[Action]]:
-    waiting, added = list(given), []
+    """Return the given actions that were not taken, and the recorded ones that were not given.
+
+    The model gives up an action that is still waiting once a newer one is taken on the same thing.
+    """
+    waiting, given_up, added = list(given), [], []
     for action in recorded:
-        if (origin := next((each for each in waiting if is_record_of(action, each)), None)) is None:
+        index = next((index for index, each in enumerate(waiting) if is_record_of(action, each)), None)
+        if index is None:
             added.append(action)
+            older = [each for each in waiting if each.time_s <= action.time_s]
         else:
-            waiting.remove(origin)
-    return waiting, added
+            older = waiting[:index] if waiting.pop(index).time_s == action.time_s else []
+        for each in older:
+            if each.target == action.target:
+                waiting.remove(each)
+                given_up.append(each)
+    return given_up + waiting, added

@@ -1,12 +1,11 @@
 """What a study keeps of one run. The run itself can be made again from its seed."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bridge.events import Action, Status
+from bridge.events import Status
 from bridge.timeline import Timeline
 
-from ..results import crane_cost, crane_hours, findings, moves_made, not_taken, status, unchecked_lifts
+from ..results import crane_cost, crane_hours, findings, moves_made, status, unchecked_lifts
 from ..results.hours import CAUSES, teardowns
 from .gev import Gev
 
@@ -43,7 +42,7 @@ class Replication:
     """For each scripted action that was never taken, the message that says why."""
 
 
-def replication_of(task: Task, timeline: Timeline, script: Sequence[Action] = ()) -> Replication:
+def replication_of(task: Task, timeline: Timeline) -> Replication:
     cranes, hours, moves = timeline.project.cranes, crane_hours(timeline), moves_made(timeline)
     stops = [finding for finding in findings(timeline) if finding.problem.severity == "stop"]
     shut_in = {finding.problem.crane for finding in stops if finding.cleared_s != finding.raised_s}
@@ -61,14 +60,7 @@ def replication_of(task: Task, timeline: Timeline, script: Sequence[Action] = ()
         problem=next((finding.problem.message for finding in stops if finding.cleared_s is None), ""),
         journeys=tuple((move.start_s, round(move.distance_m, 1)) for move in moves if move.purpose != "give way"),
         unchecked=len(unchecked_lifts(timeline)),
-        not_done=tuple(_not_done(timeline, script)),
+        not_done=tuple(
+            each.message for each in timeline.open_problems(timeline.end_s) if each.id.startswith("refused ")
+        ),
     )
-
-
-def _not_done(timeline: Timeline, script: Sequence[Action]) -> Iterator[str]:
-    """The model reports the actions that it refused, but never hears of those that are due after the finish."""
-    yield from (each.message for each in timeline.open_problems(timeline.end_s) if each.id.startswith("refused "))
-    for action in not_taken(script, timeline.actions) if timeline.status == "complete" else ():
-        if action.time_s >= timeline.end_s:
-            what = f"{action.intent or action.action} {action.target}".strip()
-            yield f'"{what}" on {timeline.project.day(action.time_s)} was not done: the run had ended by then'

@@ -21,3 +21,10 @@ def test_late_missing_and_live_actions_are_told_apart():
 def test_the_same_action_made_earlier_or_once_more_is_the_users_own():
     early, on_time, again = (replace(MOVE, time_s=time_s, intent="relocate") for time_s in (5, 10, 15))
     assert added_live([MOVE], [early, on_time, again]) == [early, again]
+
+
+def test_an_action_that_was_given_up_for_a_newer_one_is_not_matched_later():
+    release, hold = (
+        Action(time_s, "select", "M1", intent=intent) for time_s, intent in ((25, "release"), (40, "hold"))
+    )
+    assert (added_live([HOLD], [release, hold]), not_taken([HOLD], [release, hold])) == ([release, hold], [HOLD])
