@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bridge.events import Status
 from bridge.timeline import Timeline
 
-from ..results import crane_cost, crane_hours, findings, moves_made, status
+from ..results import crane_cost, crane_hours, findings, moves_made, status, unchecked_lifts
 from ..results.hours import CAUSES, teardowns
 from .gev import Gev
 
@@ -36,6 +36,10 @@ class Replication:
     """What stopped it, if it is blocked."""
     journeys: tuple[tuple[int, float], ...]
     """The start and the length of each move, other than giving way."""
+    unchecked: int = 0
+    """How many of its lifts were not fully checked."""
+    not_done: tuple[str, ...] = ()
+    """For each scripted action that was never taken, the message that says why."""
 
 
 def replication_of(task: Task, timeline: Timeline) -> Replication:
@@ -55,4 +59,8 @@ def replication_of(task: Task, timeline: Timeline) -> Replication:
         last_crane=last_lift.crane if last_lift else "",
         problem=next((finding.problem.message for finding in stops if finding.cleared_s is None), ""),
         journeys=tuple((move.start_s, round(move.distance_m, 1)) for move in moves if move.purpose != "give way"),
+        unchecked=len(unchecked_lifts(timeline)),
+        not_done=tuple(
+            each.message for each in timeline.open_problems(timeline.end_s) if each.id.startswith("refused ")
+        ),
     )
