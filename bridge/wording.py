@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 
-def listed(names: Iterable[str], most: int | None = None) -> str:
-    """Return "A, B and C". A list of more than `most` names is cut to that length, as in "A, B and 7 more"."""
+def listed(names: Iterable[str], most: int = 8) -> str:
+    """Return "A, B and C". Only the first `most` are named, as in "A, B and 7 more"."""
     shown = list(names)
-    if most is not None and len(shown) > most:
-        shown = [*shown[: most - 1], f"{len(shown) - most + 1:,} more"]
+    if len(shown) > most:
+        shown = [*shown[:most], f"{len(shown) - most:,} more"]
     return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 from bridge.project import Project
-from simcore.validate import listed
+from bridge.wording import listed
 
 WEIGHT_NOTE = "weight_note"
 """The extra column that says why a module's weight is doubtful. It begins with that weight, and lapses with it."""

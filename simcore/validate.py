@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import Field, dataclass, fields
 from datetime import datetime
 from functools import cache
@@ -11,6 +11,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any, Literal, get_args, get_origin
 
 from bridge.project import About, Box, Crane, Duration, Project
+from bridge.wording import listed
 from simcore.model.chance import parse
 from simcore.model.chart import boom_column
 
@@ -60,12 +61,6 @@ class Fault:
             subject = f"{NOUNS[self.table]} {name}".strip()
         column = "from" if self.field == "since" else self.field
         return f"{subject[0].upper()}{subject[1:]}{', ' if column else ''}{column}: {self.reason}"
-
-
-def listed(names: Iterable[str], most: int = 8) -> str:
-    """Join the first few names, and count the rest."""
-    names = list(names)
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def faults(project: Project) -> list[str]:

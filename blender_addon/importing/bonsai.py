@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 
 from bridge.errors import InputError
+from bridge.wording import listed
 from simcore.importers import Account, Choices, Findings
 from simcore.importers.choices import matches
 from simcore.importers.findings import counted, unique_names
@@ -17,7 +18,6 @@ from simcore.importers.ifc_properties import Properties
 from simcore.importers.kept import with_kept
 from simcore.plausibility import WEIGHT_NOTE
 from simcore.tables.columns import ROWS
-from simcore.validate import listed
 
 from ..scene.fields import SPELLINGS
 from ..scene.tags import ROLES, Object, owner, tag, tagged

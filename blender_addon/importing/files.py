@@ -10,10 +10,11 @@ import bpy
 
 from bridge.errors import InputError
 from bridge.project import Project, Settings
+from bridge.wording import listed
 from simcore.importers import Account, Choices, Findings, Outcome, files_in, read_inputs
 from simcore.tables.export import export_site
 from simcore.tables.merge import bounds_around, has_fitted_bounds
-from simcore.validate import MAX_SIDE_M, listed
+from simcore.validate import MAX_SIDE_M
 
 from ..library.components import COMPONENTS
 from ..library.parts import COMPONENT, remove

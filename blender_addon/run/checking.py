@@ -12,8 +12,10 @@ from bridge.events import Pose, Problem
 from bridge.project import Crane, Pad, Project
 from bridge.questions import Reach
 from bridge.timeline import Timeline
+from bridge.wording import listed
 from simcore import validate
 from simcore.model import Simulation
+from simcore.plausibility import doubts
 from simcore.results import findings
 
 from ..navigation.geometry import Geometry
@@ -22,6 +24,7 @@ from ..navigation.survey.solid import box_triangles, to_site
 from ..scene import omissions
 from ..scene.read import read_meshes, read_project
 from .direct import ObservedSite
+from .placement import placement_problems
 
 TABLES = ("cranes", "pads", "modules", "obstacles", "facilities", "zones", "lines", "charts", "shifts", "holidays")
 SEED = 1
@@ -56,6 +59,7 @@ class Check:
             self.problems += omissions.warnings(scene, project.settings.bounds_m)
             if (faults := validate.faults(project)) or omitted:
                 raise InputError(*faults)
+            self.problems += [Problem("", doubt, "warning") for doubt in doubts(project)]
             if is_unfinished:
                 return
             geometry = Geometry(project, *read_meshes(scene))
@@ -64,6 +68,7 @@ class Check:
             self.problems += [Problem("", fault) for fault in (*omitted, *error.faults)]
             self.unreadable = True
             return
+        self.problems += placement_problems(geometry)
         site = SurveyedSite(geometry)
         for done, pad in enumerate(project.pads):
             self.problems += _of_pad(site, pad)
@@ -98,7 +103,8 @@ def _of_pad(site: SurveyedSite, pad: Pad) -> list[Problem]:
     mesh = site.layout.lasting_mesh(crane, ())
     blockage = site.blockage(mesh, crane, start(crane), pad.point)
     message = f"No crane can {'reach' if mesh.can_turn(pad.point) else 'stand on'} {pad.id}"
-    remedies = (*(f"Move {id}" for id in blockage.blockers if id in site.layout.facilities), f"Move {pad.id}")
+    can_be_cleared = blockage.blockers and site.layout.facilities.issuperset(blockage.blockers)
+    remedies = (f"Move {listed(blockage.blockers)}, so that {crane.id} can reach {pad.id}",) if can_be_cleared else ()
     return [
         Problem("", f"{message}. For {crane.id}, {blockage.reason}", "warning", pad.id, blockage.blockers, remedies)
     ]
@@ -120,7 +126,11 @@ def _rehearse(geometry: Geometry) -> Generator[tuple[float, str], None, list[Pro
     ]
 
 
-def _unchecked(project: Project) -> list[Problem]:
-    names = [crane.id for crane in project.cranes if not crane.chart]
-    message = f"The lifts of {', '.join(names)} are not checked for capacity or clearance: there is no load chart"
-    return [Problem("", message, "note")] if names and project.modules else []
+def _unchecked(project: Project) -> Iterator[Problem]:
+    chartless = [crane for crane in project.cranes if not crane.chart] if project.modules else []
+    for has_boom, what in (
+        (True, "capacity: there is no load chart"),
+        (False, "capacity or clearance: there is no load chart"),
+    ):
+        if names := [crane.id for crane in chartless if bool(crane.boom_m) == has_boom]:
+            yield Problem("", f"The lifts of {listed(names)} are not checked for {what}", "note")

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from bridge.events import Problem
-from simcore.importers.findings import listed
+from bridge.wording import listed
 
 from .frame import Frame
 from .geometry import evaluated

@@ -9,9 +9,9 @@ import bpy
 from bpy import props
 from bpy_extras.io_utils import ExportHelper
 
+from bridge.wording import listed
 from simcore.importers import SUFFIXES, Account, Findings
 from simcore.tables import write_template
-from simcore.validate import listed
 
 from ..importing import bonsai, export_tables, import_files
 from ..scene.tags import ROLES

@@ -12,9 +12,10 @@ import shapely
 from shapely.geometry import shape
 
 from bridge.errors import InputError
+from bridge.wording import listed
 from simcore.tables import numbers
 from simcore.tables.sheets import decode, read_bytes
-from simcore.validate import MAX_COORDINATE_M, listed
+from simcore.validate import MAX_COORDINATE_M
 
 from .choices import SHAPE_TABLES, Choices
 from .findings import Findings, Floats, Thing, counted, sound, unique_names

@@ -12,9 +12,9 @@ from typing import Any, Final
 import numpy as np
 
 from bridge.errors import InputError
+from bridge.wording import listed
 from simcore.plausibility import WEIGHT_NOTE
 from simcore.tables.sheets import check_size
-from simcore.validate import listed
 
 from .choices import SHAPE_TABLES, Choices, matches
 from .findings import SOURCE, Findings, Mesh, Thing, box_columns, counted, long_axis_deg, unique_names

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from bridge.wording import listed
 from simcore.plausibility import WEIGHT_NOTE, weight_note
 from simcore.tables.reading import HOW_TO_MAP
-from simcore.validate import listed
 
 from .findings import Findings
 from .ifc_properties import Properties

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from bridge.errors import InputError
 from bridge.project import Project
+from bridge.wording import listed
 from simcore.plausibility import doubts
 from simcore.tables import Entry, merge, read_tables, reader
 from simcore.tables.merge import has_fitted_bounds
-from simcore.validate import listed, missing
+from simcore.validate import missing
 
 from .choices import SHAPE_TABLES, Choices, LayerRule
 from .dxf import read_drawing

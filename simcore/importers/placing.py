@@ -5,9 +5,9 @@ from typing import Any
 
 from bridge.errors import InputError
 from bridge.project import Project
+from bridge.wording import listed
 from simcore.tables import Entry
 from simcore.tables.columns import BOX, PLAN, ROWS
-from simcore.validate import listed
 
 from .choices import SHAPE_TABLES, Choices
 from .findings import SOURCE, Findings, Thing

@@ -10,9 +10,9 @@ import numpy as np
 import shapely
 
 from bridge.errors import InputError
+from bridge.wording import listed
 from simcore.tables.headers import words
 from simcore.tables.reading import rows_of
-from simcore.validate import listed
 
 from .choices import SHAPE_TABLES, Choices, LayerRule, matches
 from .dxf import EXTERNAL, Block, Drawing, Layer, Stroke, read_drawing

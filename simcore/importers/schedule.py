@@ -8,9 +8,9 @@ from datetime import date, datetime, time
 from graphlib import CycleError, TopologicalSorter
 
 from bridge.errors import InputError
+from bridge.wording import listed
 from simcore.tables import Entry
 from simcore.tables.reading import rows_of
-from simcore.validate import listed
 
 from .choices import as_regex
 from .findings import Findings, counted

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from simcore.validate import listed
+from bridge.wording import listed
 
 from .reading import UNREADABLE, Entry, Reading
 from .text import as_text

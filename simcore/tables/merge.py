@@ -10,7 +10,8 @@ from typing import Any
 
 from bridge.errors import InputError
 from bridge.project import Box, Project, Settings
-from simcore.validate import MAX_ROWS, NOUNS, find_faults, listed
+from bridge.wording import listed
+from simcore.validate import MAX_ROWS, NOUNS, find_faults
 
 from .cells import NOTHING
 from .columns import BOX, PLAN, ROWS, SITE, Table

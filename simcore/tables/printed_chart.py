@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from bridge.errors import InputError
-from simcore.validate import listed
+from bridge.wording import listed
 
 from . import numbers, units
 from .cells import Assumptions, Cells, ColumnFault

@@ -7,7 +7,8 @@ import simpy
 from bridge.errors import InputError
 from bridge.events import Action, Event, ModuleState, RunState
 from bridge.federation import Act, Answered, Asked, Failed, Grant, Member, Published, Start, Started, member
-from bridge.questions import Passage
+from bridge.federation.older import ask_in_version_1
+from bridge.questions import ClearLift, CouldLift, Passage, RoomToAssemble, Supports
 from bridge.replies import Accepted, Reached, Refused
 from simcore.server import members, serve
 from simcore.server.journal import Journal, Reader
@@ -235,3 +236,17 @@ def test_a_port_in_use_or_a_missing_model_is_an_input_error(serving):
         serve(*serving().invitation.address, model=Faulty)
     with pytest.raises(InputError, match="Cannot load the model simcore:Nothing"):
         serve(model="simcore:Nothing")
+
+
+def test_an_owner_of_version_1_is_asked_only_what_it_knows():
+    asked = []
+
+    def ask(question, time_s):
+        asked.append(question)
+        return "its answer"
+
+    assert (
+        ask_in_version_1(ask, Supports(), 5).pairs == ask_in_version_1(ask, RoomToAssemble("C", None, 9), 5).ids == ()
+    )
+    assert ask_in_version_1(ask, CouldLift("C", 60, "P", "M", modules=("N",)), 5) == "its answer"
+    assert asked == [ClearLift("C", 60, "P", "M", 5)]
