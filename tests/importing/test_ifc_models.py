@@ -171,7 +171,7 @@ def test_a_stray_is_named_whether_or_not_the_site_could_hold_it(model):
         model.solid(name, x)
     assert model.read()[1].startswith("Far from everything else: Stray (9.0 km)")
     model.solid("Farther", 500_000)
-    with pytest.raises(InputError, match=r"Far from everything else: Stray .*, Farther \(499.9 km\)"):
+    with pytest.raises(InputError, match=r"Far from everything else: Stray .* and Farther \(499.9 km\)"):
         model.read()
 
 

@@ -71,7 +71,7 @@ def test_a_revised_list_keeps_what_the_planner_changed_elsewhere(scene, tmp_path
     (path := tmp_path / "modules rev B.csv").write_text("Tag,Weight (kg)\nPR-01,95000\nPR-02,64000\n")
     changes = import_files(scene, [path]).changes
     project = read_project(scene)
-    assert changes == ["Changed in modules: PR-01", "Not listed, but kept in modules: PR-03, PR-04, PR-05, PR-06"]
+    assert changes == ["Changed in modules: PR-01", "Not listed, but kept in modules: PR-03, PR-04, PR-05 and PR-06"]
     assert (project.modules[0].weight_t, project.modules[0].rigging) == (95, "Frame")
     assert [each.box.x_m for each in project.obstacles if each.id == "Office-1"] == [482_030]
 
@@ -121,7 +121,9 @@ def test_a_group_that_the_module_list_names_is_one_module_with_its_real_shape(tm
     import_files(scene := new_site(), [model, tmp_path / "modules.csv"])
     assert [(each.box, each.weight_t) for each in read_project(scene).modules] == [(Box(40, 0, 0, 20, 1, 7), 80)]
     assert len(read_meshes(scene)[0]["PR-1"]) == 24
-    assert "only the boxes of these modelled shapes: Shed, PR-1" in export_tables(scene, tmp_path / "out").warnings[0]
+    assert (
+        "only the boxes of these modelled shapes: Shed and PR-1" in export_tables(scene, tmp_path / "out").warnings[0]
+    )
 
 
 def test_a_failed_import_changes_nothing(tmp_path):

@@ -142,7 +142,7 @@ def test_a_crane_that_is_shut_in_holds_the_clock_until_it_is_freed_and_does_so_e
         planner.catch_up(0.25)
         assert run.time_s == held_s
         assert run.prompt.message.startswith("C1 cannot reach its exit, A, on 3 May 2027")
-        assert (run.prompt.blockers, run.prompt.remedies[0]) == (("Trailer",), "Move Trailer")
+        assert (run.prompt.blockers, run.prompt.remedies[0]) == (("Trailer",), "Move Trailer, so that C1 can reach A")
         planner.drop("Trailer", 140, 15)
         planner.catch_up(0.25)
         assert run.prompt is None

@@ -1,4 +1,4 @@
-"""Each rule of a lift, in a yard of a few boxes. The crane stands at (100, 60) and sets its module 25 m to the north."""
+"""Each rule of a lift, in a yard of a few boxes. The crane stands at (100, 60), and sets its module 25 m north."""
 
 import math
 from dataclasses import replace

@@ -66,7 +66,7 @@ def test_a_cell_with_a_footnote_forbids_the_lift_and_the_footnote_is_quoted(read
 def test_a_chart_of_two_columns_may_have_footnotes_too(read):
     cells, warnings = read("48 m boom\nRadius (m),Capacity (t)\n6,120*\n10,80\n* over rear only\nHook block,2.5")
     assert cells == {(48, 6): 0, (48, 10): 80}
-    assert '"* over rear only", "Hook block 2.5"' in warnings
+    assert '"* over rear only" and "Hook block 2.5"' in warnings
 
 
 def test_a_remark_beside_a_row_is_quoted(read):
