@@ -10,11 +10,13 @@ from bridge.questions import RoomToAssemble
 from bridge.wording import listed
 
 from .driving import drive, find_way, make_room, wait_for_shift
-from .entities import CraneEntity, Job
+from .entities import CraneEntity, Job, Task
 from .foresight import Foresight
 from .lifting import lift
 from .options import Option
 from .works import Steps, Works
+
+_ASSEMBLY: Task = ("assembly",)
 
 
 def work(works: Works, foresight: Foresight, crane: CraneEntity) -> Steps:
@@ -48,12 +50,12 @@ def _mobilise(works: Works, crane: CraneEntity) -> Steps:
     is_at_work_already = crane.due_s < project.begin_s
     if not (crane.on_site or is_at_work_already):
         yield from _have_place_cleared(works, crane)
-        yield from _come_on_site(works, crane, works.chance.seconds(row.assembly_h, "assembly", crane.id))
+        yield from _come_on_site(works, crane, works.chance.seconds(row.assembly_h, *_ASSEMBLY, crane.id))
     elif not crane.on_site and any(other.on_site and other.pad == crane.pad for other in works.cranes.values()):
         yield from _come_on_site(works, crane, 0)
     crane.on_site = True
     if not is_at_work_already:
-        yield from _task(works, crane, "rigging", "assembly", row.assembly_h)
+        yield from _task(works, crane, _ASSEMBLY, row.assembly_h, "rigging", "assembly")
     crane.assembled, crane.set_up = True, bool(project.settings.status_date and row.status_pad)
     crane.life_s = life_s(works, crane)
     crane.does("idle")
@@ -98,30 +100,31 @@ def _come_on_site(works: Works, crane: CraneEntity, assembly_s: int) -> Steps:
 
 def _rig(works: Works, crane: CraneEntity, option: Option) -> Steps:
     if not crane.set_up:
-        yield from _task(works, crane, "rigging", f"set-up on {crane.pad}", crane.row.set_up_h)
+        yield from _task(works, crane, ("set-up", crane.pad), crane.row.set_up_h, "rigging", f"set-up on {crane.pad}")
         crane.set_up = True
     rigging = works.modules[option.module].row.rigging
     if rigging and crane.rigging not in ("", rigging):
         change_h = works.project.settings.rigging_change_h
-        yield from _task(works, crane, "rigging", f"change to {rigging} for {option.module}", change_h)
+        why = f"change to {rigging} for {option.module}"
+        yield from _task(works, crane, ("rigging change", option.module), change_h, "rigging", why)
     crane.rigging = rigging or crane.rigging
 
 
-def _task(works: Works, crane: CraneEntity, activity: Activity, name: str, duration: Duration) -> Steps:
-    """A task's name keys its draw, so it takes as long whatever else has happened in the run."""
-    yield from _spend(works, crane, activity, name, works.chance.seconds(duration, name, crane.id))
+def _task(works: Works, crane: CraneEntity, task: Task, duration: Duration, activity: Activity, why: str) -> Steps:
+    """The task keys its own draw, so it takes as long whatever else has happened, and however `why` is worded."""
+    yield from _spend(works, crane, task, works.chance.seconds(duration, *task, crane.id), activity, why)
 
 
-def _spend(works: Works, crane: CraneEntity, activity: Activity, name: str, work_s: int) -> Steps:
-    """Work that pauses off shift. After an interruption it goes on from where it was."""
-    done_s, start_s = crane.work_done_s.pop(name, 0), works.now
+def _spend(works: Works, crane: CraneEntity, task: Task, work_s: int, activity: Activity, why: str) -> Steps:
+    """Do work that pauses off shift. After an interruption it goes on from where it was."""
+    done_s, start_s = crane.work_done_s.pop(task, 0), works.now
     if work_s > done_s:
-        crane.does(activity, name)
+        crane.does(activity, why)
         crane.busy_until_s = works.calendar.after_work(start_s, work_s - done_s)
         try:
             yield works.until(crane.busy_until_s)
         except simpy.Interrupt:
-            crane.work_done_s[name] = done_s + works.calendar.working_s(start_s, works.now)
+            crane.work_done_s[task] = done_s + works.calendar.working_s(start_s, works.now)
             raise
         finally:
             crane.busy_until_s = None
@@ -129,7 +132,9 @@ def _spend(works: Works, crane: CraneEntity, activity: Activity, name: str, work
 
 
 def _be_repaired(works: Works, crane: CraneEntity, repair_s: int) -> Steps:
-    yield from _spend(works, crane, "broken down", f"repair {crane.breakdowns + 1}", repair_s)
+    yield from _spend(
+        works, crane, ("repair", crane.breakdowns), repair_s, "broken down", f"repair {crane.breakdowns + 1}"
+    )
     crane.repair_s = None
     crane.breakdowns += 1
     crane.life_s = life_s(works, crane)
@@ -142,7 +147,7 @@ def _be_rebuilt(works: Works, crane: CraneEntity, job: Job) -> Steps:
     crane.on_site = False
     crane.does("torn down", f"to be rebuilt on {job.pad}")
     works.changed()
-    yield from _task(works, crane, "torn down", f"to be rebuilt on {job.pad}", crane.row.teardown_h)
+    yield from _task(works, crane, ("teardown", job.pad), crane.row.teardown_h, "torn down", crane.state.why)
     crane.pad = job.pad
     yield from _come_on_site(works, crane, 0)
     crane.on_site, crane.set_up, crane.halted, crane.job = True, False, None, None

@@ -13,6 +13,8 @@ from .options import Option
 from .probe import Entity
 
 Purpose = Literal["lift", "exit", "sent", "rebuild"]
+Task = tuple[str | int, ...]
+"""The stable name of a piece of a crane's work, such as ("set-up", "P7"). It is never shown, and keys random draws."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class CraneEntity(Entity[CraneState]):
         self.rigging = ""
         self.busy_until_s: int | None = None
         """When its lift or its rigging ends."""
-        self.work_done_s: dict[object, int] = {}
+        self.work_done_s: dict[Task, int] = {}
         """Of tasks that were interrupted."""
         self.repair_s: int | None = None
         """The working time that its repair takes, while it is broken down."""
