@@ -21,3 +21,17 @@ class Memo(dict[K, V]):
             del self[next(iter(self))]
         self[key] = value
         return value
+
+
+class Caches:
+    """Makes every cache of one survey. With a `limit`, none holds more entries than that, which is for tests."""
+
+    def __init__(self, limit: int | None = None) -> None:
+        self._limit = limit
+
+    def memo(self, compute: Callable[[K], V], size: int) -> Memo[K, V]:
+        return Memo(compute, self.size(size))
+
+    def size(self, wanted: int) -> int:
+        """Return how large a cache may be that would like to be this large."""
+        return max(min(wanted, self._limit or wanted), 1)

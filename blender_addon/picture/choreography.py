@@ -97,7 +97,7 @@ class Choreography:
         load, pad = load_at(lift, time_s), self._pads[lift.pad]
         slew = math.radians(load.slew_deg)
         point = (pad.x_m + load.radius_m * math.cos(slew), pad.y_m + load.radius_m * math.sin(slew), load.z_m)
-        shown = pad.pick_point is not None or _engagement(lift, time_s) == 1
+        shown = lift.pick is not None or _engagement(lift, time_s) == 1
         return self._stance(point, (0, 0, math.radians(load.rotation_deg)), [1, 1, 1], shown)
 
     def _stowed(self, id: str, pose: Pose, shown: bool) -> dict[Key, Stance]:
