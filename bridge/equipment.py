@@ -1,12 +1,11 @@
 """The two sides of a crane that geometry is concerned with, as values. Cranes that are alike share their answers.
 
-Each field is copied from the `Crane` field of the same name.
+Each field is copied from the `Crane` field of the same name. The checks of routes and lifts are given only these, so
+they cannot come to depend on a field that the caches do not know of.
 """
 
 import math
-from dataclasses import dataclass, fields
-
-from .project import Crane
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
@@ -19,10 +18,6 @@ class Envelope:
     height_m: float
     max_slope_pct: float
     ground_pressure_kpa: float
-
-    @classmethod
-    def of(cls, crane: Crane) -> "Envelope":
-        return cls(*(getattr(crane, field.name) for field in fields(cls)))
 
     @property
     def swing_radius_m(self) -> float:
@@ -38,8 +33,3 @@ class Configuration:
     boom_width_m: float
     boom_foot_m: float
     boom_foot_height_m: float
-
-    @classmethod
-    def of(cls, crane: Crane, boom_m: float | None) -> "Configuration":
-        """Return the crane's configuration with a boom of this length, which its load chart may have decided."""
-        return cls(boom_m or 0.0, *(getattr(crane, field.name) for field in fields(cls)[1:]))

@@ -4,16 +4,18 @@ Coordinates are the user's own, in metres. Each field made by `about` is a colum
 the sidebar, and its label, help and limits are stated here alone.
 """
 
-import math
-from dataclasses import MISSING, dataclass, field
+from dataclasses import MISSING, dataclass, field, fields
 from datetime import date, datetime, time, timedelta
+from functools import cached_property
 from typing import Any, Literal, NewType
+
+from .equipment import Configuration, Envelope
 
 Point = tuple[float, float]
 Point3 = tuple[float, float, float]
 
 Duration = NewType("Duration", str)
-"""Hours, as a constant ("4") or a named distribution ("triangular(2, 4, 7)"). See `simcore.model.chance`."""
+"""Hours, as a constant ("4") or a named distribution ("triangular(2, 4, 7)"). See `simcore.rules.chance`."""
 
 
 @dataclass(frozen=True)
@@ -85,15 +87,17 @@ class Crane(Row):
     teardown_cost: float = about("Teardown Cost", "Paid for each teardown", 0.0, low=0)
     colour: str = about("Colour", "Of the crane and its routes, as #rrggbb; empty for an automatic one", "")
 
-    @property
-    def swing_radius_m(self) -> float:
-        """The circle that it needs to turn or lift."""
-        return max(self.tail_swing_m, math.hypot(self.width_m, self.length_m) / 2)
+    @cached_property
+    def envelope(self) -> Envelope:
+        return Envelope(*(getattr(self, each.name) for each in fields(Envelope)))
+
+    def configuration(self, boom_m: float | None) -> Configuration:
+        """Return how it is rigged with a boom of this length, which its load chart may have decided."""
+        return Configuration(boom_m or 0.0, *(getattr(self, each.name) for each in fields(Configuration)[1:]))
 
     @property
-    def bulk(self) -> tuple[float, ...]:
-        """Cranes for which this is equal can go to the same places."""
-        return self.width_m, self.swing_radius_m, self.height_m, self.max_slope_pct, self.ground_pressure_kpa
+    def swing_radius_m(self) -> float:
+        return self.envelope.swing_radius_m
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -265,6 +269,12 @@ class Project:
 
     def moment(self, time_s: float) -> datetime:
         return self.settings.start + timedelta(seconds=time_s)
+
+    def stage(self, row: Dated, time_s: float) -> Literal["awaited", "present", "gone"]:
+        """Return whether the plan has the thing still to come at that time, standing, or gone."""
+        if row.until and self.seconds(row.until) <= time_s:
+            return "gone"
+        return "awaited" if row.since and self.seconds(row.since) > time_s else "present"
 
     def day(self, time_s: float) -> str:
         """The date as a message gives it: "14 June 2027"."""

@@ -12,8 +12,8 @@ from typing import Any, Literal, get_args, get_origin
 
 from bridge.project import About, Box, Crane, Duration, Project
 from bridge.wording import listed
-from simcore.model.chance import parse
-from simcore.model.chart import boom_column
+from simcore.rules.chance import parse
+from simcore.rules.chart import boom_column
 
 MAX_ROWS = 100_000
 MAX_CRANES = 200

@@ -121,7 +121,7 @@ class Edits:
 
     def _on_the_ground(self, box: Box, old: Box) -> Box:
         """Return the box at its old height above the ground, however it was moved: by a typed value, too."""
-        level = self._geometry.ground.level
+        level = self._geometry.survey.ground.level
         return replace(box, z_m=round(old.z_m + level(box.x_m, box.y_m) - level(old.x_m, old.y_m), 3))
 
     def _may_adopt(self) -> bool:
@@ -144,7 +144,7 @@ class Edits:
             self._picture.adopt(self._own_copy(obj), id)
 
     def _addition(self, id: str, box: Box) -> Action:
-        return Action(0, "add", id, **asdict(replace(box, z_m=self._geometry.ground.level(box.x_m, box.y_m))))
+        return Action(0, "add", id, **asdict(replace(box, z_m=self._geometry.survey.ground.level(box.x_m, box.y_m))))
 
     def _new_facility(self, obj: Object) -> str:
         """The name that it comes with; or nothing, if it is no new facility."""

@@ -107,7 +107,7 @@ class OwnedRun(ShownRun):
 
     def take_over(self, owner: Owner, lock: FolderLock) -> None:
         """Drive this model from now on. Its folder stays locked until the model is left."""
-        self.owner, self._lock = owner, lock
+        self.owner, self._lock, owner.answers_in_steps = owner, lock, True
 
     def seek(self, time_s: float) -> None:
         if not self.is_replaying:

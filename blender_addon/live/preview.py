@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from time import perf_counter
 
-import shapely
-
 from bridge.events import Pose
 from bridge.project import Box, Crane
 
 from ..navigation.layout import Layout
-from ..navigation.routing.driving import route_from, tracks
+from ..navigation.routing.driving import route_from
 from ..navigation.routing.mesh import Mesh
 from ..navigation.routing.search import Polyline
+from ..navigation.standing import cranes_under
 from . import wording
 from .shown import ShownRun
 
@@ -38,24 +37,25 @@ class Preview:
 
     def _work_out(self) -> Iterator[None]:
         run, layout = self._run, self._layout
-        solids = {id: layout.geometry.solid(id, box) for id, box in self.boxes.items()}
+        solids = {id: layout.survey.solid(id, box) for id, box in self.boxes.items()}
         poses = {
             crane: run.timeline.pose(crane.id, run.time_s)
             for crane in run.project.cranes
             if run.timeline.cranes[crane.id].at(run.time_s).activity not in ("off hire", "torn down")
         }
+        lifts = ((id, lift) for id, lift in run.timeline.lifts.items() if lift.start_s <= run.time_s < lift.end_s)
+        areas = {lift.crane: layout.work_area(lift.crane, lift.pad, id, lift.path) for id, lift in lifts}
         warnings = [
-            f"{id} cannot stand here: {crane.id} needs this ground"
+            f"{id} cannot stand here: {crane} needs this ground"
             for id, solid in solids.items()
-            for crane, pose in poses.items()
-            if self._ground_under(crane, pose).intersects(solid.outline)
+            for crane in cranes_under(layout, solid, {crane.id: pose for crane, pose in poses.items()}, areas)
         ]
         covered = bool(warnings)
         warnings += filter(None, (wording.on_places(layout, id, box) for id, box in self.boxes.items()))
         meshes = {
             crane: (
-                layout.mesh_of(crane, layout.standing.values()),
-                layout.mesh_of(crane, (layout.standing | solids).values()),
+                layout.mesh_of(crane.envelope, layout.standing.values()),
+                layout.mesh_of(crane.envelope, (layout.standing | solids).values()),
             )
             for crane in poses
         }
@@ -69,7 +69,9 @@ class Preview:
             lost = []
             for pad in sorted(run.project.pads, key=lambda pad: pad.id != crane.exit):
                 before, after = meshes[crane]
-                if not route_from(after, crane, pose, pad.point) and route_from(before, crane, pose, pad.point):
+                if not route_from(after, crane.envelope, pose, pad.point) and route_from(
+                    before, crane.envelope, pose, pad.point
+                ):
                     if pad.id == crane.exit:
                         warnings.append(f"This would shut {crane.id} in: it could not reach its exit, {pad.id}")
                         break
@@ -78,18 +80,11 @@ class Preview:
             if lost:
                 warnings.append(f"This would cut {crane.id} off from {wording.few(lost)}")
 
-    def _ground_under(self, crane: Crane, pose: Pose) -> shapely.Geometry:
-        """Its tracks; or while it lifts, all that its tail and load pass over."""
-        for module, lift in self._run.timeline.lifts.items():
-            if lift.crane == crane.id and lift.start_s <= self._run.time_s < lift.end_s:
-                return self._layout.work_area(crane.id, lift.pad, module, lift.path).polygon
-        return tracks(crane, pose)
-
     def _reroute(self, crane: Crane, pose: Pose, before: Mesh, after: Mesh) -> Polyline | None:
         now = self._run.time_s
         moves = (move for move in self._run.timeline.moves.values() if move.crane == crane.id)
         if move := next((move for move in moves if move.start_s <= now < move.end_s), None):
             goal = move.waypoints[-1].pose.point
-            route = route_from(after, crane, pose, goal)
-            return route if route != route_from(before, crane, pose, goal) else None
+            route = route_from(after, crane.envelope, pose, goal)
+            return route if route != route_from(before, crane.envelope, pose, goal) else None
         return None

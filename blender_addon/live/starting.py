@@ -44,6 +44,7 @@ def new_run(scene: bpy.types.Scene, runs: Path, seed: int, server: Server) -> St
         yield from _survey(geometry)
         yield from _prepare_meshes(geometry)
         owner = Owner(geometry, seed, folder, (), server, child)
+        owner.answers_in_steps = True
         unless_started.callback(owner.close)
         owner.grant(geometry.project.begin_s)
         while owner.is_busy:
@@ -91,20 +92,20 @@ def followed_run(scene: bpy.types.Scene, invitation: Invitation) -> Steps:
 
 def _survey(geometry: Geometry) -> Generator[tuple[float, str], None, None]:
     yield 0, "Surveying"
-    yield from ((share, "Surveying") for share in geometry.survey())
+    yield from ((share, "Surveying") for share in geometry.survey.steps())
 
 
 def _prepare_meshes(geometry: Geometry) -> Generator[tuple[float, str], None, None]:
     layout, cranes = Layout(geometry), geometry.project.cranes
     for done, crane in enumerate(cranes):
-        for mesh in (layout.final_mesh(crane, True), layout.mesh(crane, layout.now_s)):
+        for mesh in (layout.final_mesh(crane.envelope, True), layout.mesh(crane.envelope, layout.now_s)):
             yield from ((done / len(cranes), "Building the mesh") for _ in mesh.prepare())
 
 
 def _if_same_site(scene: bpy.types.Scene, header: Header, advice: str) -> Geometry | None:
     with suppress(InputError):
         geometry = read_geometry(scene)
-        if geometry.project == header.project and geometry.digest == header.geometry:
+        if geometry.project == header.project and geometry.survey.digest == header.geometry:
             return geometry
     remarks.say(f"This site differs from the one that was run. {advice}", "warning")
     return None

@@ -50,7 +50,7 @@ def accepted(action: Action, timeline: Timeline, layout: Layout | None, under_wa
 
 
 def on_places(layout: Layout, facility: str, box: Box) -> str:
-    modules = places_taken(layout, layout.geometry.solid(facility, box))
+    modules = places_taken(layout, layout.survey.solid(facility, box))
     waits = "waits" if len(modules) == 1 else "wait"
     return f"{few(modules)} {waits} until {facility} is off that place" if modules else ""
 

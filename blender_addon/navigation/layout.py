@@ -6,96 +6,89 @@ import shapely
 
 from bridge.equipment import Envelope
 from bridge.events import Event, LoadPose, ModuleState, PlaceState
-from bridge.project import Crane, Point
+from bridge.project import Point
 
-from .geometry import Geometry, Thing
-from .lifting.swings import PlanPose
+from .geometry import Geometry
 from .lifting.work_area import work_area
+from .routing.access import access
 from .routing.footprints import Footprint
 from .routing.mesh import Mesh
 from .survey.power import Conductor
-
-_WORK_AREAS_KEPT = 4096
+from .survey.solid import Solid
+from .survey.whole_site import Survey, Thing, remembered
 
 
 class Layout:
     """It begins as the plan has it on the start date, or on the status date. A module stands from its hook-on."""
 
     def __init__(self, geometry: Geometry) -> None:
-        self.geometry = geometry
-        project = geometry.project
-        self.standing: dict[str, Thing] = {m.id: geometry.solid(m.id) for m in project.modules if m.set_on}
+        self.geometry, self.survey, project = geometry, geometry.survey, geometry.project
+        self.standing: dict[str, Thing] = {row.id: self.survey.solid(row.id) for row in project.modules if row.set_on}
         self.facilities = {facility.id for facility in project.facilities}
         self._leaving = {row.id for row in project.dated if row.until}
-        self._due_s: dict[str, int] = {}
+        self._due_s = {row.id: project.seconds(row.since) for row in project.dated if row.since}
         self._awaited: dict[str, Thing] = {}
         for row in project.dated:
-            if row.since and project.seconds(row.since) > project.begin_s:
-                self._due_s[row.id], self._awaited[row.id] = project.seconds(row.since), geometry.thing(row.id)
-            elif not row.until or project.seconds(row.until) > project.begin_s:
-                self.standing[row.id] = geometry.thing(row.id)
+            if (stage := project.stage(row, project.begin_s)) != "gone":
+                things = self.standing if stage == "present" else self._awaited
+                things[row.id] = self.survey.thing(row.id, getattr(row, "box", None))
         self._planned = {row.id for row in project.dated}
         self.work_areas: dict[str, Footprint] = {}
-        """Of the cranes that are lifting."""
+        """For each crane that is lifting, the ground that its lift takes up."""
         self.now_s = project.begin_s
         """Something that was due before now is waiting for a crane to leave its place, and is in nobody's way."""
         self._meshes: dict[tuple, Mesh] = {}
         self._final_meshes: dict[tuple, Mesh] = {}
+        self._movable: list[Thing] | None = None
 
     def observe(self, event: Event) -> None:
         match event.state:
             case ModuleState(id, "lifting", _, lift) if lift:
-                self.standing[id] = self.geometry.solid(id)
+                self.standing[id] = self.survey.solid(id)
                 self.work_areas[lift.crane] = self.work_area(lift.crane, lift.pad, id, lift.path)
             case ModuleState(id, "set", _, lift):
                 self.work_areas.pop(lift.crane if lift else "", None)
                 if id in self.standing:
                     return
-                self.standing[id] = self.geometry.solid(id)
+                self.standing[id] = self.survey.solid(id)
             case PlaceState(id, stage, box):
                 if id not in self._leaving:
                     self._final_meshes.clear()
                 self.standing.pop(id, None)
                 self._awaited.pop(id, None)
+                self._movable = None
                 if id not in self._planned:
                     self.facilities.add(id)
                 if stage != "gone":
-                    (self.standing if stage == "present" else self._awaited)[id] = self.geometry.thing(id, box)
+                    (self.standing if stage == "present" else self._awaited)[id] = self.survey.thing(id, box)
             case _:
                 return
         self._meshes.clear()
 
     def find(self, id: str) -> Thing:
-        """Where it stands, or where it will."""
-        return self.standing.get(id) or self._awaited.get(id) or self.geometry.thing(id)
+        """Return the thing where it stands, or where it will."""
+        return self.standing.get(id) or self._awaited.get(id) or self.survey.thing(id)
 
     def work_area(self, crane: str, pad: str, module: str, path: tuple[LoadPose, ...]) -> Footprint:
         """Return the ground that another crane must keep the site's clearance from during this lift."""
-        geometry = self.geometry
-
-        def cover(key: tuple[str, str, str, tuple[LoadPose, ...]]) -> Footprint:
-            crane, centre, box = geometry.cranes[key[0]], geometry.pads[key[1]].point, geometry.modules[key[2]].box
-            path = key[3] or (PlanPose.of(centre, (box.x_m, box.y_m), box.rotation_deg).at(0),)
-            settings = geometry.project.settings
-            margin_m = settings.lift_clearance_m - settings.clearance_m if crane.chart or crane.boom_m else 0
-            return Footprint(crane.id, work_area(Envelope.of(crane), centre, box, path, margin_m))
-
-        return geometry.memo("work areas", cover, _WORK_AREAS_KEPT)[crane, pad, module, path]
+        row, survey = self.geometry.cranes[crane], self.survey
+        margin_m = survey.lift_clearance_m - survey.clearance_m if row.chart or row.boom_m else 0
+        return work_area(survey, crane, row.envelope, self.geometry.pads[pad].point, module, path, margin_m)
 
     def things(self, until_s: float) -> list[Thing]:
-        """What stands now, and what is due by `until_s`."""
+        """Return what stands now, and what is due by `until_s`."""
         return [*self.standing.values(), *self._due(until_s)]
 
     def known_near(self, centre: Point, radius_m: float) -> list[Thing]:
         """Return all that stands near the point, is still awaited there, or is a module that will be set there."""
-        geometry, point = self.geometry, shapely.Point(centre)
-        unmoving = geometry.unmoving_near(point, radius_m)
-        others = (
-            self.standing.get(id) or self._awaited.get(id) for id in (*sorted(self.facilities), *geometry.conductors)
-        )
+        survey, standing, awaited = self.survey, self.standing, self._awaited
+        if self._movable is None:
+            ids = (*sorted(self.facilities), *survey.conductors)
+            self._movable = [self.find(id) for id in ids if id in standing or id in awaited]
+        unmoving = _unmoving_near(survey, centre, radius_m)
         return [
-            *(s for s in unmoving if s.id in geometry.modules or s.id in self.standing or s.id in self._awaited),
-            *(thing for thing in others if thing and _is_within(thing, point, radius_m)),
+            *(each for each in unmoving if each.id in standing or each.id in survey.modules or each.id in awaited),
+            *_near(survey, tuple(self._movable), centre, radius_m),
         ]
 
     def stands_by(self, id: str, until_s: float) -> bool:
@@ -111,33 +104,41 @@ class Layout:
     def arriving_to_stay(self, until_s: int | None) -> list[Thing]:
         return [thing for id, thing in self._awaited.items() if self.lasts(id, until_s=until_s)]
 
-    def mesh(self, crane: Crane, until_s: float) -> Mesh:
-        key = (self.geometry.access(crane), *self._due(until_s))
+    def mesh(self, envelope: Envelope, until_s: float) -> Mesh:
+        """Return the mesh of what stands now, and what is due by `until_s`."""
+        key = (envelope, *self._due(until_s))
         if key not in self._meshes:
-            self._meshes[key] = self.mesh_of(crane, self.things(until_s))
+            self._meshes[key] = self.mesh_of(envelope, self.things(until_s))
         return self._meshes[key]
 
     def lasting_mesh(
-        self, crane: Crane, modules: Iterable[str], facilities: bool = True, until_s: int | None = None
+        self, envelope: Envelope, modules: Iterable[str], facilities: bool = True, until_s: int | None = None
     ) -> Mesh:
         """Return the mesh of what `lasts`, with those modules set too."""
-        lasting = [t for id, t in (self.standing | self._awaited).items() if self.lasts(id, facilities, until_s)]
-        return self.mesh_of(crane, [*lasting, *map(self.geometry.solid, modules)])
+        lasting = [each for id, each in (self.standing | self._awaited).items() if self.lasts(id, facilities, until_s)]
+        return self.mesh_of(envelope, [*lasting, *map(self.survey.solid, modules)])
 
-    def final_mesh(self, crane: Crane, facilities: bool, until_s: int | None = None) -> Mesh:
+    def final_mesh(self, envelope: Envelope, facilities: bool, until_s: int | None = None) -> Mesh:
         """Return the lasting mesh once every module is set."""
-        key = (self.geometry.access(crane), facilities, *self.arriving_to_stay(until_s))
+        key = (envelope, facilities, *self.arriving_to_stay(until_s))
         if key not in self._final_meshes:
-            self._final_meshes[key] = self.lasting_mesh(crane, self.geometry.modules, facilities, until_s)
+            self._final_meshes[key] = self.lasting_mesh(envelope, self.survey.modules, facilities, until_s)
         return self._final_meshes[key]
 
-    def mesh_of(self, crane: Crane, things: Iterable[Thing]) -> Mesh:
-        access = self.geometry.access(crane)
-        return access.meshes.of(frozenset(access.terrain).union(*map(access.footprints, things)))
+    def mesh_of(self, envelope: Envelope, things: Iterable[Thing]) -> Mesh:
+        return access(self.survey, envelope).mesh_of(things)
 
     def _due(self, until_s: float) -> list[Thing]:
         return [thing for id, thing in self._awaited.items() if self.now_s <= self._due_s[id] <= until_s]
 
 
-def _is_within(thing: Thing, point: shapely.Point, radius_m: float) -> bool:
-    return thing.outline.distance(point) <= radius_m + (thing.working_m if isinstance(thing, Conductor) else 0)
+@remembered(4096)
+def _unmoving_near(survey: Survey, centre: Point, radius_m: float) -> list[Solid]:
+    return survey.unmoving_near(shapely.Point(centre), radius_m)
+
+
+@remembered(4096)
+def _near(_survey: Survey, things: tuple[Thing, ...], centre: Point, radius_m: float) -> list[Thing]:
+    gaps_m = shapely.distance(shapely.Point(centre), [thing.outline for thing in things]) if things else ()
+    reaches_m = (radius_m + (thing.working_m if isinstance(thing, Conductor) else 0) for thing in things)
+    return [thing for thing, gap_m, reach_m in zip(things, gaps_m, reaches_m, strict=True) if gap_m <= reach_m]

@@ -11,7 +11,8 @@ from functools import lru_cache
 import numpy as np
 
 from bridge.events import Lift, LoadPose, Pose
-from bridge.project import Box, Crane, Dated, Module, Point3, Project
+from bridge.kinematics import load_centre
+from bridge.project import Box, Crane, Module, Point3, Project
 from bridge.timeline import HOOK_ON_SHARE, RELEASE_SHARE, Timeline, load_at
 
 from ..library.rig import Hook, Rig, Slings, Stance
@@ -68,7 +69,7 @@ class Choreography:
         """A dated thing's box and whether it is there. Until the run has spoken of it, it follows the plan."""
         row, history = self._dated.get(id), timeline.places.get(id)
         if not history:
-            return (box_for(row), self._is_due(row, time_s)) if row else (None, False)
+            return (box_for(row), self.project.stage(row, time_s) == "present") if row else (None, False)
         state = history.at(time_s)
         present = state.stage == "present" and (row is not None or history.times_s[0] <= time_s)
         return state.box or (box_for(row) if row else None), present
@@ -77,10 +78,6 @@ class Choreography:
         if crane.id in timeline.cranes:
             return timeline.pose(crane.id, time_s)
         return Pose(*self._pads[crane.start].point, crane.heading_deg)
-
-    def _is_due(self, row: Dated, time_s: float) -> bool:
-        moment = self.project.moment(time_s)
-        return (row.since or moment) <= moment and (row.until is None or moment < row.until)
 
     def _standing(self, box: Box, size: Point3 | None, shown: bool) -> Stance:
         sides = (box.length_m, box.width_m, box.height_m)
@@ -95,8 +92,7 @@ class Choreography:
     def _load(self, lift: Lift, time_s: float) -> Stance:
         """With no pick point the path begins in the air, and the load appears there once the hook has come."""
         load, pad = load_at(lift, time_s), self._pads[lift.pad]
-        slew = math.radians(load.slew_deg)
-        point = (pad.x_m + load.radius_m * math.cos(slew), pad.y_m + load.radius_m * math.sin(slew), load.z_m)
+        point = (*load_centre(pad.point, load), load.z_m)
         shown = lift.pick is not None or _engagement(lift, time_s) == 1
         return self._stance(point, (0, 0, math.radians(load.rotation_deg)), [1, 1, 1], shown)
 

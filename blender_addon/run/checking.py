@@ -18,8 +18,8 @@ from simcore.model import Simulation
 from simcore.plausibility import doubts
 from simcore.results import findings
 
+from ..navigation.answers import SurveyedSite
 from ..navigation.geometry import Geometry
-from ..navigation.site import SurveyedSite
 from ..navigation.survey.solid import box_triangles, to_site
 from ..scene import omissions
 from ..scene.read import read_meshes, read_project
@@ -63,7 +63,7 @@ class Check:
             if is_unfinished:
                 return
             geometry = Geometry(project, *read_meshes(scene))
-            yield from ((share, "Surveying") for share in geometry.survey())
+            yield from ((share, "Surveying") for share in geometry.survey.steps())
         except InputError as error:
             self.problems += [Problem("", fault) for fault in (*omitted, *error.faults)]
             self.unreadable = True
@@ -100,8 +100,8 @@ def _of_pad(site: SurveyedSite, pad: Pad) -> list[Problem]:
     if any(site.ask(Reach(crane.id, start(crane), pad.id), project.begin_s).open for crane in project.cranes):
         return []
     crane = min(project.cranes, key=lambda crane: crane.swing_radius_m)
-    mesh = site.layout.lasting_mesh(crane, ())
-    blockage = site.blockage(mesh, crane, start(crane), pad.point)
+    mesh = site.layout.lasting_mesh(crane.envelope, ())
+    blockage = site.blockage(mesh, crane.envelope, start(crane), pad.point)
     message = f"No crane can {'reach' if mesh.can_turn(pad.point) else 'stand on'} {pad.id}"
     can_be_cleared = blockage.blockers and site.layout.facilities.issuperset(blockage.blockers)
     remedies = (f"Move {listed(blockage.blockers)}, so that {crane.id} can reach {pad.id}",) if can_be_cleared else ()

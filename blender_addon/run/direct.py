@@ -6,8 +6,8 @@ from bridge.events import Action, Event
 from bridge.recording import FORMAT_VERSION, Header, Recording
 from simcore.model import REVISION, Simulation
 
+from ..navigation.answers import SurveyedSite
 from ..navigation.geometry import Geometry
-from ..navigation.site import SurveyedSite
 
 Observer = Callable[[Event], None]
 
@@ -26,7 +26,7 @@ class ObservedSite(SurveyedSite):
 
 
 def header_of(geometry: Geometry, seed: int) -> Header:
-    return Header(FORMAT_VERSION, geometry.project, seed, geometry.digest, REVISION)
+    return Header(FORMAT_VERSION, geometry.project, seed, geometry.survey.digest, REVISION)
 
 
 def simulate(

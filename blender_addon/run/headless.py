@@ -80,7 +80,7 @@ class Headless:
             if child := self.server.start():  # first, so that it loads while the site is read
                 stack.enter_context(child)
             geometry, script = plan()
-            for share in geometry.survey():
+            for share in geometry.survey.steps():
                 self.progress(share, "surveying")
             while child and not child.invitation:  # so that a faulty file of intents leaves the folder alone
                 if failure := child.failure:
@@ -119,6 +119,6 @@ class Headless:
 def recorded_geometry(folder: Path, header: Header) -> Geometry:
     """Opens the run's copy of the site."""
     geometry = read_geometry(open_site(folder / folders.SITE), header.project)
-    if geometry.digest != header.geometry:
+    if geometry.survey.digest != header.geometry:
         raise InputError(f"The meshes in {folder / folders.SITE} have changed since the run, so it cannot be resumed")
     return geometry

@@ -1,7 +1,7 @@
 """Blender's side of a run: it grants time, sends actions, answers the model's questions and keeps the recording."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,8 +31,8 @@ from simcore.folders import writing
 from simcore.results import added_live, in_order, is_record_of, write_results
 from simcore.server import Child
 
+from ..navigation.answers import SurveyedSite
 from ..navigation.geometry import Geometry
-from ..navigation.site import SurveyedSite
 from .direct import header_of
 from .folder import has_begun
 
@@ -80,6 +80,8 @@ class Owner:
         self.verdicts: deque[Verdict] = deque()
         self.deaths: list[str] = []
         """Why the child has had to be started again, each time."""
+        self.answers_in_steps = False
+        """Whether a long question is spread over several calls of `pump`, as a window needs."""
         self._server, self._script = server, tuple(script)
         self._folder = folder
         with writing(folder / FILE_NAME):
@@ -108,11 +110,13 @@ class Owner:
         self._request(Grant(action.time_s))
 
     def pump(self, budget_s: float) -> None:
-        """Works until every request is answered or the time is up. One answer may overrun it."""
+        """Works until every request is answered or the time is up. One step of an answer may overrun it."""
         deadline_s = perf_counter() + budget_s
         while True:
             wait_s = min(max(deadline_s - perf_counter(), 0), _GLANCE_S) if self.is_busy else 0
-            if self._member or self._join(wait_s):
+            if self._answering:
+                self._go_on_answering(self._answering)
+            elif self._member or self._join(wait_s):
                 self._receive(wait_s)
             if not self.is_busy or perf_counter() >= deadline_s:
                 return
@@ -137,7 +141,16 @@ class Owner:
     def _begin(self) -> None:
         self.site = SurveyedSite(self.geometry)
         self._member: Member | None = None
+        self._answering: Generator[None, None, Answer] | None = None
         self._seen = 0
+
+    def _go_on_answering(self, steps: Generator[None, None, Answer]) -> None:
+        try:
+            next(steps)
+        except StopIteration as done:
+            assert self._member
+            self._answering = None
+            self._member.send(Answered(done.value))
 
     def _request(self, request: Grant | Act) -> None:
         self._requests.append(request)
@@ -182,7 +195,10 @@ class Owner:
                 for event in events:
                     self._observe(event)
             case Asked(question, time_s):
-                member.send(Answered(self.site.ask(cast(Asks[Answer], question), time_s)))
+                if self.answers_in_steps:
+                    self._answering = self.site.ask_in_steps(cast(Asks[Answer], question), time_s)
+                else:
+                    member.send(Answered(self.site.ask(cast(Asks[Answer], question), time_s)))
             case Reached():
                 self._requests.popleft()
                 self.reached, self._actions_before = notice, len(self.timeline.actions)

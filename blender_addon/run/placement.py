@@ -22,7 +22,7 @@ def placement_problems(geometry: Geometry) -> Iterator[Problem]:
     unsupported = {
         row.id: gap_m
         for row in project.modules
-        if (gap_m := _above_ground_m(geometry, row)) > SEATING_M and not supports(geometry, row.id)
+        if (gap_m := _above_ground_m(geometry, row)) > SEATING_M and not supports(geometry.survey, row.id)
     }
     yield from _warn(unsupported, "above the ground, with nothing underneath")
     floating = {
@@ -41,10 +41,10 @@ def _in_one_place(geometry: Geometry) -> Iterator[Problem]:
     met: set[str] = set()
     for id in geometry.modules:
         met.add(id)
-        solid = geometry.solid(id)
-        for other in geometry.unmoving_near(solid.outline, 0):
+        solid = geometry.survey.solid(id)
+        for other in geometry.survey.unmoving_near(solid.outline, 0):
             is_new = other.id in geometry.modules and other.id not in met
-            if is_new and is_in_place(geometry, id, other) and is_in_place(geometry, other.id, solid):
+            if is_new and is_in_place(geometry.survey, id, other) and is_in_place(geometry.survey, other.id, solid):
                 yield Problem("", f"{id} and {other.id} are in one place: they overlap", "stop", id, (other.id,))
 
 
@@ -58,17 +58,24 @@ def _warn(metres: dict[str, float], where: str) -> Iterator[Problem]:
 
 
 def _above_ground_m(geometry: Geometry, row: Shaped) -> float:
-    return row.box.z_m - geometry.ground.highest_within(geometry.solid(row.id).outline)
+    return row.box.z_m - geometry.survey.ground.highest_within(geometry.survey.solid(row.id).outline)
 
 
 def _below_ground_m(geometry: Geometry, row: Shaped) -> float:
     """It is measured at the lowest ground, so that a building set into a slope does not count."""
-    corners = shapely.get_coordinates(geometry.solid(row.id).outline.convex_hull)
-    return float(geometry.ground.levels(corners).min()) - row.box.z_m
+    corners = shapely.get_coordinates(geometry.survey.solid(row.id).outline.convex_hull)
+    return float(geometry.survey.ground.levels(corners).min()) - row.box.z_m
 
 
 def _stands_on_something(geometry: Geometry, row: Shaped) -> bool:
-    outline, level_m = geometry.solid(row.id).outline, row.box.z_m - SEATING_M
-    others = [*geometry.unmoving_near(outline, 0), *(geometry.solid(each.id) for each in geometry.project.facilities)]
-    under = (other for other in others if other.id not in geometry.zones and other.box.z_m < level_m <= other.top_m)
+    outline, level_m = geometry.survey.solid(row.id).outline, row.box.z_m - SEATING_M
+    others = [
+        *geometry.survey.unmoving_near(outline, 0),
+        *(geometry.survey.solid(each.id) for each in geometry.project.facilities),
+    ]
+    under = (
+        other
+        for other in others
+        if other.id not in geometry.survey.bearings_kpa and other.box.z_m < level_m <= other.top_m
+    )
     return any(other.outline.intersects(outline) for other in under)

@@ -7,9 +7,9 @@ from itertools import pairwise
 from bridge.errors import InputError
 from bridge.project import Point
 
+from ..navigation.answers import SurveyedSite
 from ..navigation.geometry import Geometry
 from ..navigation.routing.search import length_m, shortest_route
-from ..navigation.site import SurveyedSite
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def route_through(geometry: Geometry, crane: str, pads: Sequence[str]) -> Iterat
     if faults := faults + [f'There is no pad "{pad}"' for pad in dict.fromkeys(pads) if pad not in geometry.pads]:
         raise InputError(*faults)
     site, row, project = SurveyedSite(geometry), geometry.cranes[crane], geometry.project
-    mesh = site.layout.mesh(row, project.begin_s)
+    mesh = site.layout.mesh(row.envelope, project.begin_s)
     for origin, destination in pairwise(pads):
         start, goal = geometry.pads[origin].point, geometry.pads[destination].point
         if route := shortest_route(mesh, start, goal):
@@ -42,6 +42,6 @@ def route_through(geometry: Geometry, crane: str, pads: Sequence[str]) -> Iterat
             )
             yield Leg(origin, destination, route, message)
         else:
-            blockage = site.blockage(mesh, row, start, goal)
+            blockage = site.blockage(mesh, row.envelope, start, goal)
             message = f"{crane} cannot reach {destination} from {origin} on {project.day(project.begin_s)}"
             yield Leg(origin, destination, (), f"{message}: {blockage.reason}", blockage.blockers)

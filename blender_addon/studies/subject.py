@@ -42,7 +42,7 @@ def of_scene(scene: bpy.types.Scene, actions: Iterable[Action] = ()) -> Subject:
     """Every replication replays the actions."""
     project, script = read_runnable(scene), tuple(actions)
     shapes, grounds = read_meshes(scene)
-    deciding = (RELEASE, encode(project), *map(encode, script), Geometry(project, shapes, grounds).digest)
+    deciding = (RELEASE, encode(project), *map(encode, script), Geometry(project, shapes, grounds).survey.digest)
     digest = hashlib.sha256("\n".join(deciding).encode()).hexdigest()[:32]
     return Subject(project, script, digest, zlib.compress(pickle.dumps((project, shapes, grounds, script), 5), 1))
 

@@ -47,7 +47,7 @@ def _checking(scene: bpy.types.Scene) -> current.Task:
 
 def _routing(scene: bpy.types.Scene, crane: str, pads: list[str]) -> current.Task:
     geometry = read_geometry(scene)
-    yield from ((share, "Surveying") for share in geometry.survey())
+    yield from ((share, "Surveying") for share in geometry.survey.steps())
     current.state.project = geometry.project
     current.state.legs = legs = list(route_through(geometry, crane, pads))
     current.highlight(Problem("", legs[0].message, blockers=legs[0].blockers))

@@ -26,7 +26,7 @@ def _marks() -> Iterator[Mark]:
     yield from marks.found_routes(state.legs)
     if run and run.has_begun:
         if run.geometry and (crane := run.geometry.cranes.get(chosen.mesh_crane)) and (layout := run.layout()):
-            yield from marks.navigation_mesh(layout.mesh(crane, -1), run.project.settings.bounds_m)
+            yield from marks.navigation_mesh(layout.mesh(crane.envelope, -1), run.project.settings.bounds_m)
         if chosen.keep_clear:
             yield from marks.keep_clear_this_week(run.timeline, run.time_s)
         if chosen.routes:
@@ -70,7 +70,7 @@ def _is_wanted() -> bool:
 def _on_ground() -> None:
     if _is_wanted():
         run = current.shown()
-        ground = run.geometry.ground if run and run.geometry else _LEVEL
+        ground = run.geometry.survey.ground if run and run.geometry else _LEVEL
         draw_ground(list(_marks()), Frame.of(bpy.context.scene), ground.levels)
 
 

@@ -9,7 +9,7 @@ import bpy
 
 from bridge.errors import InputError
 from bridge.project import Duration
-from simcore.model.chance import parse
+from simcore.rules.chance import parse
 from simcore.validate import NOUNS, YEARS
 
 from ..scene.fields import SPELLINGS, Field, fields_of, read_text

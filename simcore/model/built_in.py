@@ -7,8 +7,8 @@ from bridge.events import Action, PlaceState
 from bridge.project import Box
 from bridge.questions import Distance, Drop, Reach
 
+from ..rules.chance import MAX_HOURS
 from . import places
-from .chance import MAX_HOURS
 from .driving import fleet, off_site, stop_outdated
 from .entities import CraneEntity, ModuleEntity
 from .intents import Refusal, intent

@@ -9,11 +9,11 @@ from bridge.project import Duration
 from bridge.questions import RoomToAssemble
 from bridge.wording import listed
 
+from ..rules.options import Option
 from .driving import drive, find_way, make_room, wait_for_shift
 from .entities import CraneEntity, Job, Task
 from .foresight import Foresight
 from .lifting import lift
-from .options import Option
 from .works import Steps, Works
 
 _ASSEMBLY: Task = ("assembly",)

@@ -8,12 +8,12 @@ from itertools import groupby
 from bridge.events import Activity
 from bridge.questions import Distance
 
-from .chance import typical_s
+from ..rules.chance import typical_s
+from ..rules.options import Option
 from .entities import CraneEntity, ModuleEntity
 from .foresight import Foresight, Harm
 from .lifting import check
 from .obstructions import Obstruction
-from .options import Option
 from .prospects import Outlook, home, position
 from .works import Works
 

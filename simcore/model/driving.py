@@ -8,7 +8,7 @@ from bridge.events import LoadPose, Move
 from bridge.questions import MakeRoom, Passage, Route, Trip, Whereabouts, WhoMustStop
 from bridge.wording import listed
 
-from .chance import typical_s
+from ..rules.chance import typical_s
 from .entities import CraneEntity, Job
 from .obstructions import Obstruction
 from .probe import Entity

@@ -9,7 +9,7 @@ from bridge.events import Activity, CraneState, ModuleState, Move, Pose, Waypoin
 from bridge.project import Crane, Module
 from bridge.timeline import pose_on
 
-from .options import Option
+from ..rules.options import Option
 from .probe import Entity
 
 Purpose = Literal["lift", "exit", "sent", "rebuild"]

@@ -7,11 +7,11 @@ from bridge.events import Action, Choice, Problem
 from bridge.questions import WhatBlocks
 from bridge.wording import listed
 
+from ..rules.options import Option
 from . import remedies
 from .entities import CraneEntity, ModuleEntity
 from .foresight import Foresight, Harm
 from .obstructions import Obstruction
-from .options import Option
 from .prospects import position
 from .remedies import Remedy
 from .works import Works

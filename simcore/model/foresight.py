@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from ..rules.options import Option
 from .entities import CraneEntity, ModuleEntity
-from .options import Option
 from .orders import Order, Orders, Starts
 from .prospects import TODAY, WITHOUT_FACILITIES, Ids, Outlook, Position, Prospects, home, position
 from .works import Works
@@ -95,11 +95,11 @@ class Foresight:
         works, order, after = self._works, self._current_order(), before | {option.module}
         orders = Orders(works, self.prospects)
         starts = {crane: orders.start(crane, at, after) for crane, at in are_at.items()}
-        if all(start == home(works.cranes[crane]) for crane, start in starts.items()):
-            doubtful = order.stuck.union(*(self._threatened.get(id, ()) for id in after))
-        else:
-            doubtful = frozenset(works.to_come)
-        doubtful = frozenset(id for id in doubtful - after - order.lost if id in works.to_come)
+        is_home = all(start == home(works.cranes[crane]) for crane, start in starts.items())
+        doubtful = order.stuck.union(*(self._threatened.get(id, ()) for id in after)) if is_home else works.to_come
+        doubtful = frozenset(id for id in doubtful if id in works.to_come) - after - order.lost
+        if doubtful and is_home and not order.stuck and orders.still_works(order, doubtful, after, starts):
+            doubtful = frozenset()
         for module in self._in_order((doubtful | order.lost) - after):
             if harm := self._harm_to(module, orders, starts, before, after):
                 return harm

@@ -3,13 +3,13 @@
 from bridge.events import Lift
 from bridge.questions import ClearLift, LiftPath
 
+from ..rules.chance import typical_s
+from ..rules.options import Option, Rating
 from ..weather import HORIZON_S
-from .chance import typical_s
 from .driving import make_room, wait_for_way
 from .entities import CraneEntity, ModuleEntity
 from .foresight import Foresight
 from .obstructions import Obstruction
-from .options import Option, Rating
 from .works import Steps, Works
 
 

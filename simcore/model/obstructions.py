@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from .options import Option
+from ..rules.options import Option
 
 
 @dataclass(frozen=True)

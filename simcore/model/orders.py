@@ -8,8 +8,8 @@ lift. A crane with no exit may instead let itself be shut in, and on a small sit
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
+from ..rules.options import Option
 from .entities import ModuleEntity
-from .options import Option
 from .prospects import Ids, Outlook, Position, Prospects, home
 from .works import Works
 
@@ -49,6 +49,24 @@ class Orders:
         """Tell whether all but the lost modules can follow those in `placed`. A search that gives up says yes."""
         self._tried = 0
         return self._can_finish(self._works.to_come.keys() - placed - lost, placed, starts)
+
+    def still_works(self, order: Order, threatened: Set[str], placed: Ids, starts: Starts) -> bool:
+        """Tell whether each threatened module could keep its place in the order, with `placed` brought to the front."""
+        standing, left = self._works.to_come.keys() - order.lost, set(threatened)
+        for id in order.threats:  # from the last module to the first
+            if not left:
+                break
+            if id in left:
+                left.remove(id)
+                if (
+                    self._threats_to_any(
+                        self._works.modules[id], standing | placed, starts, self._prospects.eventually, True
+                    )
+                    is None
+                ):
+                    return False
+            standing.discard(id)
+        return not left
 
     def threats_to(self, module: ModuleEntity, placed: Ids, starts: Starts, outlook: Outlook) -> Ids | None:
         """Return the threats to one way of setting the module after `placed` and its predecessors, if there is one."""

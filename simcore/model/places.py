@@ -29,17 +29,12 @@ def planned_delivery_s(works: Works, module: ModuleEntity) -> int:
 
 
 def plan_place(works: Works, row: Dated) -> None:
-    since_s = works.project.seconds(row.since) if row.since else works.now
-    until_s = works.leaving.get(row.id)
-    gone = until_s is not None and until_s <= works.now
-    state = PlaceState(
-        row.id, "gone" if gone else "awaited" if since_s > works.now else "present", getattr(row, "box", None)
-    )
+    state = PlaceState(row.id, works.project.stage(row, works.now), getattr(row, "box", None))
     place = works.places[row.id] = works.probe.watch(Entity(state))
     if state.stage == "awaited":
-        works.env.process(_appear(works, place, since_s))
-    if until_s is not None and not gone:
-        works.env.process(_leave(works, place, until_s))
+        works.env.process(_appear(works, place, works.arriving[row.id]))
+    if state.stage != "gone" and row.id in works.leaving:
+        works.env.process(_leave(works, place, works.leaving[row.id]))
 
 
 def put(works: Works, id: str, box: Box) -> None:

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
-from bridge.equipment import Envelope
 from bridge.events import Pose
 from bridge.questions import CouldLift, Reach
 
+from ..rules.options import Option
 from .entities import CraneEntity
-from .options import Option
 from .works import Works
 
 Ids = frozenset[str]
@@ -60,7 +59,7 @@ class Prospects:
         self._peers: dict[str, str] = {}
         """For a crane, an earlier one of its envelope whose home it always reaches. One answer does for both."""
         for first, crane in combinations(works.cranes.values(), 2):
-            are_alike = Envelope.of(first.row) == Envelope.of(crane.row)
+            are_alike = first.row.envelope == crane.row.envelope
             if are_alike and self._peers.keys().isdisjoint((first.id, crane.id)):
                 threats = self.way(first.id, home(crane), home(first), frozenset(), self.eventually)
                 self._peers |= {crane.id: first.id} if threats == frozenset() else {}

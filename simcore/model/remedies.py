@@ -11,8 +11,8 @@ from bridge.project import Module, Point, Project
 from bridge.questions import CouldLift, Distance, LiftPath, ProposePads, Reach, RoomToAssemble, WhatBlocks
 from bridge.wording import listed
 
+from ..rules.options import Option, Options
 from .entities import CraneEntity, ModuleEntity
-from .options import Option, Options
 from .works import Works
 
 _OPTIONS_TRIED, _RADII_PROPOSED, _MODULES_REORDERED = 8, 4, 3

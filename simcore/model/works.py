@@ -12,12 +12,12 @@ from bridge.events import PlaceState, Pose
 from bridge.project import Project
 from bridge.questions import A, Asks, GroundLevel, Site, Supports
 
+from ..rules.calendar import Calendar
+from ..rules.chance import Chance, typical_s
+from ..rules.options import Option, Options
 from ..weather import Wind
-from .calendar import Calendar
-from .chance import Chance, typical_s
 from .entities import CraneEntity, Job, ModuleEntity, Purpose
 from .obstructions import Obstructions
-from .options import Option, Options
 from .probe import Entity, Probe
 
 Steps = Generator[simpy.Event, Any, None]

@@ -2,7 +2,7 @@
 
 from .clear_ground import keep_clear, weeks
 from .folder import REPORT, RESULTS, ROUTES, write_results
-from .hours import Cost, Spell, crane_cost, crane_hours, spells, total_cost
+from .hours import Spell, crane_cost, crane_hours, spells, total_cost
 from .script import added_live, in_order, is_record_of, not_taken
 from .summary import Finding, findings, summarise
 from .wording import made_again, other_model, qualified, this_model, unchecked_words, with_unchecked
@@ -12,7 +12,6 @@ __all__ = [
     "REPORT",
     "RESULTS",
     "ROUTES",
-    "Cost",
     "Finding",
     "Spell",
     "added_live",

@@ -9,7 +9,8 @@ from bridge.events import Activity
 from bridge.project import Crane
 from bridge.timeline import Timeline
 
-from ..model.calendar import Calendar
+from ..rules.calendar import Calendar
+from ..rules.cost import Cost, cost_of
 
 CAUSES: tuple[Activity, ...] = tuple(activity for activity in get_args(Activity) if activity != "off hire")
 _RUNS_INTO_OVERTIME = ("lifting", "travelling")
@@ -21,17 +22,6 @@ class Spell:
     end_s: int
     cause: Activity
     why: str = ""
-
-
-@dataclass(frozen=True)
-class Cost:
-    hire: float
-    mobilisation: float
-    teardown: float
-
-    @property
-    def total(self) -> float:
-        return self.hire + self.mobilisation + self.teardown
 
 
 def spells(timeline: Timeline, crane: str) -> Iterator[Spell]:
@@ -58,8 +48,7 @@ def crane_hours(timeline: Timeline) -> dict[str, dict[Activity, float]]:
 def crane_cost(timeline: Timeline, crane: Crane, hours: Mapping[Activity, float]) -> Cost:
     """`hours` are this crane's, from `crane_hours`. A crane that never came on hire costs nothing."""
     paid_h = sum(spent for cause, spent in hours.items() if cause != "off shift")
-    mobilisation = crane.mobilisation_cost if any(hours.values()) else 0.0
-    return Cost(paid_h * crane.cost_per_h, mobilisation, teardowns(timeline, crane.id) * crane.teardown_cost)
+    return cost_of(crane, paid_h, any(hours.values()), teardowns(timeline, crane.id))
 
 
 def total_cost(timeline: Timeline) -> float:

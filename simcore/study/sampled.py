@@ -10,7 +10,7 @@ from bridge.events import Event, Waypoint
 from bridge.project import Project
 from bridge.questions import A, Asks, Passage, Route, Site, Trip
 
-from ..model.chance import Chance
+from ..rules.chance import Chance
 from .gev import Gev
 
 

@@ -75,7 +75,7 @@ def on_the_demo():
     for module in project.modules:
         layout.observe(Event(0, ModuleState(module.id, "set")))
     crane = project.cranes[0]
-    mesh = layout.mesh(crane, 0)
+    mesh = layout.mesh(crane.envelope, 0)
     x0, y0, x1, y1 = project.settings.bounds_m
     xs, ys = np.meshgrid(np.arange(x0, x1, CELL_M), np.arange(y0, y1, CELL_M), indexing="ij")
     free = ~shapely.contains_xy(mesh.forbidden(mesh.gauge.corner_m), xs, ys)  # a grid path turns anywhere
@@ -98,7 +98,7 @@ def on_the_demo():
 
     def after_a_drop(box, start, goal):
         layout.observe(Event(0, PlaceState(facility.id, "present", box)))
-        return shortest_route(layout.mesh(crane, 0), start, goal)
+        return shortest_route(layout.mesh(crane.envelope, 0), start, goal)
 
     facility, drops = next(each for each in project.facilities if each.id in layout.standing), []
     for route in routes:
@@ -122,7 +122,7 @@ def on_the_demo():
 def papers_route(layout, crane, start, goal):
     """Four rays from each node of the whole site, a uniform buffer, and A* in four directions."""
     geometry = layout.geometry
-    solids = [thing for id, thing in layout.standing.items() if id not in geometry.conductors]
+    solids = [thing for id, thing in layout.standing.items() if id not in geometry.survey.conductors]
     cast = bvh(np.concatenate([to_site(solid.shape.grid.triangles, solid.box) for solid in solids])).ray_cast
     x0, y0, x1, y1 = geometry.project.settings.bounds_m
     ways = ((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0))
@@ -187,5 +187,5 @@ def survey():
     settings = Settings(start=datetime(2027, 1, 1), bounds_m=(0, 0, 200, 200), cell_m=CELL_M)
     project = Project(settings=settings, obstacles=(Obstacle(id="Plant", box=Box(0, 0, 0, 1, 1, 1)),))
     geometry = Geometry(project, {"Plant": np.concatenate(parts)})
-    seconds, steps = timed(list, geometry.survey())
+    seconds, steps = timed(list, geometry.survey.steps())
     yield "Survey of a million triangles", f"{seconds:.1f} s in {len(steps)} steps", "", "under 10 s", seconds < 10

@@ -5,7 +5,7 @@ import pytest
 
 from bridge.errors import InputError
 from bridge.project import Box, ChartCell, Crane, Module, Project, Settings
-from simcore.model.chart import Chart, gross_t
+from simcore.rules.chart import Chart, gross_t
 
 SETTINGS = Settings(start=datetime(2027, 5, 3), bounds_m=(0, 0, 1, 1), contingency_pct=5)
 CRANE = Crane(id="C1", width_m=9, length_m=10, tail_swing_m=7, height_m=9, speed_kmh=1, start="P", chart="X", boom_m=61)

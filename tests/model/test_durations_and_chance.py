@@ -3,7 +3,7 @@ import math
 import pytest
 from scipy import stats
 
-from simcore.model.chance import Chance, parse, typical_s
+from simcore.rules.chance import Chance, parse, typical_s
 
 SPREAD = math.sqrt(math.log(1 + (2 / 5) ** 2))
 ORACLES = {

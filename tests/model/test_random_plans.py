@@ -15,9 +15,9 @@ from bridge.events import Action
 from bridge.project import Shift, WindRecord
 from bridge.timeline import Timeline
 from simcore.model import Simulation
-from simcore.model.calendar import Calendar
-from simcore.model.chart import Chart
 from simcore.results import crane_hours
+from simcore.rules.calendar import Calendar
+from simcore.rules.chart import Chart
 from simcore.weather import gust_ms
 from tests.sites import CHART, HOUR, START, box, crane, module, pad, problems, run, site, trailer, wall
 

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 import pytest
 
 from bridge.project import Holiday, Project, Settings, Shift
-from simcore.model.calendar import Calendar
+from simcore.rules.calendar import Calendar
 
 H = 3600
 MONDAY = datetime(2027, 5, 3, 7)

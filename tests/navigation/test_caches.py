@@ -7,7 +7,7 @@ from bridge.questions import Reach
 from tests.sites import CLOSER, courtyard, module, trailer
 
 from blender_addon.navigation.geometry import Geometry  # isort: skip
-from blender_addon.navigation.site import SurveyedSite
+from blender_addon.navigation.answers import SurveyedSite
 
 
 def test_a_long_drag_does_not_change_which_modules_threaten_a_way():
@@ -18,6 +18,6 @@ def test_a_long_drag_does_not_change_which_modules_threaten_a_way():
     dragging = SurveyedSite(geometry)
     for step in range(300):
         dragged = replace(project.facilities[0].box, x_m=100 + step / 10)
-        geometry.access(crane).footprints(geometry.solid("Trailer", dragged))
+        geometry.access(crane).footprints(geometry.survey.solid("Trailer", dragged))
     dragging.observe(Event(0, PlaceState("Trailer", "present", dragged)))
     assert first.threats == site.ask(question, 0).threats == dragging.ask(question, 0).threats == ("Closer",)

@@ -10,12 +10,12 @@ import pytest
 from bridge.events import Lift
 from bridge.project import ChartCell, Facility, Obstacle, PowerLine, Zone
 from bridge.questions import ClearLift
-from simcore.model.options import Options
+from simcore.rules.options import Options
 from tests.navigation.exact_lifts import faults
 from tests.sites import box, crane, module, pad, site
 
 from blender_addon.navigation.geometry import Geometry  # isort: skip
-from blender_addon.navigation.site import SurveyedSite
+from blender_addon.navigation.answers import SurveyedSite
 
 SEEDS = range(60)
 SIZES = ((18, 6, 6), (4, 4, 22), (8, 4, 4), (15, 3, 2), (24, 6, 7), (6, 6, 0.2))

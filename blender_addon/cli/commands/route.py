@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise InputError("A route needs two pads or more")
     geometry = read_geometry(open_site(arguments.site))
     with output.progress("Surveying", 1) as show:
-        for share in geometry.survey():
+        for share in geometry.survey.steps():
             show(share)
     legs = list(route_through(geometry, arguments.crane, arguments.pads))
     if arguments.json:

@@ -14,13 +14,13 @@ import shapely
 
 from bridge.equipment import Envelope
 from bridge.kinematics import load_corners
-from bridge.project import Module, Point
+from bridge.project import Point
 
 from ..caches import Memo
-from ..geometry import Geometry, Thing
 from ..routing.mesh import TOLERANCE_M
 from ..survey.power import Conductor
 from ..survey.solid import Solid
+from ..survey.whole_site import Survey, Thing
 from .boom import Boom
 from .places import SEATING_M
 from .swings import PlanPose
@@ -38,15 +38,16 @@ _THINGS_KEPT = 512
 class Setup:
     """One crane standing at `centre` to set one module. It has no `boom` if that is not known."""
 
-    geometry: Geometry
+    survey: Survey
     centre: Point
     envelope: Envelope
     boom: Boom | None
-    module: Module
+    module: Solid
+    rigging_height_m: float
 
     @property
     def clearance_m(self) -> float:
-        return self.geometry.project.settings.lift_clearance_m
+        return self.survey.lift_clearance_m
 
     @cached_property
     def slew_centre(self) -> shapely.Point:
@@ -55,7 +56,7 @@ class Setup:
     @cached_property
     def distances_m(self) -> Memo[Thing, float]:
         """For each thing, how far it is from the slew centre in plan."""
-        return Memo(lambda thing: thing.outline.distance(self.slew_centre), _THINGS_KEPT)
+        return self.survey.caches.memo(lambda thing: thing.outline.distance(self.slew_centre), _THINGS_KEPT)
 
 
 class Effect(NamedTuple):
@@ -87,8 +88,8 @@ class Leg:
         points = np.vstack([self._corners.reshape(-1, 2), setup.centre])
         self._bounds = (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
         self._beside_m = setup.clearance_m + self._bulge_m + (setup.boom.sampled_m(0) if setup.boom else 0)
-        self._effects = Memo(self._effect_of, _THINGS_KEPT)
-        self.boom_gaps_m = Memo(self._measure_boom_gap_m, _THINGS_KEPT)
+        self._effects = setup.survey.caches.memo(self._effect_of, _THINGS_KEPT)
+        self.boom_gaps_m = setup.survey.caches.memo(self._measure_boom_gap_m, _THINGS_KEPT)
         """For each thing, how near the boom comes to it, up to `MEASURED_M`."""
 
     def ends_at(self, pose: PlanPose) -> bool:
@@ -102,7 +103,7 @@ class Leg:
     @cached_property
     def refusal(self) -> str:
         """Why the leg cannot be taken even on an empty site, if it cannot."""
-        boom, ground = self._setup.boom, self._setup.geometry.ground
+        boom, ground = self._setup.boom, self._setup.survey.ground
         if boom and not ground.is_level:
             points = boom.sweep(self._start, self._end, ground.highest_within(self._fan) + boom.half_width_m)
             if (points[:, 2] - boom.half_width_m < ground.levels(points[:, :2])).any():
@@ -117,7 +118,7 @@ class Leg:
     @cached_property
     def floor_m(self) -> float:
         """The lowest level for the load's underside on an empty site."""
-        setup, ground = self._setup, self._setup.geometry.ground
+        setup, ground = self._setup, self._setup.survey.ground
         level_m = 0.0 if ground.is_level else ground.highest_within(self._surroundings)
         level_m += max(setup.clearance_m, SEATING_M)
         if self.crosses_crane:
@@ -133,7 +134,7 @@ class Leg:
     def _limits_m(self) -> tuple[float, float]:
         setup, boom, box = self._setup, self._setup.boom, self._setup.module.box
         assert boom
-        by_hook_m = boom.highest_hook_m(self._outer_m) - setup.module.rigging_height_m
+        by_hook_m = boom.highest_hook_m(self._outer_m) - setup.rigging_height_m
         by_boom_m = boom.highest_load_top_m(box, self._start, self._end, setup.clearance_m)
         return by_hook_m - box.height_m, by_boom_m - box.height_m
 
@@ -141,8 +142,8 @@ class Leg:
         """Return why the load cannot be carried at this level, or nothing if it can. It is so high to pass `over`."""
         if level_m <= self.ceiling_m:
             return ""
-        module, to_pass = self._setup.module, f" to pass over {over}" if over else ""
-        above_m = module.box.height_m + module.rigging_height_m
+        to_pass = f" to pass over {over}" if over else ""
+        above_m = self._setup.module.box.height_m + self._setup.rigging_height_m
         if level_m > (by_hook_m := self._limits_m[0]):
             return f"the hook must reach {level_m + above_m:.1f} m{to_pass} and goes to {by_hook_m + above_m:.1f} m"
         return f"the load, raised to {level_m:.1f} m{to_pass}, fouls the boom"
@@ -151,15 +152,15 @@ class Leg:
         gap_m = self._gap_m(thing.outline)
         if isinstance(thing, Conductor):
             return self._effect_of_line(thing, gap_m)
-        geometry, clearance_m = self._setup.geometry, self._setup.clearance_m
+        survey, clearance_m = self._setup.survey, self._setup.clearance_m
         is_under = gap_m <= 0
-        if is_under and thing.id in geometry.no_lifting_over:
+        if is_under and thing.id in survey.no_lifting_over:
             return Effect(f"the load would pass over {thing.id}, which forbids that")
-        if thing.id in geometry.zones:
+        if thing.id in survey.bearings_kpa:
             return NO_EFFECT
         level_m = -math.inf
         if gap_m < clearance_m or is_under:
-            top_m = thing.top_m if thing.shape.is_flat else thing.top_within(self._surroundings)
+            top_m = thing.top_m if thing.mesh.is_flat else thing.top_within(self._surroundings)
             level_m = _rounded_up(top_m + math.sqrt(clearance_m**2 - max(gap_m, 0) ** 2))
         return Effect(self.too_high(level_m, thing.id) or self._fouling_boom(thing, clearance_m), level_m, is_under)
 
@@ -198,7 +199,7 @@ class Leg:
     @cached_property
     def _surroundings(self) -> shapely.Geometry:
         """The sweep, grown by the clearance and by the half cell that a surveyed height may be out of place."""
-        by_m = self._setup.clearance_m + self._bulge_m + self._setup.geometry.project.settings.cell_m / 2
+        by_m = self._setup.clearance_m + self._bulge_m + self._setup.survey.cell_m / 2
         return shapely.union_all(self._sweep).buffer(by_m, join_style="mitre")
 
     @property

@@ -13,10 +13,10 @@ from bridge.kinematics import boom_reaches, load_outline
 from bridge.questions import Range
 
 from ..caches import Memo
-from ..geometry import Thing
 from ..routing.mesh import TOLERANCE_M
 from ..survey.power import Conductor
 from ..survey.solid import Solid
+from ..survey.whole_site import Thing
 from .legs import BODY_HEIGHT_M, MEASURED_M, Leg, Setup, too_near
 from .places import SEATING_M, is_in_place
 from .swings import WIDER_M, PlanPose, Swing, swings_from, swings_from_anywhere
@@ -71,15 +71,16 @@ class LiftStudy:
     """It holds no layout. It remembers what each thing does to each leg, and is asked with the things that stand."""
 
     def __init__(self, setup: Setup) -> None:
-        self._setup, self._geometry, self._box = setup, setup.geometry, setup.module.box
+        self._setup, self._survey, self._box = setup, setup.survey, setup.module.box
         self._place = PlanPose.of(setup.centre, (self._box.x_m, self._box.y_m), self._box.rotation_deg)
-        self._outline = setup.geometry.solid(setup.module.id).outline
+        self._outline = setup.module.outline
         self._centre = setup.slew_centre
-        self._legs = Memo[Ends, Leg](lambda ends: Leg(setup, *ends), _LEGS_KEPT)
-        self._picks = Memo(self._lay_down, _LEGS_KEPT)
-        self._at_pick = Memo[tuple[PlanPose, Thing], str](lambda key: self._refusal_at_pick(*key), _FACTS_KEPT)
-        self._always = Memo(self._refusal_of_every_path, _FACTS_KEPT)
-        self._beside = Memo(self._is_beside_place, _FACTS_KEPT)
+        memo = setup.survey.caches.memo
+        self._legs: Memo[Ends, Leg] = memo(lambda ends: Leg(setup, *ends), _LEGS_KEPT)
+        self._picks = memo(self._lay_down, _LEGS_KEPT)
+        self._at_pick: Memo[tuple[PlanPose, Thing], str] = memo(lambda key: self._refusal_at_pick(*key), _FACTS_KEPT)
+        self._always = memo(self._refusal_of_every_path, _FACTS_KEPT)
+        self._beside = memo(self._is_beside_place, _FACTS_KEPT)
 
     def reach_m(self, pick: PlanPose | None, range_m: Range | None) -> float:
         """Return how far from the slew centre a thing can be and still matter."""
@@ -167,7 +168,7 @@ class LiftStudy:
             return False
         if thing.top_m <= level_m or thing.outline.distance(self._outline) >= clearance_m:
             return False
-        return thing.shape.is_flat or thing.rises_within(self._outline.buffer(clearance_m), level_m)
+        return thing.mesh.is_flat or thing.rises_within(self._outline.buffer(clearance_m), level_m)
 
     def _swings(self, pick: PlanPose | None, range_m: Range | None) -> Iterator[Swing]:
         setup, range_m = self._setup, self._range_m(pick, range_m)
@@ -189,7 +190,7 @@ class LiftStudy:
         return [self._legs[ends] for ends in _legs_of(swing)]
 
     def _solid(self, things: Iterable[Thing]) -> list[Thing]:
-        return [thing for thing in things if thing.id not in self._geometry.zones]
+        return [thing for thing in things if thing.id not in self._survey.bearings_kpa]
 
     def _crossings(self, swing: Swing, watched: list[Thing]) -> int:
         legs = self._along(swing)
@@ -217,7 +218,7 @@ class LiftStudy:
     def _lands_too_close(self) -> str:
         setup, envelope = self._setup, self._setup.envelope
         radius_m = envelope.swing_radius_m if setup.boom else math.hypot(envelope.width_m, envelope.length_m) / 2
-        needs_m = radius_m + self._geometry.project.settings.clearance_m
+        needs_m = radius_m + self._survey.clearance_m
         gap_m = self._outline.distance(self._centre)
         if setup.boom and self._box.z_m < setup.boom.ground_m + BODY_HEIGHT_M:
             gap_m = load_outline(setup.centre, self._box, self._place.at(0)).distance(self._centre)
@@ -234,7 +235,7 @@ class LiftStudy:
             return (
                 f"the tail swings under {thing.id}" if is_under else too_near("tail", thing.id, gap_m, thing.working_m)
             )
-        is_in_the_way = is_in_place(self._geometry, self._setup.module.id, thing)
+        is_in_the_way = is_in_place(self._survey, self._setup.module.id, thing)
         return f"{thing.id} stands in the module's place" if is_in_the_way else ""
 
     def _refusal_of_leg(self, leg: Leg, things: Sequence[Thing]) -> Refusal | None:
@@ -249,23 +250,23 @@ class LiftStudy:
 
     def _lay_down(self, pick: PlanPose) -> tuple[shapely.Polygon, float, str]:
         """Return the load's outline and level at the pick point, and why it cannot lie there on an empty site."""
-        geometry = self._geometry
+        survey = self._survey
         outline, reason = load_outline(self._setup.centre, self._box, pick.at(0)), ""
         if outline.distance(self._centre) < self._setup.envelope.swing_radius_m - TOLERANCE_M:
             reason = "at the pick point the module lies inside the swing circle"
-        elif not geometry.site_area.covers(outline):
+        elif not survey.area.covers(outline):
             reason = "at the pick point the module lies outside the site"
-        elif geometry.unfit_ground.intersects(outline):
-            reason = f"at the pick point {geometry.ground.name} is too steep, or missing"
-        return outline, geometry.ground.highest_within(outline), reason
+        elif survey.unfit_ground.intersects(outline):
+            reason = f"at the pick point {survey.ground.name} is too steep, or missing"
+        return outline, survey.ground.highest_within(outline), reason
 
     def _refusal_at_pick(self, pick: PlanPose, thing: Thing) -> str:
         """The load keeps its clearance to the side as it is hoisted. What is above its pick point stops the hook."""
-        (outline, level_m, _), geometry = self._picks[pick], self._geometry
+        (outline, level_m, _), survey = self._picks[pick], self._survey
         if isinstance(thing, Conductor):
             return ""
-        if zone := geometry.zones.get(thing.id):
-            is_dug_up = not zone.bearing_kpa and outline.intersects(thing.outline)
+        if thing.id in survey.bearings_kpa:
+            is_dug_up = not survey.bearings_kpa[thing.id] and outline.intersects(thing.outline)
             return f"the pick point is in the excavation {thing.id}" if is_dug_up else ""
         needs_m = self._setup.clearance_m if self._setup.boom else 0
         gap_m = math.hypot(outline.distance(thing.outline), max(level_m - thing.top_m, 0))

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
+from bridge.equipment import Envelope
 from bridge.events import Pose, Waypoint
 from bridge.project import Crane, Point
 
@@ -19,33 +20,35 @@ from .search import Polyline, length_m, shortest_route
 _GROUND_STEP_M = 4.0
 
 
-def tracks(crane: Crane, pose: Pose, end: Point | None = None) -> shapely.Polygon:
+def tracks(envelope: Envelope, pose: Pose, end: Point | None = None) -> shapely.Polygon:
     """The ground that its tracks cover as it stands, or as it drives straight to `end`."""
     angle = math.radians(pose.heading_deg)
     ahead, left = np.array([math.cos(angle), math.sin(angle)]), np.array([-math.sin(angle), math.cos(angle)])
-    corners = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * (crane.length_m / 2, crane.width_m / 2) @ (ahead, left)
+    corners = (
+        np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * (envelope.length_m / 2, envelope.width_m / 2) @ (ahead, left)
+    )
     return shapely.convex_hull(
         shapely.linestrings(np.concatenate([corners + pose.point, corners + (end or pose.point)]))
     )
 
 
-def route_from(mesh: Mesh, crane: Crane, pose: Pose, goal: Point, any_will_do: bool = False) -> Polyline | None:
+def route_from(mesh: Mesh, envelope: Envelope, pose: Pose, goal: Point, any_will_do: bool = False) -> Polyline | None:
     """Like `shortest_route`, but a crane with no room to turn first drives straight to where it has."""
     if mesh.can_turn(pose.point):
         return shortest_route(mesh, pose.point, goal, any_will_do)
-    onward = (shortest_route(mesh, point, goal, any_will_do) for point in ways_out(mesh, crane, pose))
+    onward = (shortest_route(mesh, point, goal, any_will_do) for point in ways_out(mesh, envelope, pose))
     return min(((pose.point, *route) for route in onward if route), key=length_m, default=None)
 
 
-def ways_out(mesh: Mesh, crane: Crane, pose: Pose) -> Iterator[Point]:
+def ways_out(mesh: Mesh, envelope: Envelope, pose: Pose) -> Iterator[Point]:
     """The nearest turning places ahead and behind. On the way it comes no closer to what is already too close."""
-    clearance_m = mesh.gauge.drive_m - crane.width_m / 2
+    clearance_m = mesh.gauge.drive_m - envelope.width_m / 2
     ahead = np.array([math.cos(math.radians(pose.heading_deg)), math.sin(math.radians(pose.heading_deg))])
-    standing = tracks(crane, pose)
+    standing = tracks(envelope, pose)
     crowding = mesh.joined_to(mesh.near(shapely.Point(pose.point), mesh.gauge.turn_m))
     rays = np.array([pose.point] * 2), np.array([ahead, -ahead])
     for x, y in way_out(crowding, mesh.gauge.corner_m, *rays).round(3).tolist() if crowding else ():
-        swept = tracks(crane, pose, (x, y))
+        swept = tracks(envelope, pose, (x, y))
         cores = [footprint.core for footprint in mesh.near(swept, clearance_m)]
         allowed = np.minimum(shapely.distance(standing, cores), clearance_m) - TOLERANCE_M
         if (shapely.distance(swept, cores) > np.maximum(allowed, 0)).all():
@@ -82,12 +85,12 @@ def _over_ground(start: Point, end: Point, ground: Ground) -> list[list[float]]:
     return np.column_stack([points, levels])[1:][bends].tolist()
 
 
-def comes_within(crane: Crane, track: Sequence[Waypoint], shape: shapely.Geometry, distance_m: float) -> bool:
+def comes_within(envelope: Envelope, track: Sequence[Waypoint], shape: shapely.Geometry, distance_m: float) -> bool:
     """Whether its tracks do along a leg, or its swing circle does where it turns or stands at the end."""
     distance_m -= TOLERANCE_M
     steps = [(before.pose, after.pose) for before, after in pairwise(track)]
     turns = [a.point for a, b in steps if a.heading_deg != b.heading_deg] + [track[-1].pose.point]
-    if shapely.dwithin(shapely.multipoints(turns), shape, crane.swing_radius_m + distance_m):
+    if shapely.dwithin(shapely.multipoints(turns), shape, envelope.swing_radius_m + distance_m):
         return True
-    legs = [tracks(crane, a, b.point) for a, b in steps if a.point != b.point]
+    legs = [tracks(envelope, a, b.point) for a, b in steps if a.point != b.point]
     return bool(shapely.dwithin(legs, shape, max(distance_m, 0)).any())

@@ -40,7 +40,7 @@ def box_triangles(box: Box) -> Floats:
     return corners[quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)] * (box.length_m, box.width_m, box.height_m)
 
 
-class Shape:
+class SurveyedMesh:
     """A mesh in its own coordinates. Things that look alike share one."""
 
     def __init__(self, triangles: Floats, cell_m: float) -> None:
@@ -74,20 +74,20 @@ class Shape:
 
 
 class Solid:
-    def __init__(self, id: str, shape: Shape, box: Box) -> None:
+    def __init__(self, id: str, mesh: SurveyedMesh, box: Box) -> None:
         self.id, self.box = id, box
-        self.shape, self._grid = shape, shape.grid
-        self.top_m = box.z_m + float(shape.grid.high[2])
+        self.mesh, self._grid = mesh, mesh.grid
+        self.top_m = box.z_m + float(mesh.grid.high[2])
 
     @cached_property
     def outline(self) -> shapely.Geometry:
         """All of it, seen from above."""
-        return self._placed(self.shape.outline)
+        return self._placed(self.mesh.outline)
 
     @cached_property
     def interior(self) -> shapely.Geometry:
         """Its exact outline, less the little by which two things that are drawn to touch may overlap."""
-        shadow = self._placed(self.shape.shadow)
+        shadow = self._placed(self.mesh.shadow)
         interior = shadow.buffer(-_TOUCHING_M, join_style="mitre")
         return shadow if interior.is_empty else interior
 
@@ -120,7 +120,7 @@ class Solid:
         """Tell, exactly, whether any part of the mesh is over the area and higher than the level."""
         local, level_m, corners = self._unplaced(area), level_m - self.box.z_m, self._grid.triangles
         low, high = np.reshape(local.bounds, (2, 2))
-        least, most = self.shape.extremes
+        least, most = self.mesh.extremes
         corners = corners[(most[:, 2] > level_m) & ((most[:, :2] >= low) & (least[:, :2] <= high)).all(axis=1)]
         shapely.prepare(local)
         if shapely.intersects_xy(local, *corners[corners[..., 2] > level_m][:, :2].T).any():

@@ -4,18 +4,19 @@ from collections.abc import Iterable
 
 import shapely
 
+from bridge.equipment import Envelope
 from bridge.events import Pose
 from bridge.project import Point
 from bridge.questions import Whereabouts
 
 from ..layout import Layout
 from ..lifting.work_area import swing_circle
-from ..routing.driving import comes_within, drive, route_from, tracks
+from ..routing.driving import comes_within, drive, tracks
 from ..routing.footprints import Footprint
+from ..routing.journeys import journey
 from ..routing.mesh import TOLERANCE_M
+from ..survey.whole_site import Survey, remembered
 from .timetable import Timetable, Track
-
-_STANDS_KEPT = 512
 
 
 class Roads:
@@ -23,7 +24,7 @@ class Roads:
 
     def __init__(self, layout: Layout, fleet: tuple[Whereabouts, ...]) -> None:
         self.layout, self.cranes = layout, layout.geometry.cranes
-        self.clearance_m = layout.geometry.project.settings.clearance_m
+        self.clearance_m = layout.survey.clearance_m
         self.fleet = {crane.crane: crane for crane in fleet}
         self.timetable = Timetable(self.cranes, self.clearance_m, {crane.crane: crane.track for crane in fleet})
         """As things are when the question is asked."""
@@ -31,10 +32,10 @@ class Roads:
     def trip(self, plan: Timetable, name: str, goal: Point, avoid: Iterable[Footprint] = ()) -> Track | None:
         """Return the shortest trip from the end of the crane's track that misses what is due before it arrives."""
         crane, start, avoid = self.cranes[name], plan.end(name), list(avoid)
-        mesh = self.layout.mesh(crane, start.time_s)
-        while route := route_from(mesh.plus(avoid), crane, start.pose, goal):
-            trip = drive(crane, start, route, self.layout.geometry.ground)
-            on_arrival = self.layout.mesh(crane, trip[-1].time_s)
+        mesh = self.layout.mesh(crane.envelope, start.time_s)
+        while route := journey(self.layout.survey, crane.envelope, mesh.plus(avoid), start.pose, goal):
+            trip = drive(crane, start, route, self.layout.survey.ground)
+            on_arrival = self.layout.mesh(crane.envelope, trip[-1].time_s)
             if on_arrival.footprints <= mesh.footprints:
                 return trip
             mesh = on_arrival
@@ -42,14 +43,8 @@ class Roads:
 
     def stand(self, plan: Timetable, name: str) -> Footprint:
         """Return the ground that the crane takes up at the end of its track."""
-        geometry = self.layout.geometry
-
-        def cover(key: tuple[str, Pose]) -> Footprint:
-            crane, pose = geometry.cranes[key[0]], key[1]
-            return Footprint(crane.id, swing_circle(crane.swing_radius_m, pose.point), tracks(crane, pose))
-
-        stands = geometry.memo("standing cranes", cover, _STANDS_KEPT)
-        return self.layout.work_areas.get(name) or stands[name, plan.end(name).pose]
+        work_area, pose = self.layout.work_areas.get(name), plan.end(name).pose
+        return work_area or _standing(self.layout.survey, name, self.cranes[name].envelope, pose)
 
     def stands_of_others(self, plan: Timetable, crane: str, unmovable_only: bool = False) -> list[Footprint]:
         others = (name for name, other in self.fleet.items() if not (unmovable_only and other.movable))
@@ -63,15 +58,20 @@ class Roads:
             for other in self.fleet
             if other != crane
             and shapely.dwithin(line, circle := self.stand(plan, other).polygon, plan.apart_m(crane, other))
-            and comes_within(self.cranes[crane], trip, circle, self.clearance_m)
+            and comes_within(self.cranes[crane].envelope, trip, circle, self.clearance_m)
         ]
 
     def is_on(self, plan: Timetable, name: str, area: shapely.Geometry) -> bool:
         """Tell whether the crane, or the lift that it is making, comes within the clearance of the area."""
         if work_area := self.layout.work_areas.get(name):
             return bool(shapely.dwithin(work_area.polygon, area, max(self.clearance_m - TOLERANCE_M, 0)))
-        return comes_within(self.cranes[name], plan.tracks[name], area, self.clearance_m)
+        return comes_within(self.cranes[name].envelope, plan.tracks[name], area, self.clearance_m)
 
 
 def line_of(track: Track) -> shapely.Geometry:
     return shapely.LineString([track[0].pose.point, *(waypoint.pose.point for waypoint in track)])
+
+
+@remembered(1024)
+def _standing(_survey: Survey, crane: str, envelope: Envelope, pose: Pose) -> Footprint:
+    return Footprint(crane, swing_circle(envelope.swing_radius_m, pose.point), tracks(envelope, pose))

@@ -77,18 +77,21 @@ class Traffic:
                 name
                 for name in under_way
                 if name not in stopping
-                and comes_within(self._cranes[name], self._timetable.tracks[name], spot, reach_m)
+                and comes_within(self._cranes[name].envelope, self._timetable.tracks[name], spot, reach_m)
             ]
         return stopping
 
     def _is_outdated(self, name: str) -> bool:
         crane, track = self._cranes[name], self._timetable.tracks[name]
-        mesh, points = self._layout.mesh(crane, track[-1].time_s), tuple(waypoint.pose.point for waypoint in track)
+        mesh, points = (
+            self._layout.mesh(crane.envelope, track[-1].time_s),
+            tuple(waypoint.pose.point for waypoint in track),
+        )
         beside = mesh.near(shapely.LineString(points), mesh.gauge.turn_m)
-        if any(comes_within(crane, track, footprint.polygon, self._clearance_m) for footprint in beside):
+        if any(comes_within(crane.envelope, track, footprint.polygon, self._clearance_m) for footprint in beside):
             return True
         others = self._roads.stands_of_others(self._timetable, name)
-        route = route_from(mesh.plus(others), crane, track[0].pose, points[-1])
+        route = route_from(mesh.plus(others), crane.envelope, track[0].pose, points[-1])
         return route is not None and length_m(route) < length_m(points) - _WORTH_REROUTING_M
 
     def _send(self, plan: Timetable, crane: str, goal: Point, may_ask: bool = False) -> Timetable | None:
@@ -118,7 +121,10 @@ class Traffic:
             if other != crane
             and len(track) > 1
             and comes_within(
-                self._cranes[crane], trip, line_of(track), self._cranes[other].swing_radius_m + self._clearance_m
+                self._cranes[crane].envelope,
+                trip,
+                line_of(track),
+                self._cranes[other].swing_radius_m + self._clearance_m,
             )
         ]
         detour = self._roads.trip(plan, crane, trip[-1].pose.point, stands + lanes) if lanes else None
@@ -151,7 +157,7 @@ class Traffic:
 
     def _refuges(self, plan: Timetable, name: str, place: shapely.Geometry, reach_m: float) -> list[Point]:
         crane, here = self._cranes[name], plan.end(name)
-        mesh = self._layout.mesh(crane, here.time_s)
+        mesh = self._layout.mesh(crane.envelope, here.time_s)
         corners = mesh.sight(window_round(mesh, (here.pose.point,), 0)).points
         spots = np.array([*_lattice(here.pose.point, mesh.gauge.turn_m), *corners]).round(3)
         spots = spots[~shapely.dwithin(shapely.points(spots), place, (crane.swing_radius_m + reach_m) * ROUND**2)]

@@ -36,7 +36,7 @@ def shunt(roads: Roads, lead: Move | None, areas: Mapping[str, shapely.Geometry]
     """Return trips after which the lead crane is at its goal and each of the other cranes is off its area."""
     plan, names = roads.timetable, [*areas, *(lead[:1] if lead else ())]
     points = np.array([*(plan.end(name).pose.point for name in names), *(lead[1:] if lead else ())])
-    site = roads.layout.geometry.project.settings.bounds_m
+    site = roads.layout.survey.bounds_m
     windows = (np.hstack([points.min(axis=0) - margin_m, points.max(axis=0) + margin_m]) for margin_m in _MARGINS_M)
     for x0, y0, x1, y1 in dict.fromkeys(tuple(window.clip(site[:2] * 2, site[2:] * 2).tolist()) for window in windows):
         if found := _Search(roads, lead, areas, (x0, y0, x1, y1)).run():
@@ -53,7 +53,9 @@ class _Search:
             for name, crane in roads.fleet.items()
             if (crane.movable and shapely.intersects_xy(inside, *plan.end(name).pose.point)) or name in (lead or ())
         }
-        self._meshes = {name: roads.layout.mesh(roads.cranes[name], plan.end(name).time_s) for name in self._start}
+        self._meshes = {
+            name: roads.layout.mesh(roads.cranes[name].envelope, plan.end(name).time_s) for name in self._start
+        }
         by_mesh = {mesh: Parking(mesh, window) for mesh in dict.fromkeys(self._meshes.values())}
         self._parking = {name: by_mesh[mesh] for name, mesh in self._meshes.items()}
         self._spread = {
@@ -108,7 +110,7 @@ class _Search:
         crane, pose = self._roads.cranes[name], self._roads.timetable.end(name).pose
         for place in places[: 10 * most]:
             if (name, place) not in self._reachable:
-                self._reachable[name, place] = bool(route_from(self._meshes[name], crane, pose, place, True))
+                self._reachable[name, place] = bool(route_from(self._meshes[name], crane.envelope, pose, place, True))
             if self._reachable[name, place]:
                 yield name, place
                 if not (most := most - 1):
@@ -137,7 +139,7 @@ class _Search:
             name, goal = self._lead
             pose = self._roads.timetable.end(name).pose
             pose = Pose(*start, pose.heading_deg)
-            route = route_from(self._meshes[name], self._roads.cranes[name], pose, goal)
+            route = route_from(self._meshes[name], self._roads.cranes[name].envelope, pose, goal)
             self._lanes[start] = shapely.LineString(route) if route else None
         return self._lanes[start]
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bridge.equipment import Configuration
 from bridge.kinematics import boom_tip_m
 from bridge.project import Crane, Module, Pad, Project
 from bridge.questions import Range
@@ -87,7 +86,7 @@ class Options:
         chart, load_t = self.charts[crane.id], gross_t(self._project.settings, crane, module)
         capacity_t, radius_m = _least_capacity(chart, radii_m) if chart else (0, max(radii_m))
         used_pct = round(100 * load_t / capacity_t, 1) if capacity_t else None
-        tip_m = boom_tip_m(Configuration.of(crane, boom_m), min(radii_m)) if boom_m else crane.height_m
+        tip_m = boom_tip_m(crane.configuration(boom_m), min(radii_m)) if boom_m else crane.height_m
         limit_ms = permitted_gust_ms(crane, module)
         return Rating(round(radius_m, 2), round(load_t, 3), used_pct, round(limit_ms, 2), limit_ms / gust_ms(1, tip_m))
 

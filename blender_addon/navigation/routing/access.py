@@ -1,0 +1,59 @@
+"""What stands in the way of a crane of one envelope."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import shapely
+
+from bridge.equipment import Envelope
+
+from ..survey.power import Conductor
+from ..survey.whole_site import Survey, Thing, remembered
+from .blockers import BOUNDARY
+from .footprints import Footprint, Gauge
+from .mesh import Mesh, Meshes
+from .neighbours import Footprints
+
+_MOVED_THINGS_KEPT = 1024
+
+
+class Access:
+    def __init__(self, survey: Survey, envelope: Envelope) -> None:
+        self._survey, self._envelope = survey, envelope
+        gauge = Gauge(envelope.width_m / 2 + survey.clearance_m, envelope.swing_radius_m + survey.clearance_m)
+        self.meshes = Meshes(gauge, survey.bounds_m)
+        self.footprints = survey.caches.memo(self._footprints_of, survey.size + _MOVED_THINGS_KEPT)
+        """For each thing, the parts of it that are in the crane's way."""
+
+    def mesh_of(self, things: Iterable[Thing]) -> Mesh:
+        return self.meshes.of(self.terrain.union(*map(self.footprints.__getitem__, things)))
+
+    @cached_property
+    def terrain(self) -> Footprints:
+        """The site's edge, and ground that is too steep or missing. No clearance is kept from the edge."""
+        ground, site = self._survey.ground, self._survey.area
+        inside = site.buffer(self._survey.clearance_m, join_style="mitre")
+        steep = ground.steeper_than(self._envelope.max_slope_pct).intersection(inside)
+        return _parts(BOUNDARY, inside.buffer(1, join_style="mitre").difference(inside)).union(
+            _parts(f"the slope of {ground.name}", steep),
+            _parts(f"the edge of {ground.name}", ground.missing_from(site)),
+        )
+
+    def _footprints_of(self, thing: Thing) -> Footprints:
+        envelope, ground, clearance_m = self._envelope, self._survey.ground, self._survey.clearance_m
+        if isinstance(thing, Conductor):
+            return _parts(thing.id, thing.keep_out(envelope.height_m, clearance_m, ground))
+        if (bearing_kpa := self._survey.bearings_kpa.get(thing.id)) is not None:
+            carries = bearing_kpa > 0 and bearing_kpa >= envelope.ground_pressure_kpa
+            return frozenset() if carries else _parts(thing.id, thing.outline)
+        uphill_m = 0 if ground.is_level else envelope.swing_radius_m * envelope.max_slope_pct / 100
+        return _parts(thing.id, thing.outline_below(envelope.height_m + clearance_m + uphill_m, ground))
+
+
+@remembered(64)
+def access(survey: Survey, envelope: Envelope) -> Access:
+    return Access(survey, envelope)
+
+
+def _parts(id: str, shape: shapely.Geometry) -> Footprints:
+    return frozenset(Footprint(id, part) for part in shapely.get_parts(shape) if part.area > 0)

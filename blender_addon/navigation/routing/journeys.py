@@ -1,0 +1,92 @@
+"""What is known about each journey: the routes found for it, and what each of them depends on."""
+
+import math
+from dataclasses import dataclass
+
+import shapely
+
+from bridge.equipment import Envelope
+from bridge.events import Pose
+from bridge.project import Point
+
+from ..survey.whole_site import Survey, remembered
+from .driving import route_from
+from .footprints import Footprint
+from .mesh import Mesh
+from .neighbours import Footprints
+from .search import Polyline, length_m
+
+_ROUTES_KEPT = 24
+"""For each journey."""
+_LONGER = 1.01
+"""A search may return a route this much longer than the shortest, to save a turn."""
+
+
+@dataclass(frozen=True)
+class _Found:
+    """`shaping` are the things whose corners a route as short could turn at, and their neighbours."""
+
+    footprints: Footprints
+    route: Polyline | None
+    shaping: shapely.Geometry | None
+
+    def holds_on(self, mesh: Mesh) -> bool:
+        """Tell whether the mesh differs only in things that can change no corner that a search would have used."""
+        changed = mesh.footprints ^ self.footprints
+        if not (changed and self.route):
+            return not changed
+        if any(_is_near(each, self.route, mesh) for each in changed):
+            return False
+        return not shapely.dwithin(self.shaping, [each.polygon for each in changed], _neighbour_m(mesh)).any()
+
+
+def journey(survey: Survey, envelope: Envelope, mesh: Mesh, start: Pose, goal: Point) -> Polyline | None:
+    """Return the shortest route, exactly as `route_from` would, but without a search if one that was found holds."""
+    known = _known_routes(survey, envelope, start.point, goal)
+    if found := next((found for found in reversed(known) if found.holds_on(mesh)), None):
+        return found.route
+    route = route_from(mesh, envelope, start, goal)
+    if mesh.can_turn(start.point):  # or else the route depends on the crane's heading too
+        known.append(_Found(mesh.footprints, route, _shaping(mesh, route) if route else None))
+        del known[: -survey.caches.size(_ROUTES_KEPT)]
+    return route
+
+
+def way_through(survey: Survey, envelope: Envelope, mesh: Mesh, start: Pose, goal: Point) -> Polyline | None:
+    """Return any route. Such a search has no bound, so its answer is kept for this very layout alone."""
+    known = _known_ways(survey, envelope, mesh.footprints)
+    if (start, goal) not in known:
+        if len(known) >= survey.caches.size(4096):
+            known.clear()
+        known[start, goal] = route_from(mesh, envelope, start, goal, any_will_do=True)
+    return known[start, goal]
+
+
+@remembered(2048)
+def _known_routes(_survey: Survey, _envelope: Envelope, _start: Point, _goal: Point) -> list[_Found]:
+    return []
+
+
+@remembered(512)
+def _known_ways(_survey: Survey, _envelope: Envelope, _layout: Footprints) -> dict[tuple[Pose, Point], Polyline | None]:
+    return {}
+
+
+def _shaping(mesh: Mesh, route: Polyline) -> shapely.Geometry:
+    around = mesh.near(shapely.LineString(route), length_m(route) / 2 + 3 * mesh.gauge.corner_m)
+    near = shapely.GeometryCollection([each.polygon for each in around if _is_near(each, route, mesh)])
+    shaping = shapely.GeometryCollection([each.polygon for each in mesh.near(near, _neighbour_m(mesh))])
+    shapely.prepare(shaping)
+    return shaping
+
+
+def _is_near(footprint: Footprint, route: Polyline, mesh: Mesh) -> bool:
+    """Tell whether a corner of the footprint may lie in the ellipse that holds every route as short as this one."""
+    x0, y0, x1, y1 = footprint.order[1]
+    start, goal = (math.hypot(max(x0 - x, 0, x - x1), max(y0 - y, 0, y - y1)) for x, y in (route[0], route[-1]))
+    return start + goal <= _LONGER * length_m(route) + _neighbour_m(mesh)
+
+
+def _neighbour_m(mesh: Mesh) -> float:
+    """Things further apart than this leave room to turn between them, so neither changes the other's corners."""
+    return 2.1 * mesh.gauge.corner_m
