@@ -20,7 +20,7 @@ _LARGEST_FACILITY_M = 1000
 
 
 def seconds(action: Action) -> int:
-    """The hours that the user gave."""
+    """Return the hours that the user gave, in seconds."""
     try:
         hours = float(action.value.replace(",", "."))
     except ValueError:
@@ -66,7 +66,7 @@ def _drop(works: Works, action: Action, old: Box | None) -> None:
     if action.target not in works.places or works.places[action.target].state.stage != "awaited":
         under = works.ask(Drop(action.target, box, fleet(works, absent=off_site(works, works.now)))).ids
         if under and (crane := works.cranes[under[0]]):
-            where = f"where {crane.id} is lifting {crane.state.why}" if crane.is_lifting else f"on {crane.id}"
+            where = f"where {crane.id} is lifting {crane.on_hook}" if crane.is_lifting else f"on {crane.id}"
             raise Refusal(f"{action.target} cannot stand {where}")
     places.put(works, action.target, box)
 
@@ -88,16 +88,16 @@ def _pads(works: Works, crane: CraneEntity) -> list[str]:
 
 @intent("break down", on="crane", when=_is_working)
 def break_down(works: Works, crane: CraneEntity, action: Action) -> None:
-    """For the hours given, or else for its usual repair. A load on the hook is landed first."""
+    """Stop the crane for the hours given, or else for its usual repair. A load on the hook is landed first."""
     crane.repair_s = seconds(action) if action.value else repair_s(works, crane)
     if not crane.is_lifting:
         _call_off(works, crane)
 
 
-@intent("repair", on="crane", when=lambda works, crane: crane.state.activity == "broken down")
+@intent("repair", on="crane", when=lambda works, crane: crane.repair_s is not None and not crane.is_lifting)
 def repair(works: Works, crane: CraneEntity, action: Action) -> None:
     crane.repair_s = 0
-    works.rouse(crane)
+    works.interrupt(crane)
 
 
 @intent("send to a pad", on="crane", when=_can_leave, asks="Pad", options=_pads)
@@ -127,7 +127,7 @@ def _pad(works: Works, action: Action) -> str:
 def _call_off(works: Works, crane: CraneEntity) -> None:
     if crane.moves:
         stop_outdated(works, crane)
-    works.relieve(crane)
+    works.take_job_from(crane)
 
 
 # Modules
@@ -146,7 +146,7 @@ def delay(works: Works, module: ModuleEntity, action: Action) -> None:
 def hold(works: Works, module: ModuleEntity, action: Action) -> None:
     module.change(held=True)
     if crane := works.claimed().get(module.id):
-        works.relieve(crane)
+        works.take_job_from(crane)
 
 
 @intent("release", on="module", when=lambda works, module: module.state.held)
@@ -179,4 +179,4 @@ def stop_for_wind(works: Works, site: None, action: Action) -> None:
     works.wind_stop_until_s = works.now + seconds(action)
     for crane in works.claimed().values():
         if not crane.is_lifting:
-            works.rouse(crane)
+            works.interrupt(crane)

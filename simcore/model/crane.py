@@ -29,7 +29,7 @@ def work(works: Works, foresight: Foresight, crane: CraneEntity) -> Steps:
             elif crane.moves:
                 yield from drive(works, crane)
             elif not (job := crane.job):
-                yield works.env.event()  # until it is roused
+                yield works.env.event()  # until it is interrupted
             elif job.purpose == "rebuild":
                 yield from _be_rebuilt(works, crane, job)
             elif crane.pad != job.pad:
@@ -42,7 +42,7 @@ def work(works: Works, foresight: Foresight, crane: CraneEntity) -> Steps:
             else:
                 _arrive(works, crane, job)
         except simpy.Interrupt:
-            crane.roused = False
+            crane.is_interrupted = False
 
 
 def _mobilise(works: Works, crane: CraneEntity) -> Steps:
@@ -63,7 +63,7 @@ def _mobilise(works: Works, crane: CraneEntity) -> Steps:
 
 
 def life_s(works: Works, crane: CraneEntity) -> float:
-    """Lifting time from one breakdown to the next."""
+    """Return the crane's lifting time until its next breakdown."""
     failure_h = crane.row.failure_h
     return works.chance.seconds(failure_h, "failure", crane.id, crane.breakdowns) if failure_h.strip() else math.inf
 
@@ -145,9 +145,9 @@ def _be_repaired(works: Works, crane: CraneEntity, repair_s: int) -> Steps:
 def _be_rebuilt(works: Works, crane: CraneEntity, job: Job) -> Steps:
     """It is stripped where it stands, carted to the pad and put together there."""
     crane.on_site = False
-    crane.does("torn down", f"to be rebuilt on {job.pad}")
+    crane.does("torn down", why := f"to be rebuilt on {job.pad}")
     works.changed()
-    yield from _task(works, crane, ("teardown", job.pad), crane.row.teardown_h, "torn down", crane.state.why)
+    yield from _task(works, crane, ("teardown", job.pad), crane.row.teardown_h, "torn down", why)
     crane.pad = job.pad
     yield from _come_on_site(works, crane, 0)
     crane.on_site, crane.set_up, crane.halted, crane.job = True, False, None, None
@@ -160,4 +160,4 @@ def _arrive(works: Works, crane: CraneEntity, job: Job) -> None:
         crane.departed, crane.on_site = True, False
         crane.does("off hire", f"left by {job.pad}")
     works.obstructions.forget_cranes()
-    works.relieve(crane)
+    works.take_job_from(crane)

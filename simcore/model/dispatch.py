@@ -164,7 +164,7 @@ class Dispatcher:
     def _choose(
         self, module: ModuleEntity, free: dict[str, CraneEntity], backlog_s: dict[str, int], stay_near: bool
     ) -> Option | None:
-        """It may be a busy crane's option, if that crane is on the right pad and would be sooner even so."""
+        """Return the option that could hook on soonest. That may be a busy crane's, if it is on the right pad."""
         works, queue = self._works, list(self._contenders(module, free, backlog_s, stay_near))
         lifting = {crane.job.pad for crane in works.claimed().values() if crane.job}
         is_suspect = bool(queue)
@@ -190,7 +190,7 @@ class Dispatcher:
         return None
 
     def _clear(self, option: Option) -> tuple[str, ...] | None:
-        """The pads that are in the lift's way; or None if the lift is not clear."""
+        """Return the pads that are in the lift's way, or None if the lift is not clear."""
         works = self._works
         if works.obstructions.of_lift(option) or works.cranes[option.crane].departed:
             return None
@@ -239,7 +239,7 @@ class Dispatcher:
         return math.inf if metres is None else metres
 
     def _delay_s(self, crane: CraneEntity, option: Option, distance_m: float) -> float:
-        """The usual time until it could hook on."""
+        """Return the usual time until the crane could hook on."""
         rigging = self._works.modules[option.module].row.rigging
         set_up_s = 0 if crane.set_up and crane.pad == option.pad else typical_s(crane.row.set_up_h)
         must_change = rigging and crane.rigging not in ("", rigging)
@@ -247,7 +247,7 @@ class Dispatcher:
         return distance_m / crane.row.speed_kmh * 3.6 + set_up_s + change_s
 
     def _remaining_s(self, crane: CraneEntity) -> float:
-        """The usual time until it has made the lift that it has."""
+        """Return the usual time until the crane has made the lift that is its job."""
         works = self._works
         assert crane.job and crane.job.option
         if crane.is_lifting and crane.busy_until_s is not None:
@@ -256,7 +256,7 @@ class Dispatcher:
         return self._delay_s(crane, crane.job.option, straight_m) + works.usual_lift_s(crane.job.option)
 
     def _stand_by(self, crane: CraneEntity) -> None:
-        """Sends it to its exit if nothing is left that it could lift, or else says what it waits for."""
+        """Send the crane to its exit if nothing is left that it could lift, or else say what it waits for."""
         works, own = self._works, self._own[crane.id]
         while own and own[-1].stands:
             own.pop()
@@ -271,7 +271,7 @@ class Dispatcher:
             crane.does("waiting for way", f"no route to its exit, {crane.row.exit}")
 
     def _waiting_for(self, crane: CraneEntity) -> tuple[Activity, str]:
-        """It goes by the first module that the crane could lift and that no other has taken."""
+        """Return why the crane is not working on the first module that it could lift and that no other has taken."""
         works, claimed = self._works, self._works.claimed()
         module = next(
             (module for module in reversed(self._own[crane.id]) if not (module.stands or module.id in claimed)), None

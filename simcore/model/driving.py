@@ -16,7 +16,7 @@ from .works import Steps, Works
 
 
 def fleet(works: Works, asker: CraneEntity | None = None, absent: Iterable[str] = ()) -> tuple[Whereabouts, ...]:
-    """The cranes as the asker finds them. One that is off hire or torn down keeps its place, unless it is `absent`."""
+    """Return the cranes as the asker finds them. One that is not on site keeps its place, unless it is `absent`."""
     return tuple(
         Whereabouts(
             crane.id,
@@ -63,7 +63,7 @@ def _would_give_way(works: Works, crane: CraneEntity, asker: CraneEntity | None)
 
 
 def find_way(works: Works, crane: CraneEntity, job: Job) -> Steps:
-    """Waits until the crane has moves that take it to the job's pad, or gives the job up if it never will."""
+    """Wait until the crane has moves that take it to the job's pad, or give the job up if it never will."""
     while True:
         passage = _ask_way(works, crane, job.pad)
         if passage.found:
@@ -111,7 +111,7 @@ def give_up(works: Works, crane: CraneEntity, others: tuple[str, ...], is_deadlo
         works.obstructions.report_lift(crane.job.option, obstruction)
     else:
         works.obstructions.report_way(crane.id, crane.job.pad, obstruction)
-    works.relieve(crane)
+    works.take_job_from(crane)
 
 
 def make_room(
@@ -139,7 +139,7 @@ def commit(works: Works, passage: Passage, asker: CraneEntity | None) -> None:
             _add_move(works, crane, Move("", crane.id, crane.pad, "", trip.waypoints, "give way"))
             crane.pad = ""
             if crane is not asker:
-                works.relieve(crane)
+                works.take_job_from(crane)
 
 
 def _set_out(works: Works, crane: CraneEntity, trip: Trip) -> None:
@@ -162,7 +162,7 @@ def _add_move(works: Works, crane: CraneEntity, move: Move) -> None:
 
 
 def drive(works: Works, crane: CraneEntity) -> Steps:
-    """Makes the moves that the crane has promised."""
+    """Make the moves that the crane has promised."""
     while crane.moves:
         move = crane.moves[0].state
         track = crane.track(works.now)
@@ -180,10 +180,10 @@ def drive(works: Works, crane: CraneEntity) -> Steps:
 
 
 def stop_outdated(works: Works, stopped: CraneEntity | None = None) -> None:
-    """Halts the cranes whose routes no longer hold, or are no longer the best. Each then asks its way anew."""
+    """Halt the cranes whose routes no longer hold, or are no longer the best. Each then asks its way anew."""
     if any(crane.moves for crane in works.cranes.values()):
         question = WhoMustStop(fleet(works, absent=off_site(works, works.now)), (stopped.id,) if stopped else ())
         for id in works.ask(question).ids:
             works.cranes[id].halt(works.now)
-            works.rouse(works.cranes[id])
+            works.interrupt(works.cranes[id])
         works.changed()

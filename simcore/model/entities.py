@@ -39,13 +39,15 @@ class CraneEntity(Entity[CraneState]):
         """When it is to come on hire."""
         self.kept_off_by: tuple[str, ...] = ()
         """What leaves it no room to be assembled, while it waits for that."""
-        self.roused = False
+        self.is_interrupted = False
         self.on_site = False
         self.assembled = False
         self.departed = False
         self.job: Job | None = None
+        self.on_hook = ""
+        """The module that it is lifting."""
         self.moves: list[Entity[Move]] = []
-        """Under way, or promised."""
+        """The moves that it is making or has promised to make."""
         self.halted: Entity[Move] | None = None
         """A move that was cut short, which goes on if the crane sets out for the same pad again."""
         self.waits_for: tuple[str, ...] = ()
@@ -54,7 +56,7 @@ class CraneEntity(Entity[CraneState]):
         self.busy_until_s: int | None = None
         """When its lift or its rigging ends."""
         self.work_done_s: dict[Task, int] = {}
-        """Of tasks that were interrupted."""
+        """For each task that was interrupted, the working time that has been spent on it."""
         self.repair_s: int | None = None
         """The working time that its repair takes, while it is broken down."""
         self.life_s: float = 0
@@ -66,7 +68,7 @@ class CraneEntity(Entity[CraneState]):
 
     @property
     def is_lifting(self) -> bool:
-        return self.state.activity == "lifting"
+        return bool(self.on_hook)
 
     @property
     def is_free(self) -> bool:
@@ -75,17 +77,17 @@ class CraneEntity(Entity[CraneState]):
 
     @property
     def last_pose(self) -> Pose:
-        """Where it stands once its moves are made."""
+        """Where it will stand once its moves are made."""
         return self.moves[-1].state.waypoints[-1].pose if self.moves else self.state.pose
 
     def track(self, now: int) -> tuple[Waypoint, ...]:
-        """From where it is now to the end of its moves."""
+        """Return its way from where it is now to the end of its moves."""
         waypoints = [waypoint for move in self.moves for waypoint in move.state.waypoints]
         pose = pose_on(waypoints, now) if waypoints else self.state.pose
         return Waypoint(now, _rounded(pose) if waypoints else pose), *(w for w in waypoints if w.time_s > now)
 
     def halt(self, now: int) -> None:
-        """Stops it where it is, and calls off the moves that it has not begun."""
+        """Stop it where it is, and call off the moves that it has not begun."""
         here = self.track(now)[0]
         for move in reversed(self.moves):
             if move.state.end_s > now:

@@ -54,7 +54,7 @@ def intent(
 
 
 def interpret(works: Works, action: Action) -> Verdict:
-    """Carries the action out if it has one meaning. Selecting something only ever asks what can be done with it."""
+    """Carry the action out if it has one meaning. Selecting something only asks what can be done with it."""
     kind, target = _target(works, action.target)
     if (action.action, kind, "select") in INTENTS:  # a typed table may give the intent as the action
         action = replace(action, action="select", intent=action.action)

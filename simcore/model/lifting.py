@@ -37,7 +37,7 @@ def lift(works: Works, foresight: Foresight, crane: CraneEntity, option: Option)
         else:
             yield from _hoist(works, crane, module, _lift(works, option, rating, length_s, clear))
             break
-    works.relieve(crane)
+    works.take_job_from(crane)
 
 
 def check(works: Works, option: Option, end_s: int) -> LiftPath:
@@ -108,12 +108,12 @@ def _lift(works: Works, option: Option, rating: Rating, length_s: int, clear: Li
 def _hoist(works: Works, crane: CraneEntity, module: ModuleEntity, lift: Lift) -> Steps:
     """Nothing interrupts this: a load never waits in mid-air."""
     del works.to_come[module.id]
-    crane.busy_until_s = lift.end_s
+    crane.on_hook, crane.busy_until_s = module.id, lift.end_s
     crane.does("lifting", module.id)
     module.change(stage="lifting", lift=lift)
     yield works.until(lift.end_s)
     module.change(stage="set")
-    crane.busy_until_s = None
+    crane.on_hook, crane.busy_until_s = "", None
     crane.does("idle")
     works.obstructions.forget_cranes()
     crane.life_s -= lift.end_s - lift.start_s

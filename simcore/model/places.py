@@ -12,7 +12,7 @@ from .works import Steps, Works
 
 
 def deliver(works: Works, module: ModuleEntity) -> Steps:
-    """`due_s` may be put back meanwhile."""
+    """Deliver the module when it is due. The user may put that time back meanwhile."""
     while works.now < module.due_s:
         yield works.until(module.due_s)
     if module.state.stage == "awaited":

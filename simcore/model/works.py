@@ -46,7 +46,7 @@ class Signal:
 
 
 class Works:
-    """The site at work. An intent's condition and effect get this as their first argument."""
+    """The state of the site at work. An intent's condition and effect get this as their first argument."""
 
     def __init__(self, project: Project, seed: int, site: Site) -> None:
         self.project, self._site = project, site
@@ -78,7 +78,7 @@ class Works:
         self.layout_version = 0
         """Counts the changes that may open a way: a module being set opens none."""
         self.lasting_version = 0
-        """The same, but for what has a leaving date."""
+        """Counts only those of them that concern something with no leaving date."""
         self.obstructions = Obstructions()
         self._tickets, self.move_numbers = count(), count(1)
 
@@ -96,11 +96,11 @@ class Works:
         return Pose(*self.pads[pad].point, heading_deg, self.ask(GroundLevel(pad)).z_m)
 
     def claimed(self) -> dict[str, CraneEntity]:
-        """The modules that cranes are on their way to lift, or lifting."""
+        """Return, for each module that a crane is lifting or is on its way to lift, that crane."""
         return {crane.job.option.module: crane for crane in self.cranes.values() if crane.job and crane.job.option}
 
     def predecessors(self, module: ModuleEntity) -> frozenset[str]:
-        """Those still to come that it must follow, directly or not."""
+        """Return the modules still to come that this one must follow, directly or not."""
         found, frontier = set[str](), [module]
         while frontier:
             new = [id for id in frontier.pop().after if id in self.to_come and id not in found]
@@ -129,21 +129,21 @@ class Works:
         return self.now + bisect_left(range(self.now, due_s), due_s, key=self.with_notice)
 
     def give(self, crane: CraneEntity, pad: str, purpose: Purpose, option: Option | None = None) -> None:
-        """Gives the crane a job in place of any that it has."""
+        """Give the crane a job in place of any that it has."""
         crane.job = Job(next(self._tickets), pad, purpose, option)
-        self.rouse(crane)
+        self.interrupt(crane)
 
-    def relieve(self, crane: CraneEntity) -> None:
-        """Takes its job away. The lift goes back among those to be given out."""
+    def take_job_from(self, crane: CraneEntity) -> None:
+        """Take the crane's job away. Its lift goes back among those to be given out."""
         crane.job = None
-        self.rouse(crane)
+        self.interrupt(crane)
         self.changed()
 
-    def rouse(self, crane: CraneEntity) -> None:
-        """Has the crane's process start again from how things now stand. A second interrupt could land in a lift."""
+    def interrupt(self, crane: CraneEntity) -> None:
+        """Have the crane's process start again from how things now stand. A second interrupt could land in a lift."""
         is_waiting = crane.process.is_alive and crane.process is not self.env.active_process
-        if is_waiting and not (crane.roused or crane.is_lifting):
-            crane.roused = True
+        if is_waiting and not (crane.is_interrupted or crane.is_lifting):
+            crane.is_interrupted = True
             crane.process.interrupt()
 
     def changed(self) -> None:

@@ -9,7 +9,7 @@ import sys
 from rich.console import Console
 from rich.table import Table
 
-from . import routing, running
+from . import release, routing, running
 
 BENCHMARKS = {
     "routes": routing.on_the_demo,
@@ -17,7 +17,9 @@ BENCHMARKS = {
     "survey": routing.survey,
     "bridge": running.bridge,
     "tick": running.ticks,
-    "scale": running.scale,
+    "replication": release.replication,
+    "scale": release.scale,
+    "memory": release.memory,
 }
 
 if __name__ == "__main__":

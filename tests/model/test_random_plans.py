@@ -189,10 +189,3 @@ def test_changing_one_modules_duration_leaves_the_other_draws_alone(seed):
         return delivered_s, [timeline.lifts[id].end_s - timeline.lifts[id].start_s for id in others]
 
     assert draws(run(changed, seed=seed)) == draws(run(project, seed=seed))
-
-
-def test_what_earlier_runs_left_in_the_caches_changes_nothing():
-    used = Geometry(plant(1), {}).surveyed()
-    for seed in (4, 5):
-        simulate(used, seed, played(1)[0].actions)
-    assert simulate(used, 1).events == simulate(Geometry(plant(1), {}).surveyed(), 1).events

@@ -21,7 +21,7 @@ _GROUND_STEP_M = 4.0
 
 
 def tracks(envelope: Envelope, pose: Pose, end: Point | None = None) -> shapely.Polygon:
-    """The ground that its tracks cover as it stands, or as it drives straight to `end`."""
+    """Return the ground that a crane's tracks cover as it stands, or as it drives straight to `end`."""
     angle = math.radians(pose.heading_deg)
     ahead, left = np.array([math.cos(angle), math.sin(angle)]), np.array([-math.sin(angle), math.cos(angle)])
     corners = (
@@ -41,7 +41,7 @@ def route_from(mesh: Mesh, envelope: Envelope, pose: Pose, goal: Point, any_will
 
 
 def ways_out(mesh: Mesh, envelope: Envelope, pose: Pose) -> Iterator[Point]:
-    """The nearest turning places ahead and behind. On the way it comes no closer to what is already too close."""
+    """Yield the nearest turning places ahead and behind that the crane reaches without coming closer to anything."""
     clearance_m = mesh.gauge.drive_m - envelope.width_m / 2
     ahead = np.array([math.cos(math.radians(pose.heading_deg)), math.sin(math.radians(pose.heading_deg))])
     standing = tracks(envelope, pose)
@@ -56,7 +56,7 @@ def ways_out(mesh: Mesh, envelope: Envelope, pose: Pose) -> Iterator[Point]:
 
 
 def drive(crane: Crane, start: Waypoint, route: Polyline, ground: Ground) -> tuple[Waypoint, ...]:
-    """The route in time, from `start`. Each step is rounded up to a whole second, so it is never too fast."""
+    """Return the route's waypoints, from `start`. Each step is rounded up to a whole second, so none is too fast."""
     waypoints = [start]
 
     def reach(pose: Pose, seconds: float) -> None:
@@ -76,7 +76,7 @@ def drive(crane: Crane, start: Waypoint, route: Polyline, ground: Ground) -> tup
 
 
 def _over_ground(start: Point, end: Point, ground: Ground) -> list[list[float]]:
-    """The points of a leg at which the grade changes, and its end."""
+    """Return the points of a leg at which the grade changes, and its end."""
     if ground.is_level:
         return [[*end, 0.0]]
     points = np.linspace(start, end, math.ceil(math.dist(start, end) / _GROUND_STEP_M) + 1).round(3)
@@ -86,7 +86,7 @@ def _over_ground(start: Point, end: Point, ground: Ground) -> list[list[float]]:
 
 
 def comes_within(envelope: Envelope, track: Sequence[Waypoint], shape: shapely.Geometry, distance_m: float) -> bool:
-    """Whether its tracks do along a leg, or its swing circle does where it turns or stands at the end."""
+    """Tell whether the crane comes that near the shape: by its tracks, or by its swing circle at a turn or the end."""
     distance_m -= TOLERANCE_M
     steps = [(before.pose, after.pose) for before, after in pairwise(track)]
     turns = [a.point for a, b in steps if a.heading_deg != b.heading_deg] + [track[-1].pose.point]

@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import shapely
-
 from bridge.equipment import Envelope
 from bridge.events import Pose
 from bridge.project import Point
@@ -18,26 +16,35 @@ from .search import Polyline, length_m
 
 _ROUTES_KEPT = 24
 """For each journey."""
+_MOST_CHANGES = 48
+"""Past this many differences between two layouts, a new search is quicker than to look at each."""
 _LONGER = 1.01
 """A search may return a route this much longer than the shortest, to save a turn."""
 
 
 @dataclass(frozen=True)
 class _Found:
-    """`shaping` are the things whose corners a route as short could turn at, and their neighbours."""
-
     footprints: Footprints
     route: Polyline | None
-    shaping: shapely.Geometry | None
 
     def holds_on(self, mesh: Mesh) -> bool:
-        """Tell whether the mesh differs only in things that can change no corner that a search would have used."""
+        """Tell whether the mesh differs only in things that can change no corner that a search would have used.
+
+        A thing's corners depend on its neighbours, and the mouth of a gate on theirs too.
+        """
         changed = mesh.footprints ^ self.footprints
-        if not (changed and self.route):
+        if not (changed and self.route) or len(changed) > _MOST_CHANGES:
             return not changed
-        if any(_is_near(each, self.route, mesh) for each in changed):
-            return False
-        return not shapely.dwithin(self.shaping, [each.polygon for each in changed], _neighbour_m(mesh)).any()
+        reach_m, touched = _LONGER * length_m(self.route) + _neighbour_m(mesh), set(changed)
+        for hop in range(3):
+            if any(_detour_m(each, self.route) <= reach_m for each in changed):
+                return False
+            if hop < 2:
+                changed = (
+                    frozenset(n for each in changed for n in mesh.near(each.polygon, _neighbour_m(mesh))) - touched
+                )
+                touched |= changed
+        return True
 
 
 def journey(survey: Survey, envelope: Envelope, mesh: Mesh, start: Pose, goal: Point) -> Polyline | None:
@@ -47,7 +54,7 @@ def journey(survey: Survey, envelope: Envelope, mesh: Mesh, start: Pose, goal: P
         return found.route
     route = route_from(mesh, envelope, start, goal)
     if mesh.can_turn(start.point):  # or else the route depends on the crane's heading too
-        known.append(_Found(mesh.footprints, route, _shaping(mesh, route) if route else None))
+        known.append(_Found(mesh.footprints, route))
         del known[: -survey.caches.size(_ROUTES_KEPT)]
     return route
 
@@ -72,19 +79,10 @@ def _known_ways(_survey: Survey, _envelope: Envelope, _layout: Footprints) -> di
     return {}
 
 
-def _shaping(mesh: Mesh, route: Polyline) -> shapely.Geometry:
-    around = mesh.near(shapely.LineString(route), length_m(route) / 2 + 3 * mesh.gauge.corner_m)
-    near = shapely.GeometryCollection([each.polygon for each in around if _is_near(each, route, mesh)])
-    shaping = shapely.GeometryCollection([each.polygon for each in mesh.near(near, _neighbour_m(mesh))])
-    shapely.prepare(shaping)
-    return shaping
-
-
-def _is_near(footprint: Footprint, route: Polyline, mesh: Mesh) -> bool:
-    """Tell whether a corner of the footprint may lie in the ellipse that holds every route as short as this one."""
+def _detour_m(footprint: Footprint, route: Polyline) -> float:
+    """Return the least length of any way between the route's ends that touches the footprint."""
     x0, y0, x1, y1 = footprint.order[1]
-    start, goal = (math.hypot(max(x0 - x, 0, x - x1), max(y0 - y, 0, y - y1)) for x, y in (route[0], route[-1]))
-    return start + goal <= _LONGER * length_m(route) + _neighbour_m(mesh)
+    return sum(math.hypot(max(x0 - x, 0, x - x1), max(y0 - y, 0, y - y1)) for x, y in (route[0], route[-1]))
 
 
 def _neighbour_m(mesh: Mesh) -> float:

@@ -12,7 +12,7 @@ _COARSEST_GRID = 1500
 
 
 class Ground:
-    """Without triangles it is level at zero and has no edge."""
+    """The terrain. Without triangles it is level at zero and has no edge."""
 
     def __init__(self, grounds: dict[str, Floats], cell_m: float) -> None:
         self.name = ", ".join(grounds)
@@ -27,7 +27,7 @@ class Ground:
             self.lowest_m, self.highest_m = float(triangles[..., 2].min()), float(triangles[..., 2].max())
 
     def levels(self, points: Floats) -> Floats:
-        """Off its edge, the ground is as high as the nearest part of it."""
+        """Return the level at each point. Off its edge, the ground is as high as the nearest part of it."""
         if self.is_level:
             return np.zeros(len(points))
         return np.array([self._level(x, y) for x, y in (points - self._origin[:2]).tolist()]).round(3)
@@ -47,7 +47,7 @@ class Ground:
         return round(float(max(edge.max(), inside.max(initial=self.lowest_m))), 3)
 
     def steeper_than(self, slope_pct: float) -> shapely.Geometry:
-        """Only faces that a ray from the sky meets count, not the underside of a slab."""
+        """Return the ground that is too steep. Only faces open to the sky count, not the underside of a slab."""
         if self.is_level:
             return shapely.MultiPolygon()
         corners = self._triangles

@@ -28,7 +28,7 @@ class Conductor:
         self.bounds, self.top_m = self.outline.bounds, float(self._points[:, 2].max())
 
     def keep_out(self, height_m: float, clearance_m: float, ground: Ground) -> shapely.Geometry:
-        """What a travelling crane this high must keep the site's `clearance_m` from, to keep the line's own."""
+        """Return a shape such that a crane this high, by keeping `clearance_m` from it, keeps the line's distance."""
         wanted_m = max(self.travelling_m, clearance_m)
         spans = [np.linspace(a, b, math.ceil(math.dist(a, b) / _PIECE_M) + 1)[:-1] for a, b in pairwise(self._points)]
         points = np.concatenate([*spans, self._points[-1:]])

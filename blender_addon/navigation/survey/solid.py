@@ -23,7 +23,7 @@ def _rotation(degrees: float) -> Floats:
 
 
 def to_local(points: Floats, box: Box) -> Floats:
-    """From site coordinates to the box's own, in two dimensions or three."""
+    """Convert site coordinates to the box's own, in two dimensions or three."""
     size = points.shape[-1]
     return (points - (box.x_m, box.y_m, box.z_m)[:size]) @ _rotation(-box.rotation_deg)[:size, :size]
 
@@ -34,7 +34,7 @@ def to_site(points: Floats, box: Box) -> Floats:
 
 
 def box_triangles(box: Box) -> Floats:
-    """A plain block, in the box's own coordinates."""
+    """Return the triangles of a plain block, in the box's own coordinates."""
     corners = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (0, 1)])
     quads = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
     return corners[quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)] * (box.length_m, box.width_m, box.height_m)
@@ -81,7 +81,7 @@ class Solid:
 
     @cached_property
     def outline(self) -> shapely.Geometry:
-        """All of it, seen from above."""
+        """Its outline in plan, which may be up to two cells too large."""
         return self._placed(self.mesh.outline)
 
     @cached_property
@@ -96,7 +96,7 @@ class Solid:
         return self.outline.bounds
 
     def outline_below(self, headroom_m: float, ground: Ground) -> shapely.Geometry:
-        """The part that comes nearer to the ground than `headroom_m`."""
+        """Return the outline of the part that comes nearer to the ground than `headroom_m`."""
         limit = headroom_m - self.box.z_m - 1e-3
         if self.top_m - ground.lowest_m < headroom_m:
             return self.outline
@@ -107,7 +107,7 @@ class Solid:
         return self._placed(outline(self._grid, low)) if low.any() else shapely.MultiPolygon()
 
     def top_within(self, area: shapely.Geometry) -> float:
-        """The highest point of the cells whose centres lie in `area`, or minus infinity."""
+        """Return the highest point of the cells whose centres lie in `area`, or minus infinity."""
         local = self._unplaced(area)
         window = (np.reshape(local.bounds, (2, 2)) - self._grid.low[:2]) / self._grid.pitch
         (x0, y0), (x1, y1) = np.maximum(window + np.array([[0], [1]]), 0).astype(int)
@@ -138,7 +138,7 @@ class Solid:
         )
 
     def distance_to(self, points: Floats, limit_m: float) -> float:
-        """From the nearest of these points to the mesh itself, or `limit_m` if that is less."""
+        """Return the distance from the nearest of these points to the mesh itself, or `limit_m` if that is less."""
         local = to_local(points, self.box)
         at_least = np.linalg.norm(local - local.clip(self._grid.low, self._grid.high), axis=1)
         near = np.flatnonzero(at_least < limit_m)

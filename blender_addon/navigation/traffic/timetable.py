@@ -27,13 +27,13 @@ class Timetable:
     clearance_m: float
     tracks: dict[str, Track]
     trips: tuple[Trip, ...] = ()
-    """Those added since the question was asked."""
+    """The trips that have been added since the question was asked."""
 
     def end(self, crane: str) -> Waypoint:
         return self.tracks[crane][-1]
 
     def plus(self, crane: str, trip: Track) -> "Timetable":
-        """Adds a trip that starts where the crane's track ends, as soon as it passes every moving crane."""
+        """Add a trip that starts where the crane's track ends, as soon as it passes every moving crane."""
         path, delay_s = _as_array(trip), 0
         moving = [
             (_as_array(track), self.apart_m(crane, other))
@@ -56,7 +56,7 @@ def _as_array(track: Track) -> Floats:
 
 
 def _meet(trip: Floats, other: Floats, apart_m: float) -> bool:
-    """Whether they come too close between the trip's start and the other's last move. After that it is a fixture."""
+    """Tell whether two cranes come too close before the other one stops. After that, routes go round it."""
     begin, end = trip[0, 0], other[-1, 0]
     if begin >= end:
         return False
