@@ -1,5 +1,5 @@
 """The `craneway` command line."""
 
-from .frame import main
+from .entry import main
 
 __all__ = ["main"]

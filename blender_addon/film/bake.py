@@ -9,22 +9,22 @@ from numpy.typing import NDArray
 
 from bridge.timeline import Timeline
 
-from ..library.rig import Stance
+from ..library.rig import PartTransform
 from ..picture.borrowing import borrow
 from ..picture.choreography import Key
 from ..picture.stand_ins import StandIns, flat
-from .brief import Brief
 from .cameras import own_camera, place_camera
 from .captions import lines_of
+from .film_options import FilmOptions
 from .keys import animate, hide
-from .routes import draw_routes
 from .titles import draw_titles
+from .trails import draw_routes
 
 _RUN = "craneway_run"
 """The custom property of a bake's collection that holds its run's folder."""
 
 
-def check(scene: bpy.types.Scene, timeline: Timeline, brief: Brief) -> None:
+def check(scene: bpy.types.Scene, timeline: Timeline, brief: FilmOptions) -> None:
     """Raises the `InputError` that `bake` would."""
     brief.times(timeline)
     if brief.camera == "own":
@@ -35,7 +35,9 @@ def baked_run(scene: bpy.types.Scene) -> Path | None:
     return next((Path(found[_RUN]) for found in scene.collection.children_recursive if _RUN in found), None)
 
 
-def bake(scene: bpy.types.Scene, timeline: Timeline, brief: Brief, run: Path | None = None) -> NDArray[np.float64]:
+def bake(
+    scene: bpy.types.Scene, timeline: Timeline, brief: FilmOptions, run: Path | None = None
+) -> NDArray[np.float64]:
     """Returns the model time of each frame, from frame 1. `picture.stand_ins.clear` takes it all away again."""
     check(scene, timeline, brief)
     times, picture = brief.times(timeline), StandIns(scene, timeline.project)
@@ -64,10 +66,10 @@ def bake(scene: bpy.types.Scene, timeline: Timeline, brief: Brief, run: Path | N
     return times
 
 
-def _tracks(picture: StandIns, timeline: Timeline, times: NDArray[np.float64]) -> dict[Key, dict[int, Stance]]:
+def _tracks(picture: StandIns, timeline: Timeline, times: NDArray[np.float64]) -> dict[Key, dict[int, PartTransform]]:
     """Each object's stance in the frames either side of each change."""
-    tracks: dict[Key, dict[int, Stance]] = defaultdict(dict)
-    before: dict[Key, Stance] = {}
+    tracks: dict[Key, dict[int, PartTransform]] = defaultdict(dict)
+    before: dict[Key, PartTransform] = {}
     for frame, time_s in enumerate(times.tolist()):
         stances = picture.stances(timeline, time_s)
         for key, stance in stances.items():
@@ -77,7 +79,7 @@ def _tracks(picture: StandIns, timeline: Timeline, times: NDArray[np.float64]) -
     return tracks
 
 
-def _key(obj: bpy.types.Object, track: dict[int, Stance]) -> None:
+def _key(obj: bpy.types.Object, track: dict[int, PartTransform]) -> None:
     frames, rows = list(track), np.array([flat(stance) for stance in track.values()])
     animate(obj, "location", frames, rows[:, 0:3])
     animate(obj, "rotation_euler", frames, np.unwrap(rows[:, 3:6], axis=0))

@@ -16,7 +16,7 @@ from ..picture.borrowing import BORROWED
 from ..picture.choreography import Choreography
 from ..picture.figures import rigged
 from ..scene.stage import OVERVIEW
-from .brief import Brief
+from .film_options import FilmOptions
 from .keys import animate, film_object
 
 Floats = NDArray[np.float64]
@@ -36,7 +36,7 @@ def own_camera(scene: bpy.types.Scene) -> bpy.types.Object:
 
 
 def place_camera(
-    collection: bpy.types.Collection, choreography: Choreography, timeline: Timeline, times: Floats, brief: Brief
+    collection: bpy.types.Collection, choreography: Choreography, timeline: Timeline, times: Floats, brief: FilmOptions
 ) -> bpy.types.Object:
     camera = film_object(collection, "Film Camera", bpy.data.cameras.new("Film Camera"))
     camera.data.lens, camera.data.sensor_width = _LENS_MM, _SENSOR_MM
@@ -84,7 +84,9 @@ def _taking_in(points: Floats, aspect: float) -> Floats:
     return middle + turn @ np.append((high - low) / 2, ((high + low) / 2 / slopes).max())
 
 
-def _following(choreography: Choreography, timeline: Timeline, times: Floats, brief: Brief) -> tuple[Floats, float]:
+def _following(
+    choreography: Choreography, timeline: Timeline, times: Floats, brief: FilmOptions
+) -> tuple[Floats, float]:
     """It trails the crane softly, and keeps its own bearing so that the viewer does too."""
     project, id = timeline.project, brief.followed(timeline)
     crane = next(crane for crane in project.cranes if crane.id == id)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from bridge.events import Action, Move
 from bridge.timeline import Timeline
 
-from .brief import Brief
+from .film_options import FilmOptions
 
 _LIFT, _MOVE, _NEWS = range(3)
 _HELD_S = {_LIFT: 1.0, _MOVE: 1.0, _NEWS: 4.0}
@@ -26,7 +26,7 @@ class Lines:
     captions: list[str]
 
 
-def lines_of(timeline: Timeline, times: NDArray[np.float64], brief: Brief) -> Lines:
+def lines_of(timeline: Timeline, times: NDArray[np.float64], brief: FilmOptions) -> Lines:
     project, total = timeline.project, len(timeline.project.modules)
     set_s = sorted(
         next((time_s for time_s, state in zip(h.times_s, h.states, strict=True) if state.stage == "set"), np.inf)
@@ -40,7 +40,7 @@ def lines_of(timeline: Timeline, times: NDArray[np.float64], brief: Brief) -> Li
     )
 
 
-def _captions(timeline: Timeline, times: NDArray[np.float64], brief: Brief) -> list[str]:
+def _captions(timeline: Timeline, times: NDArray[np.float64], brief: FilmOptions) -> list[str]:
     """The weightiest thing that is going on, and of those the latest."""
     wanted = [(-1, "")] * len(times)
     for rank, start_s, end_s, text in sorted(_happenings(timeline, brief.followed(timeline))):

@@ -17,7 +17,7 @@ from bridge.timeline import Timeline
 from simcore.folders import writing
 
 from ..cli.libraries import missing_library
-from .brief import Brief
+from .film_options import FilmOptions
 
 ORDERS, PROGRESS, FAULT, LOG, VIDEO = "orders.json", "progress", "fault.txt", "log.txt", "film.mp4"
 """The files in a job's folder. `PROGRESS` grows by a byte for each frame."""
@@ -36,18 +36,18 @@ import_module("craneway_film.film.studio").main(Path(folder))
 
 
 @dataclass(frozen=True)
-class Orders:
+class RenderRequest:
     site: str
-    brief: Brief
+    brief: FilmOptions
 
 
-class Job:
+class RenderJob:
     """Starts rendering without waiting. Call `poll` until it is true, and `close` in any case.
 
     `blender` is the application to render with; without one, this Python's `bpy` does it.
     """
 
-    def __init__(self, run: Path, site: Path, film: Path, brief: Brief, blender: str = "") -> None:
+    def __init__(self, run: Path, site: Path, film: Path, brief: FilmOptions, blender: str = "") -> None:
         recording = read_recording(run)
         self.frames = len(brief.times(Timeline(recording.header.project, recording.events)))
         self.film = film
@@ -55,7 +55,7 @@ class Job:
         self._scratch = tempfile.TemporaryDirectory(prefix="craneway-film-", ignore_cleanup_errors=True)
         self._folder = folder = Path(self._scratch.name)
         with writing(folder):
-            (folder / ORDERS).write_text(encode(Orders(str(site.resolve()), brief)), encoding="utf-8")
+            (folder / ORDERS).write_text(encode(RenderRequest(str(site.resolve()), brief)), encoding="utf-8")
             (folder / PROGRESS).touch()
             shutil.copyfile(run / FILE_NAME, folder / FILE_NAME)  # as it is now: the run may go on
         program = (

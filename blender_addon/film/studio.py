@@ -16,12 +16,12 @@ from ..scene.files import open_site
 from ..scene.stage import STUDIO_LIGHT
 from ..versions import eevee, write_video
 from .bake import bake
-from .brief import Quality
-from .job import FAULT, ORDERS, PROGRESS, VIDEO, Orders
+from .film_options import Quality
+from .job import FAULT, ORDERS, PROGRESS, VIDEO, RenderRequest
 
 
 def main(folder: Path) -> None:
-    orders, parent = decode((folder / ORDERS).read_bytes(), Orders), os.getppid()
+    orders, parent = decode((folder / ORDERS).read_bytes(), RenderRequest), os.getppid()
 
     def frame_written(scene: bpy.types.Scene, *_: object) -> None:
         if os.getppid() != parent:

@@ -10,7 +10,7 @@ from shapely import affinity
 from bridge.project import Shaped, Zone
 
 from . import modules, outlined, yard
-from .solid import Solid
+from .mesh_builder import MeshBuilder
 
 Size = tuple[float, float, float]
 
@@ -19,9 +19,9 @@ Size = tuple[float, float, float]
 class Component:
     """`boxed` draws it for a box, longest side along X. A box under `least` gets one of that size, shrunk to fit."""
 
-    boxed: Callable[[Solid, float, float, float], None] | None = None
+    boxed: Callable[[MeshBuilder, float, float, float], None] | None = None
     least: Size = (0.1, 0.1, 0.1)
-    outlined: Callable[[Solid, shapely.Geometry, float, float], None] | None = None
+    outlined: Callable[[MeshBuilder, shapely.Geometry, float, float], None] | None = None
     colour: str = "concrete"
     """Of the plain block that stands for it where it has an outline that it cannot be drawn to."""
 
@@ -70,8 +70,8 @@ def component_of(role: str, row: Shaped) -> str:
     return "weak-ground" if isinstance(row, Zone) and row.bearing_kpa else _USUAL[role]
 
 
-def _draw(component: Component, row: Shaped, size: Size, sunk: float) -> Solid:
-    solid, (length, width, height) = Solid(), size
+def _draw(component: Component, row: Shaped, size: Size, sunk: float) -> MeshBuilder:
+    solid, (length, width, height) = MeshBuilder(), size
     if component.boxed and not row.wkt:
         component.boxed(solid, *map(max, (max(length, width), min(length, width), height), component.least))
         solid.fit(size, quarter_turn=width > length)

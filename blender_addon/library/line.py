@@ -7,8 +7,8 @@ import numpy as np
 from bridge.project import PowerLine
 
 from .materials import material
+from .mesh_builder import MeshBuilder
 from .parts import Object, put_part
-from .solid import Solid
 
 
 def draw_line(obj: Object, line: PowerLine, parts: dict[str, Object]) -> None:
@@ -22,7 +22,7 @@ def draw_line(obj: Object, line: PowerLine, parts: dict[str, Object]) -> None:
     spline.points.foreach_set("co", np.column_stack([points, np.ones(len(points))]).ravel())
     if not curve.materials:
         curve.materials.append(material("dark"))
-    poles = Solid()
+    poles = MeshBuilder()
     for index, (x, y, z) in enumerate(points.tolist()):
         before, after = points[max(index - 1, 0)], points[min(index + 1, len(points) - 1)]
         if 0 < index < len(points) - 1 and z < (before[2] + after[2]) / 2 - 1e-6:

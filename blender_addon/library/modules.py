@@ -2,13 +2,13 @@
 
 from itertools import pairwise, product
 
-from .solid import Solid, middles, spaced
+from .mesh_builder import MeshBuilder, middles, spaced
 
 _POST = 0.45
 _PIPES = ((0.9, "pipe"), (0.5, "rust"), (0.7, "pipe"), (0.45, "yellow"), (0.6, "green"), (0.8, "pipe"))
 
 
-def pipe_rack(solid: Solid, length: float, width: float, height: float) -> None:
+def pipe_rack(solid: MeshBuilder, length: float, width: float, height: float) -> None:
     _frame(solid, length, width, height)
     for tier, z in enumerate((0.3, height / 2 + 0.15)):
         for number, y in enumerate(middles(width - 1.4, 1.15, 8)):
@@ -20,7 +20,7 @@ def pipe_rack(solid: Solid, length: float, width: float, height: float) -> None:
         solid.bar((-length / 2, y, z), (length / 2, y, z), bore, colour, 6)
 
 
-def process(solid: Solid, length: float, width: float, height: float) -> None:
+def process(solid: MeshBuilder, length: float, width: float, height: float) -> None:
     """Drums, exchangers and air coolers, bay by bay."""
     _frame(solid, length, width, height)
     deck, bore = height / 2, min(width - 2, height / 2 - 1)
@@ -43,9 +43,9 @@ def process(solid: Solid, length: float, width: float, height: float) -> None:
         solid.bar((-length / 2, y, deck + 1.2), (length / 2, y, deck + 1.2), 0.2, "yellow")
 
 
-def ghost_box(length: float, width: float, height: float) -> Solid:
+def ghost_box(length: float, width: float, height: float) -> MeshBuilder:
     """A pale box with its edges drawn. It is a little small, so that its faces do not flicker against a neighbour's."""
-    solid, edge = Solid(), min(0.2, length / 8, width / 8, height / 8)
+    solid, edge = MeshBuilder(), min(0.2, length / 8, width / 8, height / 8)
     x, y, top = length / 2 - edge, width / 2 - edge, height - edge
     solid.box((0, 0, edge), (2 * x, 2 * y, top - edge), "ghost")
     for side, z in product((-1, 1), (edge, top)):
@@ -56,7 +56,7 @@ def ghost_box(length: float, width: float, height: float) -> Solid:
     return solid
 
 
-def _frame(solid: Solid, length: float, width: float, height: float) -> None:
+def _frame(solid: MeshBuilder, length: float, width: float, height: float) -> None:
     solid.box((0, 0, 0), (length, width, 0.3), "grating")
     stations, side = spaced(length - _POST, 6, 12), (width - _POST) / 2
     for z in (height / 2, height - _POST / 2):

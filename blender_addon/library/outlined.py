@@ -3,14 +3,14 @@
 import shapely
 from shapely import Geometry as Outline
 
-from .solid import Solid, middles, rings_of
+from .mesh_builder import MeshBuilder, middles, rings_of
 
 
-def block(solid: Solid, outline: Outline, height: float, _sunk: float, colour: str = "concrete") -> None:
+def block(solid: MeshBuilder, outline: Outline, height: float, _sunk: float, colour: str = "concrete") -> None:
     solid.prism(outline, 0, height, colour)
 
 
-def tank(solid: Solid, outline: Outline, height: float, _sunk: float) -> None:
+def tank(solid: MeshBuilder, outline: Outline, height: float, _sunk: float) -> None:
     for part in shapely.get_parts(outline):
         if part.area < 0.99 * part.convex_hull.area or part.interiors:
             solid.prism(part, 0, height, "white")
@@ -23,7 +23,7 @@ def tank(solid: Solid, outline: Outline, height: float, _sunk: float) -> None:
         solid.loft([[(x, y, 0.88 * height) for x, y in rim], crown], "white")
 
 
-def road(solid: Solid, outline: Outline, height: float, _sunk: float) -> None:
+def road(solid: MeshBuilder, outline: Outline, height: float, _sunk: float) -> None:
     """A rectangular one has a broken centre line."""
     west, south, east, north = outline.bounds
     long, wide = sorted((east - west, north - south), reverse=True)
@@ -36,18 +36,18 @@ def road(solid: Solid, outline: Outline, height: float, _sunk: float) -> None:
     )
 
 
-def gravel(solid: Solid, outline: Outline, height: float, sunk: float) -> None:
+def gravel(solid: MeshBuilder, outline: Outline, height: float, sunk: float) -> None:
     block(solid, outline, height, sunk, "gravel")
 
 
-def excavation(solid: Solid, outline: Outline, height: float, sunk: float) -> None:
+def excavation(solid: MeshBuilder, outline: Outline, height: float, sunk: float) -> None:
     """The ground plane has no hole, so the benches are painted on it, each darker than the last."""
     bench = outline.area / outline.length / 3
     floor, slope = (outline.buffer(-bench * steps, join_style="mitre") for steps in (2, 1))
     _zone(solid, outline, height, sunk, [(floor, "pit"), (slope, "deep cut")], "cut")
 
 
-def weak_ground(solid: Solid, outline: Outline, height: float, sunk: float) -> None:
+def weak_ground(solid: MeshBuilder, outline: Outline, height: float, sunk: float) -> None:
     west, south, east, north = outline.bounds
     reach = east - west + north - south
     lines = [[(at - reach, -reach), (at + reach, reach)] for at in middles(reach, 7, 40)]
@@ -56,7 +56,7 @@ def weak_ground(solid: Solid, outline: Outline, height: float, sunk: float) -> N
 
 
 def _zone(
-    solid: Solid, outline: Outline, height: float, sunk: float, patches: list[tuple[Outline, str]], rest: str
+    solid: MeshBuilder, outline: Outline, height: float, sunk: float, patches: list[tuple[Outline, str]], rest: str
 ) -> None:
     """What its box has above the ground is a barrier round its edge."""
     level = min(height, max(sunk, 0.04))
@@ -65,7 +65,9 @@ def _zone(
         solid.prism(outline.difference(outline.buffer(-0.4, join_style="mitre")), level, height, "orange")
 
 
-def _painted(solid: Solid, outline: Outline, height: float, patches: list[tuple[Outline, str]], rest: str) -> None:
+def _painted(
+    solid: MeshBuilder, outline: Outline, height: float, patches: list[tuple[Outline, str]], rest: str
+) -> None:
     """The patches lie side by side, since faces on top of each other flicker."""
     solid.walls(outline, 0, height, rest)
     for patch, colour in patches:

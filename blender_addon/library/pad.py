@@ -8,8 +8,8 @@ import shapely
 from bridge.project import Pad
 
 from .lettering import Lettering
+from .mesh_builder import MeshBuilder, middles
 from .parts import Object, put_part, remove
-from .solid import Solid, middles
 
 RING_M = 8.0
 _TOP_M = 0.12
@@ -19,7 +19,7 @@ _TEXT = "craneway_text"
 def pad_mesh() -> bpy.types.Mesh:
     if found := bpy.data.meshes.get("Craneway pad"):
         return found
-    solid, centre = Solid(), shapely.Point(0, 0)
+    solid, centre = MeshBuilder(), shapely.Point(0, 0)
     solid.sheet(centre.buffer(RING_M, 8).difference(centre.buffer(RING_M - 0.8, 8)), _TOP_M, "yellow")
     for y in middles(9.6, 1.6):
         solid.box((0, y, 0), (9.6, 1.35, _TOP_M), "timber")
@@ -60,7 +60,7 @@ def turn_pick_marker(marker: Object, rotation_deg: float | None) -> None:
 def _marker_mesh() -> bpy.types.Mesh:
     if found := bpy.data.meshes.get("Craneway pick point"):
         return found
-    solid, bay = Solid(), shapely.box(-8, -3, 8, 3)
+    solid, bay = MeshBuilder(), shapely.box(-8, -3, 8, 3)
     corners = bay.difference(bay.buffer(-0.45)).difference(shapely.box(-5, -4, 5, 4))
     solid.sheet(corners.union(shapely.Point(0, 0).buffer(0.9, 3)), _TOP_M, "white")
     return solid.mesh("Craneway pick point")

@@ -11,7 +11,7 @@ HOOK_M = 2.4
 _STEEPEST = math.radians(80)
 
 
-class Stance(NamedTuple):
+class PartTransform(NamedTuple):
     """An object's own transform, and whether it is seen."""
 
     location: Point3 = (0.0, 0.0, 0.0)
@@ -60,7 +60,7 @@ class Rig:
         tip_m = self.crane.boom_foot_height_m + self._rise_m(radius_m, set_up)
         return max(tip_m - 8, tip_m / 4)
 
-    def stances(self, hook: Hook, slings: Slings | None = None, set_up: float = 0.0) -> dict[str, Stance]:
+    def stances(self, hook: Hook, slings: Slings | None = None, set_up: float = 0.0) -> dict[str, PartTransform]:
         """`set_up` goes from 0 in travel to 1 at work."""
         crane = self.crane
         foot = (crane.boom_foot_m, 0.0, crane.boom_foot_height_m)
@@ -70,21 +70,21 @@ class Rig:
         rise = max(rise, set_up * max(hook.z_m + HOOK_M + 0.5 - foot[2], 0 if crane.chart else abs(run)))
         tip = (hook.radius_m, 0.0, foot[2] + rise)
         stances = {
-            "upper": Stance(rotation=(0, 0, hook.slew)),
+            "upper": PartTransform(rotation=(0, 0, hook.slew)),
             "boom": _reaching(foot, tip, self.boom_m),
-            "rope": Stance(tip, scale=(1, 1, max(tip[2] - hook.z_m - HOOK_M, 0.01))),
-            "hook": Stance((hook.radius_m, 0, hook.z_m)),
-            "slings": Stance((hook.radius_m, 0, hook.z_m), shown=False),
+            "rope": PartTransform(tip, scale=(1, 1, max(tip[2] - hook.z_m - HOOK_M, 0.01))),
+            "hook": PartTransform((hook.radius_m, 0, hook.z_m)),
+            "slings": PartTransform((hook.radius_m, 0, hook.z_m), shown=False),
         }
         if slings:
             size = (slings.length_m, slings.width_m, max(slings.drop_m, 0.01))
-            stances["slings"] = Stance((hook.radius_m, 0, hook.z_m), (0, 0, slings.turn), size)
+            stances["slings"] = PartTransform((hook.radius_m, 0, hook.z_m), (0, 0, slings.turn), size)
         if crane.kind == "crawler":
             stances["pendants"] = _reaching(self.mast, tip, 1)
         else:
             # Its feet stay inside the swing circle, which is all the room that the model keeps for it.
             spread = 2 * math.sqrt(max(crane.swing_radius_m**2 - (0.3 * crane.length_m) ** 2, 0)) / crane.width_m
-            stances["outriggers"] = Stance(scale=(1, 1 + max(min(spread * 0.9, 3) - 1, 0) * set_up, 1))
+            stances["outriggers"] = PartTransform(scale=(1, 1 + max(min(spread * 0.9, 3) - 1, 0) * set_up, 1))
         return stances
 
     def _rise_m(self, radius_m: float, set_up: float) -> float:
@@ -92,7 +92,7 @@ class Rig:
         return math.sqrt(max(length_m**2 - (radius_m - self.crane.boom_foot_m) ** 2, 0))
 
 
-def _reaching(start: Point3, end: Point3, drawn_m: float) -> Stance:
+def _reaching(start: Point3, end: Point3, drawn_m: float) -> PartTransform:
     """For a part drawn along X."""
     run, rise = end[0] - start[0], end[2] - start[2]
-    return Stance(start, (0, -math.atan2(rise, run), 0), (math.hypot(run, rise) / drawn_m, 1, 1))
+    return PartTransform(start, (0, -math.atan2(rise, run), 0), (math.hypot(run, rise) / drawn_m, 1, 1))

@@ -2,10 +2,10 @@
 
 from itertools import product
 
-from .solid import Solid, middles, spaced
+from .mesh_builder import MeshBuilder, middles, spaced
 
 
-def trailer(solid: Solid, length: float, width: float, height: float) -> None:
+def trailer(solid: MeshBuilder, length: float, width: float, height: float) -> None:
     """One cabin or a block of them, in as many storeys as fit."""
     solid.box((0, 0, 0), (length, width, 0.3), "grating")
     storeys = min(max(round(height / 3), 1), 4)
@@ -20,7 +20,7 @@ def trailer(solid: Solid, length: float, width: float, height: float) -> None:
             solid.box((x, 0, z + storey * 0.35), (1.4, width - 0.1, storey * 0.35), "glass")
 
 
-def laydown(solid: Solid, length: float, width: float, height: float) -> None:
+def laydown(solid: MeshBuilder, length: float, width: float, height: float) -> None:
     """Pipe, steel, crates and containers on gravel."""
     solid.box((0, 0, 0), (length, width, 0.1), "gravel")
     columns, rows = middles(length, 12, 8), middles(width, 5, 8)
@@ -39,7 +39,7 @@ def laydown(solid: Solid, length: float, width: float, height: float) -> None:
                     solid.bar(ends[0], ends[1], bore, *(("pipe", 6) if kind == 1 else ("steel", 4)), capped=True)
 
 
-def parking(solid: Solid, length: float, width: float, height: float) -> None:
+def parking(solid: MeshBuilder, length: float, width: float, height: float) -> None:
     solid.box((0, 0, 0), (length, width, 0.1), "asphalt")
     paints = ("white", "blue", "", "pipe", "dark", "white", "rust", "", "white", "grating", "pipe")
     for number, (y, x) in enumerate(product(middles(width, 9, 4), middles(length - 1, 3, 30))):
@@ -48,7 +48,7 @@ def parking(solid: Solid, length: float, width: float, height: float) -> None:
             solid.box((x, y + 0.3, 0.1 + height * 0.55), (1.7, 2.2, height * 0.45 - 0.1), "glass")
 
 
-def building(solid: Solid, length: float, width: float, height: float) -> None:
+def building(solid: MeshBuilder, length: float, width: float, height: float) -> None:
     """A clad shed with a pitched roof."""
     eaves, half = height * 0.78, width / 2
     solid.box((0, 0, 0), (length, width, 0.6), "concrete")
@@ -59,21 +59,21 @@ def building(solid: Solid, length: float, width: float, height: float) -> None:
         solid.box((x, 0, 0.6), (4, width - 0.1, eaves * 0.62), "blue")
 
 
-def footing(solid: Solid, length: float, width: float, height: float) -> None:
+def footing(solid: MeshBuilder, length: float, width: float, height: float) -> None:
     """A slab with a pedestal under each of a module's posts."""
     solid.box((0, 0, 0), (length, width, height * 0.4), "concrete")
     for x, y in product(spaced(length - 1.2, 6, 40), spaced(width - 1.2, 6, 8)):
         solid.box((x, y, height * 0.4), (1.2, 1.2, height * 0.6), "concrete")
 
 
-def fence(solid: Solid, length: float, width: float, height: float) -> None:
+def fence(solid: MeshBuilder, length: float, width: float, height: float) -> None:
     solid.box((0, 0, 0), (length, width, height * 0.1), "concrete")
     solid.box((0, 0, height * 0.1), (length, width * 0.3, height * 0.8), "green")
     for x in spaced(length - 0.3, 6):
         solid.box((x, 0, height * 0.1), (0.3, width, height * 0.9), "pipe")
 
 
-def tank_on_plinth(solid: Solid, length: float, width: float, height: float) -> None:
+def tank_on_plinth(solid: MeshBuilder, length: float, width: float, height: float) -> None:
     solid.box((0, 0, 0), (length, width, 0.5), "concrete")
     radius, shell = width * 0.46, height * 0.88
     for x in middles(length, width, 8):
@@ -82,7 +82,7 @@ def tank_on_plinth(solid: Solid, length: float, width: float, height: float) -> 
         solid.lathe((x, 0, 0), [(radius, shell * 0.9), (radius, shell), (radius * 0.06, height)], "white", 24)
 
 
-def tower(solid: Solid, length: float, width: float, height: float) -> None:
+def tower(solid: MeshBuilder, length: float, width: float, height: float) -> None:
     """A process column with its platforms."""
     solid.box((0, 0, 0), (length, width, 0.6), "concrete")
     radius = width * 0.28
@@ -92,7 +92,7 @@ def tower(solid: Solid, length: float, width: float, height: float) -> None:
     solid.bar((radius * 1.2, 0, 0.6), (radius * 1.2, 0, height * 0.9), radius * 0.3, "rust", 6)
 
 
-def trees(solid: Solid, length: float, width: float, height: float) -> None:
+def trees(solid: MeshBuilder, length: float, width: float, height: float) -> None:
     """A belt of conifers, for scenery."""
     solid.box((0, 0, 0), (length, width, 0.02), "grass")
     for number, (x, y) in enumerate(product(middles(length - 8, 9, 60), middles(width - 8, 9, 5))):

@@ -14,8 +14,8 @@ from bridge.project import Project
 
 from ..picture.pacing import Pace
 from ..picture.stand_ins import clear
-from ..run.routes import Leg
-from .owned import OwnedRun
+from ..run.pad_routes import PadRoute
+from .interactive import InteractiveRun
 from .remarks import remarks
 from .shown import ShownRun
 
@@ -28,7 +28,7 @@ Task = Generator[tuple[float, str], None, ShownRun | None]
 
 
 @dataclass
-class State:
+class LiveState:
     run: ShownRun | None = None
     task: Task | None = None
     progress: tuple[float, str] = (0, "")
@@ -38,19 +38,19 @@ class State:
     """What Check Site found."""
     lit: Problem | None = None
     """The problem whose blockers the user has asked to see."""
-    legs: list[Leg] = field(default_factory=list)
+    legs: list[PadRoute] = field(default_factory=list)
     """What Find Route found."""
 
 
-state = State()
+state = LiveState()
 
 
 def shown() -> ShownRun | None:
     return state.run
 
 
-def owned() -> OwnedRun | None:
-    return state.run if isinstance(state.run, OwnedRun) else None
+def owned() -> InteractiveRun | None:
+    return state.run if isinstance(state.run, InteractiveRun) else None
 
 
 def highlight(problem: Problem | None) -> None:

@@ -15,7 +15,7 @@ from ..navigation.geometry import Geometry
 from ..navigation.layout import Layout
 from ..picture.pacing import Pace, advance
 from ..picture.stand_ins import StandIns
-from ..run.folder import has_begun
+from ..run.new_folder import has_begun
 from .remarks import remarks
 
 

@@ -15,14 +15,14 @@ from simcore.folders import is_in_use
 
 from ..navigation.geometry import Geometry
 from ..navigation.layout import Layout
-from ..run import folder as folders
-from ..run.follower import Follower
-from ..run.owner import Owner, Server
-from ..run.site import read_geometry
+from ..run import new_folder
+from ..run.follower import FollowerConnection
+from ..run.owner import OwnerConnection, Server
+from ..run.reading import read_geometry
 from ..scene.files import save_site
-from .followed import FollowedRun
-from .owned import OwnedRun
+from .interactive import InteractiveRun
 from .remarks import remarks
+from .remote import RemoteRun
 from .shown import ShownRun
 
 Steps = Generator[tuple[float, str], None, ShownRun]
@@ -35,22 +35,22 @@ def new_run(scene: bpy.types.Scene, runs: Path, seed: int, server: Server) -> St
     """The scene is read in the first step. A run that is given up before it has started leaves no folder."""
     geometry = read_geometry(scene)
     with ExitStack() as unless_started:
-        folder, lock = folders.claim_next(runs)
+        folder, lock = new_folder.claim_next(runs)
         unless_started.callback(shutil.rmtree, folder, ignore_errors=True)
         unless_started.enter_context(lock)
-        save_site(folder / folders.SITE, copy=True)
+        save_site(folder / new_folder.SITE, copy=True)
         if child := server.start():  # first, so that it loads while the site is surveyed
             unless_started.enter_context(child)
         yield from _survey(geometry)
         yield from _prepare_meshes(geometry)
-        owner = Owner(geometry, seed, folder, (), server, child)
+        owner = OwnerConnection(geometry, seed, folder, (), server, child)
         owner.answers_in_steps = True
         unless_started.callback(owner.close)
         owner.grant(geometry.project.begin_s)
         while owner.is_busy:
             owner.pump(_WAIT_S)
             yield 1, "Waiting for the simulation"
-        run = OwnedRun(_still_open(scene), owner.header, owner.timeline, geometry, folder, server)
+        run = InteractiveRun(_still_open(scene), owner.header, owner.timeline, geometry, folder, server)
         run.take_over(owner, lock)
         unless_started.pop_all()
     run.play()
@@ -61,12 +61,12 @@ def saved_run(scene: bpy.types.Scene, folder: Path, server: Server) -> Steps:
     """It needs no simulation process until the user acts on it."""
     recording = read_recording(folder)
     header, timeline = recording.header, Timeline(recording.header.project, recording.events)
-    if not folders.has_begun(timeline):
+    if not new_folder.has_begun(timeline):
         raise InputError(f"The run in {folder} broke off before it began")
-    if not (geometry := _if_same_site(scene, header, f"To run on from it, open {folder / folders.SITE}.")):
+    if not (geometry := _if_same_site(scene, header, f"To run on from it, open {folder / new_folder.SITE}.")):
         return ShownRun(scene, header, timeline, None, folder)
     yield from _survey(geometry)
-    run = OwnedRun(_still_open(scene), header, timeline, geometry, folder, server)
+    run = InteractiveRun(_still_open(scene), header, timeline, geometry, folder, server)
     if timeline.status == "running":
         run.seek(timeline.end_s)
         if is_in_use(folder):
@@ -77,15 +77,15 @@ def saved_run(scene: bpy.types.Scene, folder: Path, server: Server) -> Steps:
 
 
 def followed_run(scene: bpy.types.Scene, invitation: Invitation) -> Steps:
-    follower = Follower(invitation)
+    follower = FollowerConnection(invitation)
     with ExitStack() as unless_started:
         unless_started.callback(follower.close)
-        while not (follower.header and follower.timeline and folders.has_begun(follower.timeline)):
+        while not (follower.header and follower.timeline and new_folder.has_begun(follower.timeline)):
             follower.pump()
             yield 0, "Waiting for the run"
         if geometry := _if_same_site(_still_open(scene), follower.header, "Open the owner's site to see it truly."):
             yield from _survey(geometry)
-        run = FollowedRun(_still_open(scene), follower, geometry)
+        run = RemoteRun(_still_open(scene), follower, geometry)
         unless_started.pop_all()
     return run
 

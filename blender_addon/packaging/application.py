@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bridge.errors import InputError
 
-from . import extension, probe, wheels
+from . import extension, identify, wheels
 
 OLDEST = (4, 2)
 _GET_IT = (
@@ -59,11 +59,11 @@ def find_program(named: str | None = None) -> Path:
 
 def describe(program: Path) -> Blender:
     """Asks it. Raises `InputError` if it is no Blender that the extension can run in."""
-    said = _in_background(program, "--python", probe.__file__)
-    line = next((line for line in said if line.startswith(probe.MARK)), None)
+    said = _in_background(program, "--python", identify.__file__)
+    line = next((line for line in said if line.startswith(identify.MARK)), None)
     if not line:
         raise InputError(f"{program} does not start as Blender does", *said[-3:], _GET_IT)
-    numbers, python, platform, carried = json.loads(line.removeprefix(probe.MARK))
+    numbers, python, platform, carried = json.loads(line.removeprefix(identify.MARK))
     version = ".".join(map(str, numbers))
     if tuple(numbers) < OLDEST:
         raise InputError(f"{program} is Blender {version}, which is too old for Craneway", _GET_IT)
@@ -89,8 +89,8 @@ def install_zip(program: Path, archive: Path) -> None:
 
 def check_opens(blender: Blender, site: Path) -> None:
     """Have Blender try the file with no window. Raises `InputError`, with what to do, if it cannot read it."""
-    code = f"import bpy; print('\\n{probe.MARK}' + str(bool(bpy.data.filepath)))"
-    if f"{probe.MARK}True" in _in_background(
+    code = f"import bpy; print('\\n{identify.MARK}' + str(bool(bpy.data.filepath)))"
+    if f"{identify.MARK}True" in _in_background(
         blender.program, "--factory-startup", str(site.absolute()), "--python-expr", code
     ):
         return

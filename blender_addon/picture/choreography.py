@@ -15,7 +15,7 @@ from bridge.kinematics import load_centre
 from bridge.project import Box, Crane, Module, Point3, Project
 from bridge.timeline import HOOK_ON_SHARE, RELEASE_SHARE, Timeline, load_at
 
-from ..library.rig import Hook, Rig, Slings, Stance
+from ..library.rig import Hook, PartTransform, Rig, Slings
 from ..navigation.survey.ground import Ground
 from ..scene.frame import Frame
 from .figures import GHOST, box_for, rigged
@@ -41,9 +41,9 @@ class Choreography:
         self._stowed_at = lru_cache(maxsize=4 * len(project.cranes))(self._stowed)
         self._placed = lru_cache(maxsize=4096)(self._standing)
 
-    def stances(self, timeline: Timeline, time_s: float, sizes: Mapping[str, Point3]) -> dict[Key, Stance]:
+    def stances(self, timeline: Timeline, time_s: float, sizes: Mapping[str, Point3]) -> dict[Key, PartTransform]:
         """`sizes` has the dated things to pose, and the size that each is drawn to."""
-        stances: dict[Key, Stance] = {}
+        stances: dict[Key, PartTransform] = {}
         lifting: dict[str, tuple[Module, Lift]] = {}
         for module in self.project.modules:
             state = history.at(time_s) if (history := timeline.modules.get(module.id)) else None
@@ -56,7 +56,7 @@ class Choreography:
             stances[module.id, ""], stances[module.id, GHOST] = pair
         for id, size in sizes.items():
             box, present = self.place(timeline, time_s, id)
-            stances[id, ""] = self._placed(box, size, present) if box else Stance(shown=False)
+            stances[id, ""] = self._placed(box, size, present) if box else PartTransform(shown=False)
         for crane in self.project.cranes:
             pose, states = self.pose(crane, timeline, time_s), timeline.cranes.get(crane.id)
             if crane.id in lifting:
@@ -79,29 +79,29 @@ class Choreography:
             return timeline.pose(crane.id, time_s)
         return Pose(*self._pads[crane.start].point, crane.heading_deg)
 
-    def _standing(self, box: Box, size: Point3 | None, shown: bool) -> Stance:
+    def _standing(self, box: Box, size: Point3 | None, shown: bool) -> PartTransform:
         sides = (box.length_m, box.width_m, box.height_m)
         stretch = [side / drawn if drawn else 1 for side, drawn in zip(sides, size or sides, strict=True)]
         return self._stance((box.x_m, box.y_m, box.z_m), (0, 0, math.radians(box.rotation_deg)), stretch, shown)
 
-    def _stance(self, point: Point3, rotation: Point3, stretch: list[float], shown: bool) -> Stance:
+    def _stance(self, point: Point3, rotation: Point3, stretch: list[float], shown: bool) -> PartTransform:
         x, y, z = self.frame.to_scene(point).tolist()
         length, width, height = (value / self.frame.metres_per_unit for value in stretch)
-        return Stance((x, y, z), rotation, (length, width, height), shown)
+        return PartTransform((x, y, z), rotation, (length, width, height), shown)
 
-    def _load(self, lift: Lift, time_s: float) -> Stance:
+    def _load(self, lift: Lift, time_s: float) -> PartTransform:
         """With no pick point the path begins in the air, and the load appears there once the hook has come."""
         load, pad = load_at(lift, time_s), self._pads[lift.pad]
         point = (*load_centre(pad.point, load), load.z_m)
         shown = lift.pick is not None or _engagement(lift, time_s) == 1
         return self._stance(point, (0, 0, math.radians(load.rotation_deg)), [1, 1, 1], shown)
 
-    def _stowed(self, id: str, pose: Pose, shown: bool) -> dict[Key, Stance]:
+    def _stowed(self, id: str, pose: Pose, shown: bool) -> dict[Key, PartTransform]:
         rig = self._rigs[id]
         parts = rig.stances(rig.stowed) | {"": self._carrier(pose, *self._footing(rig.crane, pose))}
         return {(id, part): stance if shown else stance._replace(shown=False) for part, stance in parts.items()}
 
-    def _lifting(self, id: str, pose: Pose, module: Module, lift: Lift, time_s: float) -> dict[Key, Stance]:
+    def _lifting(self, id: str, pose: Pose, module: Module, lift: Lift, time_s: float) -> dict[Key, PartTransform]:
         rig = self._rigs[id]
         z_m, roll, pitch = self._footing(rig.crane, pose)
         tilt = 1 - _engagement(lift, time_s)  # it works level, on its mats
@@ -109,7 +109,7 @@ class Choreography:
         parts = _working(rig, pose, z_m, module, lift, time_s) | {"": carrier}
         return {(id, part): stance for part, stance in parts.items()}
 
-    def _carrier(self, pose: Pose, z_m: float, roll: float, pitch: float) -> Stance:
+    def _carrier(self, pose: Pose, z_m: float, roll: float, pitch: float) -> PartTransform:
         return self._stance((pose.x_m, pose.y_m, z_m), (roll, pitch, math.radians(pose.heading_deg)), [1, 1, 1], True)
 
     def _footing(self, crane: Crane, pose: Pose) -> Point3:
@@ -123,7 +123,9 @@ class Choreography:
         return middle, math.atan2(port - starboard, crane.width_m), math.atan2(back - front, crane.length_m)
 
 
-def _working(rig: Rig, pose: Pose, ground_m: float, module: Module, lift: Lift, time_s: float) -> dict[str, Stance]:
+def _working(
+    rig: Rig, pose: Pose, ground_m: float, module: Module, lift: Lift, time_s: float
+) -> dict[str, PartTransform]:
     """The empty hook stays high while the boom swings, and comes down last."""
     load: LoadPose = load_at(lift, time_s)
     engagement, stowed, box = _engagement(lift, time_s), rig.stowed, module.box

@@ -11,12 +11,12 @@ from mathutils import Matrix
 from bridge.project import Box, Crane, Facility, Module, Point3, PowerLine, Project, Row, Shaped, Zone
 
 from ..library.components import Catalogue
-from ..library.crane import draw_crane
+from ..library.crane_meshes import draw_crane
 from ..library.materials import material
 from ..library.modules import ghost_box
 from ..library.parts import COMPONENT, PART, swap_data
+from ..scene.evaluated import evaluated, instances
 from ..scene.frame import Frame
-from ..scene.geometry import evaluated, instances
 from ..scene.read import objects_by_id, read_box, read_outlines
 from ..scene.tags import STAND_IN, Object, children, family
 from .borrowing import BORROWED, borrow

@@ -17,12 +17,12 @@ from numpy.typing import NDArray
 from bridge.project import Box, Crane, Facility, Module, Point3, Project, Row
 from bridge.timeline import Timeline
 
-from ..library.crane import stand
+from ..library.crane_meshes import stand
 from ..library.parts import PART, remove
-from ..library.rig import Stance
+from ..library.rig import PartTransform
 from ..navigation.survey.ground import Ground
+from ..scene.evaluated import EvaluatedMesh, yaw_deg
 from ..scene.frame import Frame
-from ..scene.geometry import Shape, yaw_deg
 from ..scene.read import read_grounds
 from ..scene.tags import GENERATED, STAND_IN, Object, owner, with_role
 from .borrowing import clear
@@ -51,7 +51,7 @@ class StandIns:
         self._keys: dict[int, Key] = {}
         self._listed: list[int] = []
         self._sizes: dict[str, Point3] = {}
-        self._posed: dict[Key, Stance] = {}
+        self._posed: dict[Key, PartTransform] = {}
         self._wanted = np.empty((0, 10), np.float32)
         self._last: tuple[Timeline, float] | None = None
         self.collection()
@@ -72,7 +72,7 @@ class StandIns:
             if (key := self._keys.get(slot, ("", ""))) in stances and key[0] not in leave:
                 stand(objects[slot], stances[key])
 
-    def stances(self, timeline: Timeline, time_s: float) -> dict[Key, Stance]:
+    def stances(self, timeline: Timeline, time_s: float) -> dict[Key, PartTransform]:
         """How `show` would pose each object. A facility that the run has added gets a cabin first."""
         added = [id for id in timeline.places if id not in self._rows and id not in self._fixed]
         for id in added:
@@ -105,7 +105,7 @@ class StandIns:
             return shown
         matrix = np.array(obj.matrix_basis)  # unlike `matrix_world`, never stale
         corners = self.frame.to_site(_CORNERS * self._sizes[id] @ matrix[:3, :3].T + matrix[:3, 3])
-        box = Shape(corners, np.empty((0, 3), np.int32)).box(yaw_deg(obj.matrix_basis))
+        box = EvaluatedMesh(corners, np.empty((0, 3), np.int32)).box(yaw_deg(obj.matrix_basis))
         if not shown:
             return box
         gaps = np.subtract(astuple(box), astuple(shown))
@@ -163,7 +163,7 @@ class StandIns:
     def _find(self) -> bpy.types.Collection | None:
         return next((c for c in self.scene.collection.children_recursive if c.get(GENERATED) == self._token), None)
 
-    def _returns(self, id: str, stance: Stance) -> bool:
+    def _returns(self, id: str, stance: PartTransform) -> bool:
         """Whether the picture has gone back to a time before a facility was deleted."""
         return (id, "") not in self._slots and stance.shown and not self._posed.get((id, ""), stance).shown
 
@@ -206,7 +206,7 @@ class StandIns:
         return {id for id, _ in self._uids.keys() - found.keys()}
 
 
-def flat(stance: Stance) -> tuple[float, ...]:
+def flat(stance: PartTransform) -> tuple[float, ...]:
     """Location, rotation, scale, and whether it is hidden."""
     return (*stance.location, *stance.rotation, *stance.scale, not stance.shown)
 
@@ -215,7 +215,7 @@ def _key(obj: Object) -> Key:
     return obj[STAND_IN], obj.get(PART, "")
 
 
-def _is_at(obj: Object, stance: Stance) -> bool:
+def _is_at(obj: Object, stance: PartTransform) -> bool:
     return [*obj.location, *obj.rotation_euler, *obj.scale] == np.array(flat(stance)[:9], np.float32).tolist()
 
 

@@ -9,7 +9,7 @@ from bridge.timeline import Timeline
 _FIRST_WORD_S, _SILENCE_S = 10, 120
 
 
-class Follower:
+class FollowerConnection:
     """`header` and `timeline` are replaced whenever the owner starts another run."""
 
     def __init__(self, invitation: Invitation) -> None:

@@ -16,17 +16,17 @@ from simcore.tables import read_actions
 
 from ..navigation.geometry import Geometry
 from ..scene.files import open_site
-from . import folder as folders
-from .owner import OWN_CHILD, Owner, Server
-from .script import Script
-from .site import read_geometry
+from . import new_folder
+from .owner import OWN_CHILD, OwnerConnection, Server
+from .reading import read_geometry
+from .replay_actions import ReplayActions
 
 Progress = Callable[[float, str], None]
 """Takes the share that is done, and a few words on it."""
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FinishedRun:
     summary: dict[str, Any]
     remarks: tuple[str, ...]
     folder: Path
@@ -39,17 +39,17 @@ class Headless:
 
     server: Server = OWN_CHILD
     progress: Progress = lambda share, words: None
-    announce: Callable[[Owner], None] = lambda owner: None
+    announce: Callable[[OwnerConnection], None] = lambda owner: None
 
-    def run(self, site: Path, folder: Path, seed: int = 1, actions: Path | None = None) -> Outcome:
-        def plan() -> tuple[Geometry, Script]:
+    def run(self, site: Path, folder: Path, seed: int = 1, actions: Path | None = None) -> FinishedRun:
+        def plan() -> tuple[Geometry, ReplayActions]:
             geometry = read_geometry(open_site(site))
-            return geometry, Script(read_actions(actions, geometry.project) if actions else ())
+            return geometry, ReplayActions(read_actions(actions, geometry.project) if actions else ())
 
         with FolderLock(folder):
             return self._carry_out(plan, site, folder, seed)
 
-    def resume(self, folder: Path) -> Outcome:
+    def resume(self, folder: Path) -> FinishedRun:
         """Replay the run on its own copy of the site, and go on to the end.
 
         Another revision of the model would not repeat its past, so such a run is made again in a folder beside it.
@@ -59,22 +59,24 @@ class Headless:
         with FolderLock(folder):
             recording = read_recording(folder)  # again, now that nothing can be adding to it
 
-            def plan() -> tuple[Geometry, Script]:
-                return recorded_geometry(folder, recording.header), Script.of_recording(folder, recording)
+            def plan() -> tuple[Geometry, ReplayActions]:
+                return recorded_geometry(folder, recording.header), ReplayActions.of_recording(folder, recording)
 
-            return self._carry_out(plan, folder / folders.SITE, folder, recording.header.seed)
+            return self._carry_out(plan, folder / new_folder.SITE, folder, recording.header.seed)
 
-    def _make_again(self, old: Path, recording: Recording) -> Outcome:
-        site, folder = old / folders.SITE, remade_beside(old)
+    def _make_again(self, old: Path, recording: Recording) -> FinishedRun:
+        site, folder = old / new_folder.SITE, remade_beside(old)
 
-        def plan() -> tuple[Geometry, Script]:
-            return read_geometry(open_site(site)), Script.of_recording(old, recording)
+        def plan() -> tuple[Geometry, ReplayActions]:
+            return read_geometry(open_site(site)), ReplayActions.of_recording(old, recording)
 
         with FolderLock(folder):
             outcome = self._carry_out(plan, site, folder, recording.header.seed)
         return replace(outcome, remarks=(made_again(old, recording.header.model_revision, folder), *outcome.remarks))
 
-    def _carry_out(self, plan: Callable[[], tuple[Geometry, Script]], site: Path, folder: Path, seed: int) -> Outcome:
+    def _carry_out(
+        self, plan: Callable[[], tuple[Geometry, ReplayActions]], site: Path, folder: Path, seed: int
+    ) -> FinishedRun:
         """The caller holds the folder's lock."""
         with ExitStack() as stack:
             if child := self.server.start():  # first, so that it loads while the site is read
@@ -86,8 +88,8 @@ class Headless:
                 if failure := child.failure:
                     raise InputError(failure)
                 sleep(0.005)
-            with folders.prepared(folder, site, geometry.project, script) as aside:
-                owner = Owner(geometry, seed, folder, script.actions, self.server, child)
+            with new_folder.prepared(folder, site, geometry.project, script) as aside:
+                owner = OwnerConnection(geometry, seed, folder, script.actions, self.server, child)
             try:
                 with closing(owner):
                     self._see_through(owner)
@@ -102,9 +104,9 @@ class Headless:
             remarks.append(f"{late} of the actions came after the finish, and were not taken.")
         if aside:
             remarks.append(f"The earlier run is now in {aside}")
-        return Outcome(summary, tuple(remarks), folder)
+        return FinishedRun(summary, tuple(remarks), folder)
 
-    def _see_through(self, owner: Owner) -> None:
+    def _see_through(self, owner: OwnerConnection) -> None:
         project, announced = owner.geometry.project, None
         owner.grant(None)
         while owner.is_busy:
@@ -118,7 +120,9 @@ class Headless:
 
 def recorded_geometry(folder: Path, header: Header) -> Geometry:
     """Opens the run's copy of the site."""
-    geometry = read_geometry(open_site(folder / folders.SITE), header.project)
+    geometry = read_geometry(open_site(folder / new_folder.SITE), header.project)
     if geometry.survey.digest != header.geometry:
-        raise InputError(f"The meshes in {folder / folders.SITE} have changed since the run, so it cannot be resumed")
+        raise InputError(
+            f"The meshes in {folder / new_folder.SITE} have changed since the run, so it cannot be resumed"
+        )
     return geometry

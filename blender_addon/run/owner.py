@@ -34,7 +34,7 @@ from simcore.server import Child
 from ..navigation.answers import SurveyedSite
 from ..navigation.geometry import Geometry
 from .direct import header_of
-from .folder import has_begun
+from .new_folder import has_begun
 
 _FIRST_WORD_S, _SILENCE_S = 15, 60
 """How long a server that is not our own child may say nothing: at first, and later."""
@@ -58,7 +58,7 @@ class Server:
 OWN_CHILD = Server()
 
 
-class Owner:
+class OwnerConnection:
     """Nothing happens except in `pump`, which raises `InputError` if the run cannot go on.
 
     A child that dies is started again and replays the run so far, which must give the events already recorded.

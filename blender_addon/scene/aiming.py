@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..navigation.survey.ground import Ground
-from .geometry import Floats
+from .evaluated import Floats
 
 _LEAST_DIP = 0.03
 """The sine of the angle below which a line of sight is too near the horizontal to point at a place on the ground."""

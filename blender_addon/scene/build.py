@@ -11,13 +11,13 @@ from bridge.codec import encode
 from bridge.project import CRANE_COLOURS, Box, Crane, Pad, PowerLine, Project, Row, Shaped
 
 from ..library.components import Catalogue
-from ..library.crane import draw_crane
+from ..library.crane_meshes import draw_crane
 from ..library.line import draw_line
 from ..library.pad import draw_pad, pad_mesh
 from ..library.parts import COMPONENT, PART, parts_of, remove, swap_data
+from .evaluated import evaluated
 from .fields import SPELLINGS, write_fields
 from .frame import Frame, choose_origin
-from .geometry import evaluated
 from .instancing import instanced_obstacles
 from .read import SIDES, pads_by_id, read_crane, read_outlines
 from .stage import set_stage

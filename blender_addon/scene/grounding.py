@@ -20,8 +20,8 @@ from bridge.errors import InputError
 from ..library.parts import PART
 from ..navigation.survey.ground import Ground
 from .aiming import View, aimed_shift
+from .evaluated import Floats
 from .frame import Frame
-from .geometry import Floats
 from .read import read_box, read_grounds
 from .tags import STAND_IN, Object, family, owner
 
@@ -33,7 +33,7 @@ _UNDO_STEPS = 256
 
 
 @dataclass(frozen=True)
-class _Start:
+class _BeforeDrag:
     """How a selected object stood before the drag. `location` is its own, and `origin` is in the scene."""
 
     location: Vector
@@ -41,15 +41,15 @@ class _Start:
     rotation: Euler
 
     @classmethod
-    def of(cls, obj: Object) -> "_Start":
+    def of(cls, obj: Object) -> "_BeforeDrag":
         return cls(obj.location.copy(), obj.matrix_world.translation.copy(), obj.rotation_euler.copy())
 
 
 @dataclass
-class _State:
+class _DragState:
     """Objects are known by their `session_uid`, since an undo frees them."""
 
-    starts: dict[int, _Start] = field(default_factory=dict)
+    starts: dict[int, _BeforeDrag] = field(default_factory=dict)
     last_operator: int = 0
     """The address of the last operator that had finished when `starts` was noted."""
     drag: "_Drag | None" = None
@@ -58,7 +58,7 @@ class _State:
     terrain: tuple[list[Floats], Ground] | None = None
 
 
-_state = _State()
+_state = _DragState()
 
 
 def is_dragging() -> bool:
@@ -102,7 +102,7 @@ class _Drag:
     def correct(self) -> None:
         selected = _selected()
         for obj in selected:
-            start = _state.starts.setdefault(obj.session_uid, _Start.of(obj))
+            start = _state.starts.setdefault(obj.session_uid, _BeforeDrag.of(obj))
             if _is_tilted_by_the_view(obj, start.rotation):
                 obj.rotation_euler[:2] = start.rotation[:2]
         if all(obj.location == self._last_location(obj) for obj in selected):
@@ -236,7 +236,7 @@ def _unseen_drop() -> bpy.types.Operator | None:
 
 
 def _note_starts() -> None:
-    _state.starts = {obj.session_uid: _Start.of(obj) for obj in _selected()} if _holds_something_grounded() else {}
+    _state.starts = {obj.session_uid: _BeforeDrag.of(obj) for obj in _selected()} if _holds_something_grounded() else {}
     _state.last_operator = sum(operator.as_pointer() for operator in bpy.context.window_manager.operators[-1:])
 
 
@@ -267,7 +267,7 @@ def _after_undo(*_: object) -> None:
 @persistent
 def _before_load(*_: object) -> None:
     global _state
-    _state = _State()
+    _state = _DragState()
 
 
 _HANDLERS = {

@@ -10,8 +10,8 @@ import shapely
 from bridge.events import Problem
 from bridge.wording import listed
 
+from .evaluated import evaluated
 from .frame import Frame
-from .geometry import evaluated
 from .instancing import collection_of, instanced
 from .stage import STAGE
 from .tags import ROLES, Object, generated, id_of, owner

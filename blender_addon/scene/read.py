@@ -17,9 +17,9 @@ from bridge.errors import InputError
 from bridge.project import Box, ChartCell, Crane, Holiday, Pad, Project, Row, Settings, Shift, WindRecord
 
 from ..library.parts import PART
+from .evaluated import EvaluatedMesh, Floats, evaluated, line_points, millimetres, shapes, yaw_deg
 from .fields import read_fields, read_text
 from .frame import Frame
-from .geometry import Floats, Shape, evaluated, line_points, millimetres, shapes, yaw_deg
 from .instancing import instanced_obstacles, obstacle_placers
 from .tags import ROLES, SURVEYED, Object, children, family, id_of, key, tagged, with_role
 
@@ -136,14 +136,14 @@ def fitted_bounds(scene: bpy.types.Scene) -> tuple[float, float, float, float]:
 @contextmanager
 def _measured(
     scene: bpy.types.Scene, owners: dict[Object, Object], instanced: Mapping[Object, list[Object]]
-) -> Iterator[dict[Object, Shape]]:
+) -> Iterator[dict[Object, EvaluatedMesh]]:
     """Yield the shapes of these owners and of the instanced obstacles. Hidden objects are evaluated meanwhile."""
     shaped = {obj: root for obj, root in owners.items() if _is_shaped(root) or root.craneway.role == "ground"}
     with evaluated(scene, owners.keys() | obstacle_placers(scene)) as depsgraph:
         yield shapes(depsgraph, Frame.of(scene), shaped | _owners(list(instanced), instanced))
 
 
-def _row(obj: Object, frame: Frame, shape: Shape | None, parts: Iterable[Object], pads: list[Object]) -> Row:
+def _row(obj: Object, frame: Frame, shape: EvaluatedMesh | None, parts: Iterable[Object], pads: list[Object]) -> Row:
     data, kind = obj.craneway, ROLES[obj.craneway.role].row
     values = {} if data.role == "scenery" else read_fields(getattr(data, data.role), kind)
     if data.role == "crane":
@@ -169,7 +169,7 @@ def _position(obj: Object, frame: Frame) -> Floats:
     return millimetres(frame.to_site(obj.matrix_world.translation))
 
 
-def _box(obj: Object, shape: Shape) -> Box:
+def _box(obj: Object, shape: EvaluatedMesh) -> Box:
     imported = json.loads(obj.craneway.imported).get("box")
     box = shape.box(_angle(yaw_deg(obj.matrix_world), imported and imported[-1]))
     # Value by value, so that a thing which is only moved keeps its size to the last digit.
@@ -177,7 +177,7 @@ def _box(obj: Object, shape: Shape) -> Box:
     return Box(*(old if abs(new - old) < 0.0009 else new for new, old in pairs)) if imported else box
 
 
-def _wkt(obj: Object, shape: Shape) -> str:
+def _wkt(obj: Object, shape: EvaluatedMesh) -> str:
     """The imported text while it is still true, and the shape's own outline once that has changed."""
     text = json.loads(obj.craneway.imported).get("wkt")
     if not text:
@@ -209,7 +209,7 @@ def _bounds(site: bpy.types.PropertyGroup) -> Any:
     return None if None in sides else sides
 
 
-def _bounds_round(found: Iterable[Shape], pads: Iterable[Pad]) -> tuple[float, float, float, float]:
+def _bounds_round(found: Iterable[EvaluatedMesh], pads: Iterable[Pad]) -> tuple[float, float, float, float]:
     points = [extreme(shape.points[:, :2], axis=0) for shape in found for extreme in (np.min, np.max)]
     points += [point for pad in pads for point in (pad.point, pad.pick_point) if point]
     corners = millimetres(points or [(0, 0)])
@@ -217,7 +217,7 @@ def _bounds_round(found: Iterable[Shape], pads: Iterable[Pad]) -> tuple[float, f
     return (*low.tolist(), *high.tolist())
 
 
-def _sound(shape: Shape | None) -> Shape:
+def _sound(shape: EvaluatedMesh | None) -> EvaluatedMesh:
     if shape is None:
         raise InputError("it has no geometry")
     if not np.isfinite(shape.points).all():

@@ -6,7 +6,7 @@ import bpy
 from mathutils import Euler, Vector
 
 from ..library.materials import linear
-from ..library.solid import Solid
+from ..library.mesh_builder import MeshBuilder
 from ..versions import shader_nodes
 from .frame import Frame
 from .tags import with_role
@@ -36,7 +36,7 @@ def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float
         return obj
 
     if not with_role(scene, "ground"):
-        ground = Solid()
+        ground = MeshBuilder()
         ground.box((0, 0, -1.05), (length, width, 1), "earth")
         ground.box((0, 0, -1.25), (size * 8, size * 8, 1), "grass")
         plane = add("Ground Plane", ground.mesh("Ground Plane"))

@@ -10,8 +10,8 @@ from bridge.events import Problem
 
 from ..live import current
 from ..run.checking import Check
-from ..run.routes import route_through
-from ..run.site import read_geometry
+from ..run.pad_routes import route_through
+from ..run.reading import read_geometry
 from ..scene.tags import with_role
 from .run_controls import NeedsSite, start
 from .run_options import search_ids

@@ -12,8 +12,8 @@ from bridge.recording import read_recording
 from bridge.timeline import Timeline
 
 from ..film.bake import bake, baked_run, check
-from ..film.brief import FASTEST_FPS, LONGEST_S, WIDTHS, Brief
-from ..film.job import Job
+from ..film.film_options import FASTEST_FPS, LONGEST_S, WIDTHS, FilmOptions
+from ..film.job import RenderJob
 from ..live import current
 from ..scene.files import save_site
 from ..scene.tags import with_role
@@ -25,7 +25,7 @@ _POLL_S = 0.5
 class _Rendering:
     """It outlives the file that it was started from."""
 
-    job: Job | None = None
+    job: RenderJob | None = None
     film: Path | None = None
     fault = ""
 
@@ -84,8 +84,8 @@ class CranewayFilm(bpy.types.PropertyGroup):
     }
 
 
-def _brief(scene: bpy.types.Scene) -> Brief:
-    return Brief(**{field.name: getattr(scene.craneway_film, field.name) for field in fields(Brief)})
+def _brief(scene: bpy.types.Scene) -> FilmOptions:
+    return FilmOptions(**{field.name: getattr(scene.craneway_film, field.name) for field in fields(FilmOptions)})
 
 
 def _run_folder(scene: bpy.types.Scene) -> Path | None:
@@ -93,7 +93,7 @@ def _run_folder(scene: bpy.types.Scene) -> Path | None:
     return run.folder if run else baked_run(scene)
 
 
-class _NeedsRun:
+class _NeedsRunToFilm:
     @classmethod
     def poll(cls: type[bpy.types.Operator], context: Context) -> bool:
         if not _run_folder(context.scene):
@@ -103,7 +103,7 @@ class _NeedsRun:
         return context.mode == "OBJECT"
 
 
-class CRANEWAY_OT_bake(_NeedsRun, bpy.types.Operator):
+class CRANEWAY_OT_bake(_NeedsRunToFilm, bpy.types.Operator):
     """End the run, and put it on the timeline as keyframes that play without the add-on. Reset takes them away"""
 
     bl_idname = "craneway.bake"
@@ -128,7 +128,7 @@ class CRANEWAY_OT_bake(_NeedsRun, bpy.types.Operator):
         return {"FINISHED"}
 
 
-class CRANEWAY_OT_render_animation(_NeedsRun, bpy.types.Operator):
+class CRANEWAY_OT_render_animation(_NeedsRunToFilm, bpy.types.Operator):
     """Write the run's film as an MP4, while you go on working"""
 
     bl_idname = "craneway.render_animation"
@@ -154,7 +154,7 @@ class CRANEWAY_OT_render_animation(_NeedsRun, bpy.types.Operator):
         assert folder
         try:
             save_site(site, copy=True)
-            _Rendering.job = Job(folder, site, self._film(context), _brief(context.scene), bpy.app.binary_path)
+            _Rendering.job = RenderJob(folder, site, self._film(context), _brief(context.scene), bpy.app.binary_path)
         except (InputError, OSError, RuntimeError) as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

@@ -16,7 +16,7 @@ _SIDEBAR_FAULTS = 3
 
 
 @dataclass(frozen=True)
-class Told:
+class AccountLine:
     title: str
     account: Account
     faults: tuple[str, ...] = ()
@@ -31,7 +31,7 @@ class Told:
         return ((title, icon, tuple(lines)) for title, icon, lines in zip(titles, icons, parts, strict=True) if lines)
 
 
-last: Told | None = None
+last: AccountLine | None = None
 
 
 def tell(
@@ -43,9 +43,9 @@ def tell(
     """Does the work and shows its account. Returns what the operator should: a failure makes no undo step."""
     global last
     try:
-        last = Told(f"{job} finished", work(), (), draw_remedies)
+        last = AccountLine(f"{job} finished", work(), (), draw_remedies)
     except InputError as error:
-        last = Told(f"{job} failed, and changed nothing", Account(), error.faults, draw_remedies)
+        last = AccountLine(f"{job} failed, and changed nothing", Account(), error.faults, draw_remedies)
     if bpy.app.background and last.faults:
         operator.report({"ERROR"}, "\n".join(last.faults))
     elif not bpy.app.background:

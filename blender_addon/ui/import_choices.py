@@ -23,8 +23,8 @@ from simcore.importers.choices import amount
 from simcore.importers.kept import with_kept
 from simcore.importers.plot_plan import HEIGHTS_M
 from simcore.tables.columns import TABLES
+from simcore.tables.contents import Unrecognised
 from simcore.tables.headers import meanings_for
-from simcore.tables.reading import Unrecognised
 
 AUTO = "AUTO"
 _LENGTHS = {"m": "Metres", "mm": "Millimetres", "cm": "Centimetres", "ft": "Feet", "usft": "US Survey Feet"}

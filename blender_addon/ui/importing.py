@@ -13,7 +13,7 @@ from bridge.wording import listed
 from simcore.importers import SUFFIXES, Account, Findings
 from simcore.tables import write_template
 
-from ..importing import bonsai, export_tables, import_files
+from ..exchange import bonsai, export_tables, import_files
 from ..scene.tags import ROLES
 from .import_account import draw_summary, tell
 from .import_choices import choices_of, choose_files, draw_file_choices, draw_table_choices, offer_names, paths_of

@@ -28,7 +28,7 @@ _LEAST_VIEW_M = 60
 
 
 @dataclass(frozen=True)
-class Entry:
+class ResultRow:
     """A row of a list. `points` are what a jump to it shows, in site coordinates."""
 
     label: str
@@ -39,13 +39,13 @@ class Entry:
     problem: Problem | None = None
 
 
-def _lifts(timeline: Timeline) -> Iterator[Entry]:
+def _lifts(timeline: Timeline) -> Iterator[ResultRow]:
     boxes = {module.id: module.box for module in timeline.project.modules}
     for id, lift in lifts_made(timeline).items():
         pose, box = timeline.pose(lift.crane, lift.start_s), boxes[id]
         share = "unchecked" if lift.utilisation_pct is None else f"{lift.utilisation_pct:.0f}% of chart"
         detail = f"{id} by {lift.crane} from {lift.pad}: {lift.gross_t:.0f} t at {lift.radius_m:.0f} m, {share}"
-        yield Entry(
+        yield ResultRow(
             f"{id}, {lift.crane}",
             detail + (", critical" if lift.critical else ""),
             "ERROR" if lift.critical else "BLANK1",
@@ -54,10 +54,10 @@ def _lifts(timeline: Timeline) -> Iterator[Entry]:
         )
 
 
-def _moves(timeline: Timeline) -> Iterator[Entry]:
+def _moves(timeline: Timeline) -> Iterator[ResultRow]:
     for move in moves_made(timeline):
         origin, destination = move.origin or "open ground", move.destination or "open ground"
-        yield Entry(
+        yield ResultRow(
             f"{move.crane} to {move.destination}" if move.destination else f"{move.crane}, {move.purpose}",
             f"{move.crane} from {origin} to {destination}: {move.distance_m:,.0f} m",
             "BLANK1",
@@ -66,7 +66,7 @@ def _moves(timeline: Timeline) -> Iterator[Entry]:
         )
 
 
-def _problems(timeline: Timeline) -> Iterator[Entry]:
+def _problems(timeline: Timeline) -> Iterator[ResultRow]:
     planned = {module.id: module.box for module in timeline.project.modules}
     for finding in findings(timeline):
         problem, time_s = finding.problem, finding.raised_s
@@ -75,24 +75,24 @@ def _problems(timeline: Timeline) -> Iterator[Entry]:
         poses = [timeline.pose(id, time_s) for id in ids if id in timeline.cranes]
         points = tuple((each.x_m, each.y_m, each.z_m) for each in (*boxes, *poses) if each)
         icon = _ICONS[problem.severity] if finding.cleared_s is None else "CHECKMARK"
-        yield Entry(problem.message, ". ".join((problem.message, *problem.remedies)), icon, time_s, points, problem)
+        yield ResultRow(problem.message, ". ".join((problem.message, *problem.remedies)), icon, time_s, points, problem)
 
 
 _LISTS = {"LIFTS": _lifts, "MOVES": _moves, "PROBLEMS": _problems}
 
 
-def _results(timeline: Timeline) -> tuple[dict[str, Any], dict[str, list[Entry]]]:
+def _results(timeline: Timeline) -> tuple[dict[str, Any], dict[str, list[ResultRow]]]:
     """The summary and the lists. The sidebar is drawn far more often than they change."""
     changes = sum(len(each.states) for table in (timeline.cranes, timeline.problems) for each in table.values())
     return _worked_out(timeline, (timeline.end_s, timeline.status, changes))
 
 
 @lru_cache(maxsize=1)
-def _worked_out(timeline: Timeline, _version: object) -> tuple[dict[str, Any], dict[str, list[Entry]]]:
+def _worked_out(timeline: Timeline, _version: object) -> tuple[dict[str, Any], dict[str, list[ResultRow]]]:
     return summarise(timeline), {kind: list(entries(timeline)) for kind, entries in _LISTS.items()}
 
 
-def _entry(kind: str, index: int) -> Entry | None:
+def _entry(kind: str, index: int) -> ResultRow | None:
     entries = _results(run.timeline)[1][kind] if (run := current.shown()) else []
     return entries[index] if 0 <= index < len(entries) else None
 
@@ -210,7 +210,7 @@ def _draw_figures(layout: UILayout, timeline: Timeline, summary: dict[str, Any])
         paragraph(layout, unchecked, "ERROR")
 
 
-def _draw_list(layout: UILayout, timeline: Timeline, entries: list[Entry], options: Any) -> None:
+def _draw_list(layout: UILayout, timeline: Timeline, entries: list[ResultRow], options: Any) -> None:
     found = [pair for pair in enumerate(entries) if options.search.casefold() in pair[1].detail.casefold()]
     pages = max(math.ceil(len(found) / _ROWS), 1)
     if len(entries) > _ROWS or options.search:

@@ -11,7 +11,7 @@ from bridge.codec import decode, encode
 from bridge.events import Action, Choice
 
 from ..live import current, wording
-from ..live.owned import OwnedRun
+from ..live.interactive import InteractiveRun
 
 Context: TypeAlias = bpy.types.Context
 
@@ -142,7 +142,7 @@ class CRANEWAY_OT_nudge(bpy.types.Operator):
         return {"FINISHED"}
 
 
-def _selected_facilities(run: OwnedRun, context: Context) -> list[bpy.types.Object]:
+def _selected_facilities(run: InteractiveRun, context: Context) -> list[bpy.types.Object]:
     return [obj for obj in context.selected_objects if run.edits.is_facility(run.picture.id_of(obj))]
 
 

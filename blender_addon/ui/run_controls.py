@@ -11,7 +11,7 @@ from bpy import props
 from bridge.errors import InputError
 
 from ..live import current, starting
-from ..live.plan import changed_facilities, keep_as_plan
+from ..live.keep_as_plan import changed_facilities, keep_as_plan
 from ..live.remarks import remarks
 from ..scene.tags import GENERATED
 from .run_clock import keep_ticking

@@ -44,14 +44,16 @@ def sections(role: str) -> dict[str, tuple[str, ...]]:
     return placed | {"Other" if placed else "": rest} if rest else placed
 
 
-def _subject(obj: Object) -> Object:
+def _site_object(obj: Object) -> Object:
     return tags.owner(obj) or obj
 
 
 def _selection(context: bpy.types.Context) -> list[Object]:
     """The selected things: a part stands for its owner, and a run's stand-ins are none."""
     ignored = tags.generated(context.scene)
-    return sorted({_subject(obj) for obj in context.selected_objects if obj not in ignored}, key=lambda obj: obj.name)
+    return sorted(
+        {_site_object(obj) for obj in context.selected_objects if obj not in ignored}, key=lambda obj: obj.name
+    )
 
 
 def _can_be(obj: Object, role: str) -> bool:
@@ -120,11 +122,11 @@ class CRANEWAY_OT_change_id(bpy.types.Operator):
         return tags.owner(context.object) is not None
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
-        self.id = _subject(context.object).craneway.id
+        self.id = _site_object(context.object).craneway.id
         return context.window_manager.invoke_props_dialog(self)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        obj = _subject(context.object)
+        obj = _site_object(context.object)
         try:
             tags.rename(context.scene, obj, self.id.strip())
         except InputError as error:
@@ -145,10 +147,10 @@ class CRANEWAY_OT_toggle_pick_point(bpy.types.Operator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select a pad")
-        return context.object is not None and _subject(context.object).craneway.role == "pad"
+        return context.object is not None and _site_object(context.object).craneway.role == "pad"
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        obj = _subject(context.object)
+        obj = _site_object(context.object)
         parts = parts_of(obj.children)
         x_m, y_m = (None, None) if "pick" in parts else (PICK_DISTANCE_M, 0)
         draw_pad(obj, Pad(id=obj.craneway.id, x_m=0, y_m=0, pick_x_m=x_m, pick_y_m=y_m), parts)
@@ -168,7 +170,7 @@ class CRANEWAY_PT_selected(SidebarPanel, bpy.types.Panel):
             shown = "This is part of the run. Reset to edit its data." if context.selected_objects else ""
             paragraph(layout, shown or "Select something to edit it, or to tag it as an obstacle, facility or module.")
             return
-        obj = active if context.object and (active := _subject(context.object)) in selection else selection[0]
+        obj = active if context.object and (active := _site_object(context.object)) in selection else selection[0]
         data = obj.craneway
         if data.role == "none":
             text = obj.name if len(selection) == 1 else f"{len(selection)} objects"

@@ -16,12 +16,12 @@ from bridge.errors import InputError
 from simcore.results import REPORT
 from simcore.study import MOST_REPLICATIONS, SAMPLED_SEEDS, headlines, verdicts
 
+from ..batch.local import LocalWorkers
+from ..batch.running_comparison import Comparison
+from ..batch.running_study import Batch, Study
+from ..batch.studied_plan import of_scene, open_folder, studied_again
 from ..live import current
-from ..run.script import Script
-from ..studies.comparison import Comparison
-from ..studies.cores import Cores
-from ..studies.study import Study, Ticking
-from ..studies.subject import of_scene, open_folder, studied_again
+from ..run.replay_actions import ReplayActions
 from .results import open_page
 from .run_controls import NeedsSite
 from .run_options import options
@@ -32,10 +32,10 @@ _LINES_SHOWN = 12
 
 
 @dataclass
-class State:
+class StudyState:
     """It lives in the process, where no undo touches it. `digest` is of the site that was studied."""
 
-    study: Ticking | None = None
+    study: Batch | None = None
     folder: Path = Path()
     digest: str = ""
     summary: dict[str, Any] | None = None
@@ -44,7 +44,7 @@ class State:
     """What to know before reading the result."""
 
 
-state = State()
+state = StudyState()
 
 
 def _tick() -> float | None:
@@ -76,9 +76,7 @@ def _redraw() -> None:
             region.tag_redraw()
 
 
-def _begin(
-    operator: bpy.types.Operator, context: Context, make: Callable[[range], Ticking], note: str = ""
-) -> set[str]:
+def _begin(operator: bpy.types.Operator, context: Context, make: Callable[[range], Batch], note: str = "") -> set[str]:
     _end()
     state.note = note
     current.reset(context.scene)
@@ -101,12 +99,12 @@ class CRANEWAY_OT_study(NeedsSite, bpy.types.Operator):
 
     def execute(self, context: Context) -> set[str]:
         def make(seeds: range) -> Study:
-            subject = of_scene(context.scene)
+            plan = of_scene(context.scene)
             # Named for what it studies, so that the same site resumes and a changed one starts afresh.
-            state.folder, state.digest = options().runs_folder() / f"study-{subject.digest[:8]}", subject.digest
+            state.folder, state.digest = options().runs_folder() / f"study-{plan.digest[:8]}", plan.digest
             with ExitStack() as unless_started:
-                folder = unless_started.enter_context(closing(open_folder(subject, state.folder, seeds, SAMPLED_SEEDS)))
-                study = Study(folder, Cores(subject.packed))
+                folder = unless_started.enter_context(closing(open_folder(plan, state.folder, seeds, SAMPLED_SEEDS)))
+                study = Study(folder, LocalWorkers(plan.packed))
                 unless_started.pop_all()
             return study
 
@@ -130,13 +128,13 @@ class CRANEWAY_OT_compare(bpy.types.Operator):
 
         def make(seeds: range) -> Comparison:
             if run.earlier and run.earlier_timeline:
-                scripts = {"earlier run": Script.of_run(run.earlier, run.project, run.earlier_timeline.actions)}
+                scripts = {"earlier run": ReplayActions.of_run(run.earlier, run.project, run.earlier_timeline.actions)}
             else:
-                scripts = {"as planned": Script()}
-            scripts["this run"] = Script.of_run(run.folder, run.project, run.timeline.actions)
+                scripts = {"as planned": ReplayActions()}
+            scripts["this run"] = ReplayActions.of_run(run.folder, run.project, run.timeline.actions)
             plans = {name: of_scene(context.scene, script.actions) for name, script in scripts.items()}
             state.folder = options().runs_folder() / "-".join(["compare", *(s.digest[:8] for s in plans.values())])
-            return Comparison(state.folder, plans.items(), seeds, Cores)
+            return Comparison(state.folder, plans.items(), seeds, LocalWorkers)
 
         return _begin(self, context, make, studied_again(run.folder.name, run.header.model_revision))
 

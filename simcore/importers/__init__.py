@@ -1,9 +1,9 @@
 """Drawings, models and schedules, read without Blender and laid over a project together with its tables."""
 
 from .choices import LAYER_ROLES, SHAPE_TABLES, Choices, LayerRule
-from .findings import Findings, Mesh, Thing
+from .findings import Findings, ImportedMesh, Thing
 from .ifc_contents import Kind, contents_of
-from .inputs import SUFFIXES, Account, Outcome, files_in, layers_in, projects_in, read_inputs
+from .inputs import SUFFIXES, Account, Imported, files_in, layers_in, projects_in, read_inputs
 
 __all__ = [
     "LAYER_ROLES",
@@ -12,10 +12,10 @@ __all__ = [
     "Account",
     "Choices",
     "Findings",
+    "Imported",
+    "ImportedMesh",
     "Kind",
     "LayerRule",
-    "Mesh",
-    "Outcome",
     "Thing",
     "contents_of",
     "files_in",

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from bridge.errors import InputError
-from simcore.tables import Options, numbers, units
+from simcore.tables import ReadingOptions, numbers, units
 from simcore.tables.columns import TABLES
 from simcore.tables.headers import UNUSED, column_named
 
@@ -53,7 +53,7 @@ class LayerRule:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choices(Options):
+class Choices(ReadingOptions):
     unit: str = ""
     """The unit of drawings and models. Unlike the options for tables, it overrides what the file says."""
     layers: tuple[LayerRule, ...] = ()

@@ -23,14 +23,14 @@ _LIKELY_SIDE_M = (5, 10_000)
 
 
 @dataclass(frozen=True)
-class Mesh:
+class ImportedMesh:
     """Triangles in the site's coordinates: `faces` index `points`."""
 
     points: Floats
     faces: NDArray[np.int32]
 
     @classmethod
-    def joined(cls, parts: Sequence["Mesh"]) -> "Mesh":
+    def joined(cls, parts: Sequence["ImportedMesh"]) -> "ImportedMesh":
         starts = np.cumsum([0, *(len(part.points) for part in parts[:-1])])
         faces = [part.faces + start for part, start in zip(parts, starts, strict=True)]
         return cls(np.vstack([part.points for part in parts]), np.vstack(faces).astype(np.int32))
@@ -55,7 +55,7 @@ class Thing:
     values: dict[str, Any]
     assumed: dict[str, Any] = field(default_factory=dict)
     extra: dict[str, str] = field(default_factory=dict)
-    mesh: Mesh | None = None
+    mesh: ImportedMesh | None = None
     chosen: bool = False
 
 

@@ -17,7 +17,7 @@ from simcore.plausibility import WEIGHT_NOTE
 from simcore.tables.sheets import check_size
 
 from .choices import SHAPE_TABLES, Choices, matches
-from .findings import SOURCE, Findings, Mesh, Thing, box_columns, counted, long_axis_deg, unique_names
+from .findings import SOURCE, Findings, ImportedMesh, Thing, box_columns, counted, long_axis_deg, unique_names
 from .ifc_data import Weighing, is_void, members, module_columns, standing_dates, storey_of, weigh
 from .ifc_properties import Properties
 
@@ -37,7 +37,7 @@ def read_model(
             raise InputError(f"{path.name} holds no element with a solid shape")
         found.notes.append(f"{path.name}: read {counted(model.by_id(key).is_a() for key in meshes)}")
         _remark(path, model, meshes, found)
-        reader = _Reader(
+        reader = _IfcReader(
             path.name, model, meshes, Properties(model, choices.names), choices, module_ids, sources, found
         )
         things = reader.things()
@@ -59,12 +59,12 @@ def opened(path: Path) -> Iterator[Any]:
 
 
 @dataclass
-class _Reader:
+class _IfcReader:
     """Turns a model's meshes, which go by their numbers in the file, into things."""
 
     file: str
     model: Any
-    meshes: dict[int, Mesh]
+    meshes: dict[int, ImportedMesh]
     properties: Properties
     choices: Choices
     module_ids: Collection[str]
@@ -80,7 +80,7 @@ class _Reader:
         modules = self._modules()
         taken = {key for keys in modules.values() for key in keys}
         parts = {**modules, **{self.model.by_id(key): [key] for key in self.meshes if key not in taken}}
-        meshes = {element: Mesh.joined([self.meshes[key] for key in keys]) for element, keys in parts.items()}
+        meshes = {element: ImportedMesh.joined([self.meshes[key] for key in keys]) for element, keys in parts.items()}
         self.found.reassigned |= {f"IFC {self.model.by_id(key).GlobalId}": "" for key in taken}
         lifted = meshes if self.choices.role == "module" else modules
         weighings = {element: weigh(element, self.properties, self._estimate_t) for element in lifted}
@@ -93,7 +93,7 @@ class _Reader:
         self._date_obstacles({each: thing for each, thing in zip(meshes, things, strict=True) if each not in weighings})
         return things
 
-    def _thing(self, element: Any, id: str, mesh: Mesh, module: dict[str, Any] | None) -> Thing:
+    def _thing(self, element: Any, id: str, mesh: ImportedMesh, module: dict[str, Any] | None) -> Thing:
         values = box_columns(mesh.points, 0.0 if module is None else long_axis_deg(mesh.points)) | (module or {})
         extra = {SOURCE: f"IFC {element.GlobalId}", "storey": storey_of(element)}
         extra |= {WEIGHT_NOTE: str(values.pop(WEIGHT_NOTE))} if WEIGHT_NOTE in values else {}
@@ -124,7 +124,7 @@ class _Reader:
                 taken.update(keys)
         return {element: modules[element] for element in chosen if element in modules}
 
-    def _leave_out_small(self, meshes: dict[Any, Mesh], weighings: dict[Any, Weighing]) -> None:
+    def _leave_out_small(self, meshes: dict[Any, ImportedMesh], weighings: dict[Any, Weighing]) -> None:
         """Remove what is under the least size, and the modules whose whole weight is known and under the least."""
         small = {each for each, mesh in meshes.items() if np.ptp(mesh.points, axis=0).max() < self.choices.least_size_m}
         weights_t = {element: each.weight_t for element, each in weighings.items() if not each.unweighed}
@@ -207,7 +207,7 @@ def unit_m(model: Any) -> float:
     return float(calculate_unit_scale(model)) if model.by_type("IfcProject") else 1.0
 
 
-def _meshes(model: Any, scale: float) -> dict[int, Mesh]:
+def _meshes(model: Any, scale: float) -> dict[int, ImportedMesh]:
     """Each product's triangles in world metres, by its number in the file."""
     from ifcopenshell import geom
 
@@ -222,12 +222,12 @@ def _meshes(model: Any, scale: float) -> dict[int, Mesh]:
         faces = np.frombuffer(shape.geometry.faces_buffer, np.int32).reshape(-1, 3)
         if len(faces) and not is_void(model.by_id(shape.id)):
             used, faces = np.unique(faces, return_inverse=True)
-            meshes[shape.id] = Mesh(points[used], faces.reshape(-1, 3).astype(np.int32))
+            meshes[shape.id] = ImportedMesh(points[used], faces.reshape(-1, 3).astype(np.int32))
         more = bool(shapes.next())
     return dict(sorted(meshes.items()))  # its threads finish in any order
 
 
-def _remark(path: Path, model: Any, meshes: dict[int, Mesh], found: Findings) -> None:
+def _remark(path: Path, model: Any, meshes: dict[int, ImportedMesh], found: Findings) -> None:
     drawn = [each for each in model.by_type("IfcProduct") if each.Representation and not is_void(each)]
     if shapeless := [each for each in drawn if each.id() not in meshes]:
         lines = found.warnings if any(each.is_a("IfcElement") for each in shapeless) else found.notes

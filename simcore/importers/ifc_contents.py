@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from simcore.tables.reading import Unrecognised
+from simcore.tables.contents import Unrecognised
 
 from .ifc import opened, wholes
 from .ifc_data import is_void, weigh

@@ -9,11 +9,11 @@ from typing import Any
 
 from bridge.wording import listed
 from simcore.plausibility import WEIGHT_NOTE, weight_note
-from simcore.tables.reading import HOW_TO_MAP
+from simcore.tables.contents import HOW_TO_MAP
 
 from .findings import Findings
 from .ifc_properties import Properties
-from .schedule import Activity, Link, Schedule, predecessors
+from .schedule import Activity, Dependency, Schedule, predecessors
 
 VOIDS = ("IfcOpeningElement", "IfcSpace", "IfcSpatialZone", "IfcVirtualElement", "IfcAnnotation", "IfcGrid")
 _KINDS = {"START_START": "SS", "FINISH_FINISH": "FF", "START_FINISH": "SF"}
@@ -216,7 +216,7 @@ def _schedule(model: Any, where: str) -> Schedule:
         for task in model.by_type("IfcTask")
     ]
     links = [
-        Link(
+        Dependency(
             each.RelatingProcess.GlobalId,
             each.RelatedProcess.GlobalId,
             _KINDS.get(each.SequenceType, "FS"),

@@ -6,8 +6,8 @@ from typing import Any
 
 from simcore.tables import numbers, units
 from simcore.tables.columns import ROWS
+from simcore.tables.contents import Unrecognised
 from simcore.tables.headers import UNUSED, column_meant, meaning_of, name_and_unit, plain_name
-from simcore.tables.reading import Unrecognised
 from simcore.tables.text import as_text
 
 _USUAL = {

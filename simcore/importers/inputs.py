@@ -57,7 +57,7 @@ class Account:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Imported:
     """The project after an import. `things` are the rows that drawings and models gave, in their final tables.
 
     Their meshes are still at the files' elevations, which are `grade_m` above the site's levels.
@@ -109,7 +109,7 @@ def read_inputs(
     found: Findings | None = None,
     components: Collection[str] = (),
     add_things: Callable[[Collection[str]], None] | None = None,
-) -> Outcome:
+) -> Imported:
     """Raises `InputError` with every fault of every file.
 
     `components` are the library's. A caller that reads models itself does so in `add_things`: given the ids of the
@@ -139,7 +139,7 @@ def read_inputs(
     suggest_grade(merged, found, choices.grade_m or 0)
     _doubt(project, merged, found)
     account = Account(list(dict.fromkeys(found.notes)), changes.lines() or ["Nothing changed"], found.warnings)
-    return Outcome(merged, account, found.things, found.backdrops, choices.grade_m or 0)
+    return Imported(merged, account, found.things, found.backdrops, choices.grade_m or 0)
 
 
 @contextmanager

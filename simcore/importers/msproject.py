@@ -10,7 +10,7 @@ from simcore.tables import dates
 from simcore.tables.sheets import read_bytes
 from simcore.validate import YEARS
 
-from .schedule import Activity, Hours, Link, Schedule, WorkCalendar
+from .schedule import Activity, Dependency, Hours, Schedule, WorkCalendar
 
 NAMESPACE = "http://schemas.microsoft.com/project"
 _KINDS = {"0": "FF", "1": "FS", "2": "SF", "3": "SS"}
@@ -92,11 +92,11 @@ def _activity(path: Path, task: Element, fields: dict[str | None, str]) -> Activ
         return Activity(key, codes, None, None, fault=f"{path.name}, task {task.findtext('ID', key)}: {error}")
 
 
-def _link(link: Element, key: str) -> Link:
+def _link(link: Element, key: str) -> Dependency:
     if (kind := link.findtext("Type") or "1") not in _KINDS:
         raise ValueError(f'"{kind}" is not a type of link')
     lag_h = float(link.findtext("LinkLag") or 0) / 600  # it is in tenths of a minute
-    return Link(link.findtext("PredecessorUID", ""), key, _KINDS[kind], lag_h)
+    return Dependency(link.findtext("PredecessorUID", ""), key, _KINDS[kind], lag_h)
 
 
 def _hours(day: Element) -> Hours:

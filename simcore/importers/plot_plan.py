@@ -11,13 +11,13 @@ import shapely
 
 from bridge.errors import InputError
 from bridge.wording import listed
+from simcore.tables.contents import rows_of
 from simcore.tables.headers import words
-from simcore.tables.reading import rows_of
 
 from .choices import SHAPE_TABLES, Choices, LayerRule, matches
 from .dxf import EXTERNAL, Block, Drawing, Layer, Stroke, read_drawing
+from .enclosed_areas import Outline, enclosed, is_wide, wall
 from .findings import SOURCE, Findings, Thing, counted, outline_columns, plan_columns, unique_names
-from .outlines import Outline, enclosed, is_wide, wall
 
 HEIGHTS_M = {"obstacle": 10.0, "facility": 3.0, "module": 6.0, "zone": 0.1, "scenery": 0.05, "fence": 2.5, "line": 10.0}
 LINE_CLEARANCE_M = 7.0
@@ -60,7 +60,7 @@ def read_plot_plan(path: Path, choices: Choices, components: Collection[str], fo
         found.notes.append(f"{path.name}: its unit is {unit}")
     else:
         found.warnings.append(f"{path.name} states no unit, so metres were assumed: set the unit if they are wrong")
-    plan = _Plan(path.name, drawing, components, found)
+    plan = _PlotPlan(path.name, drawing, components, found)
     for name, layer in sorted(drawing.layers.items()):
         rules = [rule for rule in choices.layers if matches(rule.layers, name)]
         plan.add(name, layer, rules[-1] if rules else LayerRule(name, usual_role(drawing, name)), chosen=bool(rules))
@@ -87,7 +87,7 @@ class _Piece:
 
 
 @dataclass
-class _Plan:
+class _PlotPlan:
     file: str
     drawing: Drawing
     components: Collection[str]

@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from bridge.errors import InputError
 from bridge.wording import listed
 from simcore.tables import Entry
-from simcore.tables.reading import rows_of
+from simcore.tables.contents import rows_of
 
 from .choices import as_regex
 from .findings import Findings, counted
@@ -34,7 +34,7 @@ class Activity:
 
 
 @dataclass(frozen=True)
-class Link:
+class Dependency:
     """`kind` is FS, SS, FF or SF."""
 
     before: str
@@ -67,7 +67,7 @@ class Schedule:
 
     where: str
     activities: Sequence[Activity]
-    links: Sequence[Link]
+    links: Sequence[Dependency]
     calendars: Mapping[str, WorkCalendar] = field(default_factory=dict)
     calendar: str = ""
     summaries: Mapping[str, str] = field(default_factory=dict)
@@ -164,7 +164,7 @@ def _tell_unused(schedule: Schedule, keys: Iterable[str], found: Findings) -> No
     earlier = _reached(keys, [*((link.after, link.before) for link in schedule.links), *_nested(schedule)])
     between = [link for link in schedule.links if link.before in later and link.after in earlier]
 
-    def name(link: Link) -> str:
+    def name(link: Dependency) -> str:
         lag = f" {link.lag_h:+g} h" if link.lag_h else ""
         return f"{codes.get(link.before, 'a summary')} to {codes.get(link.after, 'a summary')} ({link.kind}{lag})"
 

@@ -12,7 +12,7 @@ from bridge.errors import InputError
 from simcore.tables import dates
 from simcore.tables.sheets import decode, read_bytes
 
-from .schedule import Activity, Hours, Link, Schedule, WorkCalendar
+from .schedule import Activity, Dependency, Hours, Schedule, WorkCalendar
 
 Record = dict[str, str]
 _TABLES = ("PROJECT", "CALENDAR", "TASK", "TASKPRED")
@@ -36,7 +36,9 @@ def read_xer(path: Path, encoding: str = "") -> dict[str, Schedule]:
     for record in tables["TASKPRED"]:
         with _noting(skipped, record):
             kind, lag_h = record["pred_type"][3:5], float(record.get("lag_hr_cnt", "").replace(",", ".") or 0)
-            links[owners.get(record["task_id"])].append(Link(record["pred_task_id"], record["task_id"], kind, lag_h))
+            links[owners.get(record["task_id"])].append(
+                Dependency(record["pred_task_id"], record["task_id"], kind, lag_h)
+            )
     schedules: dict[str, Schedule] = {}
     for record in tables["PROJECT"]:
         key = record.get("proj_id", "")

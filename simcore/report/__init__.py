@@ -8,19 +8,19 @@ from bridge.recording import Header
 from bridge.timeline import Timeline
 
 from ..results import findings, lifts_made, moves_made
-from ..results.folder import REPORT, ROUTES, WORKBOOK
 from ..results.registers import activity_register
+from ..results.run_files import REPORT, ROUTES, WORKBOOK
 from ..tables.text import write_bytes
 from . import basis
+from .handouts import lift_sheets, move_sheets, week_sheets
 from .pages import write_page
-from .plan import Plan
 from .replay import replay
-from .sheets import lift_sheets, move_sheets, week_sheets
+from .site_drawing import SiteDrawing
 from .workbook import workbook
 
 
 def write_report(folder: Path, header: Header, timeline: Timeline, summary: dict[str, Any]) -> None:
-    plan, lifts, moves = Plan(timeline), lifts_made(timeline), moves_made(timeline)
+    plan, lifts, moves = SiteDrawing(timeline), lifts_made(timeline), moves_made(timeline)
     shared = {"timeline": timeline, "project": timeline.project, "summary": summary, "plan": plan, "moves": moves}
     write_page(folder / ROUTES, "routes.svg", **shared)
     write_bytes(folder / WORKBOOK, book := workbook(timeline, summary))

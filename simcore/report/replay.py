@@ -7,10 +7,10 @@ from bridge.timeline import Timeline, load_keys
 
 from ..results import findings, lifts_made, moves_made, spells, track_driven
 from ..results.hours import CAUSES
-from .plan import Plan
+from .site_drawing import SiteDrawing
 
 
-def replay(timeline: Timeline, plan: Plan, summary: dict[str, Any]) -> dict[str, Any]:
+def replay(timeline: Timeline, plan: SiteDrawing, summary: dict[str, Any]) -> dict[str, Any]:
     """Times are seconds from `start`, and points are in the plan's coordinates."""
     project, lifts, moves = timeline.project, lifts_made(timeline), moves_made(timeline)
     boxes = {module.id: module.box for module in project.modules}

@@ -1,9 +1,9 @@
 """What came of a run: its figures, as plain functions of a `Timeline`, and the files of its folder."""
 
+from .action_matching import added_live, in_order, is_record_of, not_taken
 from .clear_ground import keep_clear, weeks
-from .folder import REPORT, RESULTS, ROUTES, write_results
 from .hours import Spell, crane_cost, crane_hours, spells, total_cost
-from .script import added_live, in_order, is_record_of, not_taken
+from .run_files import REPORT, RESULTS, ROUTES, write_results
 from .summary import Finding, findings, summarise
 from .wording import made_again, other_model, qualified, this_model, unchecked_words, with_unchecked
 from .work import lifts_made, moves_made, status, track_driven, travel_m, unchecked, unchecked_lifts

@@ -10,7 +10,7 @@ from bridge.kinematics import load_outline
 from bridge.project import Crane
 from bridge.timeline import Timeline
 
-from .outlines import outline
+from .plan_shapes import outline
 
 WEEK_S = 7 * 86_400
 _QUARTER_STEPS = 6

@@ -16,7 +16,7 @@ from bridge.link import Address
 from .models import DEFAULT_MODEL
 
 # Blender puts an extension's wheels on its own `sys.path` alone, so the child is told where they are.
-_BOOT = "import sys; sys.path[:0] = sys.argv[1:]; from simcore.server.tether import main; main()"
+_BOOT = "import sys; sys.path[:0] = sys.argv[1:]; from simcore.server.child_main import main; main()"
 
 
 class Child:

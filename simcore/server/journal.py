@@ -25,7 +25,7 @@ class Journal:
 
 
 @dataclass
-class Reader:
+class JournalReader:
     """A member's place in the journal. However far it lags, it costs no more than this and its link's queue."""
 
     link: Link

@@ -6,7 +6,7 @@ from bridge.federation.messages import VERSION, Act, Answered, Grant, Join, Mess
 from bridge.link import Link, Port
 from bridge.questions import Answer
 
-from .journal import Journal, Reader
+from .journal import Journal, JournalReader
 
 MAX_FOLLOWERS = 32
 MAX_REQUESTS = 10_000
@@ -21,13 +21,13 @@ class Members:
 
     def __init__(self, port: Port) -> None:
         self.port = port
-        self.owner: Reader | None = None
+        self.owner: JournalReader | None = None
         self.owner_version = VERSION
         self.journal: Journal | None = None
         """Of the latest run. Followers may read it even after its owner has left."""
         self.requests: deque[Start | Grant | Act] = deque()
         self.answer: Answer | None = None
-        self._followers: dict[Link, Reader] = {}
+        self._followers: dict[Link, JournalReader] = {}
 
     def owns(self, journal: Journal | None) -> bool:
         """Whether the owner is still there, and has not begun another run since this one."""
@@ -70,7 +70,7 @@ class Members:
 
     def _join(self, link: Link, join: Join) -> None:
         self._forget_closed()
-        reader = Reader(link, frozenset(join.subscribe))
+        reader = JournalReader(link, frozenset(join.subscribe))
         if not 1 <= join.version <= VERSION:
             link.close(
                 f"The simulation speaks protocol {VERSION} and this member {join.version}: use one Craneway on both"

@@ -16,7 +16,7 @@ from bridge.replies import Reached, Verdict
 DEFAULT_MODEL = "simcore.model:Simulation"
 
 
-class Simulation(Protocol):
+class ServedModel(Protocol):
     """One run of a model. It publishes with `Site.observe`, and learns about space from `Site.ask`."""
 
     def advance(self, until_s: int | None) -> Reached:
@@ -25,7 +25,7 @@ class Simulation(Protocol):
     def act(self, action: Action) -> Verdict: ...
 
 
-Model = Callable[[Project, int, Site, Sequence[Action]], Simulation]
+Model = Callable[[Project, int, Site, Sequence[Action]], ServedModel]
 """Makes a run from the project, the seed, the site and a script of actions. Usually it is a class."""
 
 

@@ -17,9 +17,9 @@ from bridge.questions import A, Asks, Question
 from bridge.recording import FORMAT_VERSION
 from bridge.replies import Reached
 
-from .journal import Journal, Reader
+from .journal import Journal, JournalReader
 from .members import Members
-from .models import DEFAULT_MODEL, Model, Simulation, load_model, one_line, run_file
+from .models import DEFAULT_MODEL, Model, ServedModel, load_model, one_line, run_file
 
 _GLANCE_S = 0.02
 """How often the server looks up from a wait, and from a model that publishes without asking."""
@@ -74,9 +74,9 @@ class _Abandoned(BaseException):
 class _Run:
     """One run, and the `Site` that its model sees: events go to the members, and questions to the owner."""
 
-    _simulation: Simulation
+    _simulation: ServedModel
 
-    def __init__(self, members: Members, owner: Reader, model: Model, stopped: Callable[[], bool]) -> None:
+    def __init__(self, members: Members, owner: JournalReader, model: Model, stopped: Callable[[], bool]) -> None:
         self.journal = cast(Journal, owner.journal)
         self._members = members
         self._owner = owner

@@ -1,9 +1,9 @@
 """Many runs of one site: what is kept of each, their statistics, and comparisons on paired seeds."""
 
 from .comparison import write_comparison
-from .folder import MOST_REPLICATIONS, SAMPLED_SEEDS, StudyFolder, folder_for_this_model
 from .replication import Replication, Task, replication_of
 from .sampled import SampledTravel
+from .study_folder import MOST_REPLICATIONS, SAMPLED_SEEDS, StudyFolder, folder_for_this_model
 from .wording import headlines, verdicts
 
 __all__ = [

@@ -7,7 +7,7 @@ from typing import Any
 from bridge.errors import InputError
 from bridge.project import Project
 
-from ..results.folder import REPORT, write_json
+from ..results.run_files import REPORT, write_json
 from ..tables import write_csv
 from . import wording
 from .replication import Replication

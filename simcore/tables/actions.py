@@ -9,8 +9,8 @@ from bridge.project import Project
 
 from .cells import Assumptions
 from .columns import ACTIONS
+from .contents import UNREADABLE, Reading, ReadingOptions
 from .entries import find_header, read_entries
-from .reading import UNREADABLE, Options, Reading
 from .sheets import read_sheets
 from .text import write_csv
 
@@ -20,13 +20,13 @@ def write_actions(path: Path, project: Project, actions: Iterable[Action]) -> No
     write_csv(path, list(ACTIONS.columns), (list(row.values()) for row in rows))
 
 
-def read_actions(path: Path, project: Project, options: Options | None = None) -> tuple[Action, ...]:
+def read_actions(path: Path, project: Project, options: ReadingOptions | None = None) -> tuple[Action, ...]:
     """In order of time, and then of rows. Whether an action can be done is for the model to say."""
-    sheet = read_sheets(path, (options or Options()).encoding)[0]
+    sheet = read_sheets(path, (options or ReadingOptions()).encoding)[0]
     header = find_header(sheet, ACTIONS)
     if header is None or not {"time", "action"} <= header.headings.keys():
         raise InputError(f"{sheet.where}: no header row was found; actions have the columns time, action and target")
-    reading, assumptions, actions = Reading(), Assumptions(options or Options()), []
+    reading, assumptions, actions = Reading(), Assumptions(options or ReadingOptions()), []
     for entry in read_entries(sheet, header, reading, assumptions):
         values = {name: value for name, value in entry.values.items() if value is not None}
         if absent := [name for name in ("time", "action") if name not in values]:

@@ -9,12 +9,12 @@ from typing import Any, Literal, get_args, get_origin
 
 from bridge.project import Duration, Point3
 
-from . import dates, numbers, outlines, units
+from . import dates, numbers, units, wkt
 from .columns import WEATHER
+from .contents import ReadingOptions
 from .headers import Heading
-from .reading import Options
 from .text import as_text
-from .workbook import UNCALCULATED
+from .xlsx import UNCALCULATED
 
 NOTHING = {"", "-", "--", "\u2013", "\u2014", "n/a", "na", "none", "null"}
 """What people put in a cell to leave it empty."""
@@ -27,7 +27,7 @@ _BOUNDS = tuple[float, float, float, float]
 class Assumptions:
     """What one import has had to assume, across its files."""
 
-    options: Options
+    options: ReadingOptions
     notes: dict[str, None] = field(default_factory=dict)
     warnings: dict[str, None] = field(default_factory=dict)
     bare_lengths: dict[str, None] = field(default_factory=dict)
@@ -193,7 +193,7 @@ def cell_for(kind: Any, value: Any) -> Any:
     if kind == tuple[int, ...]:
         return dates.weekdays_text(value)
     if kind == tuple[Point3, ...]:
-        return outlines.conductor_text(value)
+        return wkt.conductor_text(value)
     return value
 
 
@@ -212,5 +212,5 @@ _READERS: dict[Any, Any] = {
     time: lambda _, cell: dates.clock(cell),
     tuple[int, ...]: lambda _, cell: dates.weekdays(cell),
     tuple[str, ...]: lambda _, cell: tuple(filter(None, map(str.strip, as_text(cell).split(";")))),
-    tuple[Point3, ...]: lambda _, cell: outlines.conductor(as_text(cell)),
+    tuple[Point3, ...]: lambda _, cell: wkt.conductor(as_text(cell)),
 }

@@ -9,15 +9,15 @@ from typing import Any
 from . import numbers, units
 from .cells import Assumptions, Cells, ColumnFault
 from .columns import Table
+from .contents import UNREADABLE, Entry, Reading
 from .headers import Heading, column_meant, match, name_and_unit
-from .reading import UNREADABLE, Entry, Reading
 from .sheets import HEADER_WITHIN, Line, Sheet
 from .text import as_text
 from .unused import tell_unused
 
 
 @dataclass(frozen=True)
-class Header:
+class HeaderRow:
     """`line` is the index of its last row among the sheet's lines, and `titles` has a text for each column."""
 
     table: Table
@@ -32,7 +32,7 @@ class Header:
         return len(self.headings), -len(absent)
 
 
-def find_header(sheet: Sheet, table: Table) -> Header | None:
+def find_header(sheet: Sheet, table: Table) -> HeaderRow | None:
     """Return the row, or the pair of rows, that names most of the table's columns, and then most of their units."""
     headers = []
     above: list[Any] = []
@@ -40,12 +40,12 @@ def find_header(sheet: Sheet, table: Table) -> Header | None:
         is_pair = len(set(map(as_text, above)) - {""}) > 1 and not any(map(numbers.is_number, [*above, *cells]))
         for titles in (cells, _joined(sheet, table, above, cells)) if is_pair else (cells,):
             if headings := match(table, titles, sheet.names):
-                headers.append(Header(table, line, headings, titles))
+                headers.append(HeaderRow(table, line, headings, titles))
         above = cells
     return max(headers, key=_surety, default=None)
 
 
-def _surety(header: Header) -> tuple[int, int]:
+def _surety(header: HeaderRow) -> tuple[int, int]:
     return len(header.headings), sum(units.is_unit(heading.unit) for heading in header.headings.values())
 
 
@@ -67,7 +67,7 @@ def _joined(sheet: Sheet, table: Table, upper: list[Any], lower: list[Any]) -> l
     return titles
 
 
-def read_entries(sheet: Sheet, header: Header, reading: Reading, assumptions: Assumptions) -> list[Entry]:
+def read_entries(sheet: Sheet, header: HeaderRow, reading: Reading, assumptions: Assumptions) -> list[Entry]:
     """The rows under the header. Faults and notes go to `reading`."""
     titles, headings, lines = header.titles, header.headings, sheet.lines[header.line + 1 :]
     if header.line > (titles != sheet.lines[header.line][1]):
@@ -103,7 +103,7 @@ def read_entries(sheet: Sheet, header: Header, reading: Reading, assumptions: As
     return entries
 
 
-def _is_units_row(cells: list[Any], header: Header) -> bool:
+def _is_units_row(cells: list[Any], header: HeaderRow) -> bool:
     """Tell whether a row has no id and no number, and gives some column a unit."""
     texts = dict(enumerate(map(as_text, cells)))
     id = texts.get(header.headings["id"].index, "") if "id" in header.headings else ""
@@ -112,7 +112,7 @@ def _is_units_row(cells: list[Any], header: Header) -> bool:
     return has_unit and not has_number and id.strip("-()[]").lower() in ("", "unit", "units")
 
 
-def _rows(sheet: Sheet, header: Header, lines: list[Line], reading: Reading) -> Iterable[Line]:
+def _rows(sheet: Sheet, header: HeaderRow, lines: list[Line], reading: Reading) -> Iterable[Line]:
     """The lines that are rows of the table, each at least as long as the header."""
     titles = header.titles
     for number, cells in lines:
@@ -142,7 +142,7 @@ def _readers(sheet: Sheet, headings: Iterable[Heading], lines: list[Line], known
     return readers
 
 
-def _other_columns(sheet: Sheet, header: Header, lines: list[Line], reading: Reading) -> dict[int, str]:
+def _other_columns(sheet: Sheet, header: HeaderRow, lines: list[Line], reading: Reading) -> dict[int, str]:
     """The titles of the columns that Craneway does not know, by their index."""
     used = {heading.index for heading in header.headings.values()}
     others: dict[int, str] = {}

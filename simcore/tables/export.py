@@ -11,7 +11,7 @@ from bridge.project import Project
 
 from ..folders import FolderLock, make_numbered, writing
 from .columns import ROWS
-from .site import write_site
+from .site_folder import write_site
 from .text import write_bytes
 
 RECEIPT = ".craneway-export.json"

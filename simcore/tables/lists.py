@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bridge.wording import listed
 
-from .reading import UNREADABLE, Entry, Reading
+from .contents import UNREADABLE, Entry, Reading
 from .text import as_text
 
 

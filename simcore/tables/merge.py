@@ -15,8 +15,8 @@ from simcore.validate import MAX_ROWS, NOUNS, find_faults
 
 from .cells import NOTHING
 from .columns import BOX, PLAN, ROWS, SITE, Table
-from .outlines import plan_box
-from .reading import HOW_TO_MAP, UNREADABLE, Entry, Reading
+from .contents import HOW_TO_MAP, UNREADABLE, Entry, Reading
+from .wkt import plan_box
 
 MARGIN_M = 50.0
 MAX_LISTED = 1000

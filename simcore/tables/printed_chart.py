@@ -15,9 +15,9 @@ from bridge.wording import listed
 from . import numbers, units
 from .cells import Assumptions, Cells, ColumnFault
 from .columns import TABLES
-from .entries import Header, read_entries
+from .contents import Entry, Reading
+from .entries import HeaderRow, read_entries
 from .headers import Heading
-from .reading import Entry, Reading
 from .sheets import HEADER_WITHIN, Line, Sheet
 from .text import as_text
 
@@ -111,7 +111,7 @@ def read_chart(sheet: Sheet, at: tuple[int, int], reading: Reading, assumptions:
     return _without_outer_blanks(entries)
 
 
-def read_listed(sheet: Sheet, header: Header, reading: Reading, assumptions: Assumptions) -> list[Entry]:
+def read_listed(sheet: Sheet, header: HeaderRow, reading: Reading, assumptions: Assumptions) -> list[Entry]:
     """Read a chart that has a row for each capacity. Its name and its boom length need not have columns."""
     radius, capacity = (header.headings[name].index for name in ("radius_m", "capacity_t"))
     lines, marked = sheet.lines[header.line + 1 :], []
@@ -130,7 +130,7 @@ def read_listed(sheet: Sheet, header: Header, reading: Reading, assumptions: Ass
     return entries
 
 
-def _boom_in_title(sheet: Sheet, header: Header, reading: Reading) -> float:
+def _boom_in_title(sheet: Sheet, header: HeaderRow, reading: Reading) -> float:
     """Return the boom length that the sheet's title or name states, or else 0."""
     texts = [" ".join(map(as_text, cells)) for _, cells in sheet.lines[: header.line + 1]]
     if stated := next(filter(None, map(_STATED_BOOM.search, [*texts, sheet.name])), None):

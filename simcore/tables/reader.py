@@ -7,13 +7,13 @@ from pathlib import Path
 
 from bridge.errors import InputError
 
-from . import printed_chart, wind
+from . import printed_chart, wind_records
 from .cells import Assumptions
 from .columns import FORMAT_VERSION, SITE, TABLES, WEATHER, Table
-from .entries import Header, find_header, read_entries
+from .contents import HOW_TO_MAP, Entry, Reading, ReadingOptions, rows_of
+from .entries import HeaderRow, find_header, read_entries
 from .headers import column_named, match, tables_named, words
 from .lists import join_lists
-from .reading import HOW_TO_MAP, Entry, Options, Reading, rows_of
 from .sheets import Sheet, read_sheets
 from .text import as_text
 from .unused import offer_titles
@@ -29,9 +29,9 @@ class _NoTable(InputError):
     """The sheet looks like no table at all, so beside others it is only skipped."""
 
 
-def read_tables(paths: Iterable[Path], options: Options | None = None) -> Reading:
+def read_tables(paths: Iterable[Path], options: ReadingOptions | None = None) -> Reading:
     """Reads CSV files, workbooks, wind records and folders of them. What cannot be read is listed in its `faults`."""
-    reading, assumptions = Reading(), Assumptions(options or Options())
+    reading, assumptions = Reading(), Assumptions(options or ReadingOptions())
     if assumptions.options.table not in ("", *TABLES):
         raise InputError(f'There is no table "{assumptions.options.table}": choose from {", ".join(TABLES)}')
     for path in paths:
@@ -39,7 +39,7 @@ def read_tables(paths: Iterable[Path], options: Options | None = None) -> Readin
             _read_folder(path, reading, assumptions)
         else:
             _read_file(path, reading, assumptions, asked_for=True)
-    reading.wind = wind.wind_record(reading.tables.pop("weather", []), reading)
+    reading.wind = wind_records.wind_record(reading.tables.pop("weather", []), reading)
     for name, entries in reading.tables.items():
         if entries and "id" in TABLES[name].columns:
             # The entries of one sheet share one `headers`, and two files may have the same name.
@@ -95,8 +95,8 @@ def _read_file(path: Path, reading: Reading, assumptions: Assumptions, asked_for
 
 
 def _read_sheet(sheet: Sheet, named: list[Table], reading: Reading, known: Assumptions) -> tuple[Table, list[Entry]]:
-    if wind.is_epw(sheet):
-        return WEATHER, wind.epw_hours(sheet, reading)
+    if wind_records.is_epw(sheet):
+        return WEATHER, wind_records.epw_hours(sheet, reading)
     chosen = [TABLES[known.options.table]] if known.options.table else []
     if SITE in (chosen or named) and _is_settings(sheet):
         return SITE, _settings(sheet, reading, known)
@@ -111,12 +111,12 @@ def _read_sheet(sheet: Sheet, named: list[Table], reading: Reading, known: Assum
     if header is None:
         raise _no_header(sheet, chosen, named, reading)
     if header.table is WEATHER:
-        return WEATHER, wind.table_hours(sheet, header, reading, known)
+        return WEATHER, wind_records.table_hours(sheet, header, reading, known)
     read = printed_chart.read_listed if header.table is charts and is_listed else read_entries
     return header.table, read(sheet, header, reading, known)
 
 
-def _best_header(sheet: Sheet, named: list[Table]) -> Header | None:
+def _best_header(sheet: Sheet, named: list[Table]) -> HeaderRow | None:
     """Among the named tables, or else among all. Raises `InputError` if the columns suit several alike."""
     found = (find_header(sheet, table) for table in named or TABLES.values() if table is not SITE)
     headers = [header for header in found if header and _is_convincing(sheet, header, bool(named))]
@@ -127,7 +127,7 @@ def _best_header(sheet: Sheet, named: list[Table]) -> Header | None:
     return headers[0] if len(alike) == 1 else None
 
 
-def _is_convincing(sheet: Sheet, header: Header, named: bool) -> bool:
+def _is_convincing(sheet: Sheet, header: HeaderRow, named: bool) -> bool:
     """A sheet whose name does not tell needs more evidence: a list of contacts has a "Name" and a "Start" too."""
     table, headings = header.table, header.headings
     is_whole = header.fit[1] == 0 or "wkt" in headings
@@ -178,4 +178,6 @@ def _settings(sheet: Sheet, reading: Reading, assumptions: Assumptions) -> list[
         found = f"{sheet.where} has format {version}"
         raise InputError(f"{found}, from a newer Craneway; this one reads up to {FORMAT_VERSION}")
     row = replace(sheet, lines=[(0, list(pairs)), (0, list(pairs.values()))])
-    return read_entries(row, Header(SITE, 0, match(SITE, list(pairs), sheet.names), list(pairs)), reading, assumptions)
+    return read_entries(
+        row, HeaderRow(SITE, 0, match(SITE, list(pairs), sheet.names), list(pairs)), reading, assumptions
+    )

@@ -16,7 +16,7 @@ from bridge.errors import InputError
 from .columns import TABLES
 from .headers import match
 from .text import unescape
-from .workbook import read_workbook
+from .xlsx import read_workbook
 
 MAX_BYTES = 100_000_000
 MAX_LINES = 600_000

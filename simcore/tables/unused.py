@@ -7,8 +7,8 @@ from typing import Any
 
 from . import numbers, units
 from .columns import SITE, WEATHER, Table
+from .contents import HOW_TO_MAP, Reading, Unrecognised
 from .headers import UNUSED, column_named, meaning_of, name_and_unit, plain_name
-from .reading import HOW_TO_MAP, Reading, Unrecognised
 from .sheets import HEADER_WITHIN, Sheet
 from .text import as_text
 

@@ -44,7 +44,7 @@ def write_list(path, count):
 
 def measure(path):
     """In a process of its own, after a small import has loaded the libraries. CPU time, so other work counts less."""
-    from blender_addon.importing import import_files
+    from blender_addon.exchange import import_files
     from blender_addon.scene.files import new_site, save_site
 
     write_list(path.with_name("warm.xlsx"), 5)

@@ -7,7 +7,7 @@ from time import process_time
 import numpy as np
 
 from blender_addon.film.bake import bake
-from blender_addon.film.brief import Brief
+from blender_addon.film.film_options import FilmOptions
 from blender_addon.picture.stand_ins import StandIns
 from blender_addon.scene.files import open_site
 from bridge.recording import read_recording
@@ -23,8 +23,8 @@ def main(folder):
     recording, scene = read_recording(folder), open_site(folder / "site.blend")
     timeline = Timeline(recording.header.project, recording.events)
     picture, making_s = timed(StandIns, scene, timeline.project)
-    shows_ms = [1000 * timed(picture.show, timeline, time_s)[1] for time_s in Brief().times(timeline).tolist()]
-    times, baking_s = timed(bake, scene, timeline, Brief())
+    shows_ms = [1000 * timed(picture.show, timeline, time_s)[1] for time_s in FilmOptions().times(timeline).tolist()]
+    times, baking_s = timed(bake, scene, timeline, FilmOptions())
     print(f"Making the stand-ins: {making_s:.2f} s")
     print(
         "Posing them: {:.1f} ms at the median, {:.1f} ms at the 99th percentile".format(

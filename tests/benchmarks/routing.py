@@ -26,7 +26,7 @@ from blender_addon.navigation.routing.search import length_m, shortest_route
 from blender_addon.navigation.survey.solid import to_site
 from blender_addon.navigation.survey.trees import bvh
 from blender_addon.run.direct import simulate
-from blender_addon.run.site import read_geometry
+from blender_addon.run.reading import read_geometry
 from blender_addon.scene.files import open_site
 from bridge.events import Event, ModuleState, PlaceState
 from bridge.project import Box, Obstacle, Project, Settings

@@ -10,7 +10,7 @@ import numpy as np
 
 from blender_addon.live import current
 from blender_addon.run.direct import header_of, simulate
-from blender_addon.run.owner import Owner, Server
+from blender_addon.run.owner import OwnerConnection, Server
 from blender_addon.scene.files import open_site
 from blender_addon.ui.run_options import options
 from bridge.recording import Recorder
@@ -27,7 +27,7 @@ def bridge():
         simulate(geometry, 1, observers=[Recorder(folder, header_of(geometry, 1)).observe])
 
     def over_udp(geometry, folder):
-        owner = Owner(geometry, 1, folder, child=child)
+        owner = OwnerConnection(geometry, 1, folder, child=child)
         owner.grant(None)
         while owner.is_busy:
             owner.pump(0.1)

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import psutil
 
-from blender_addon.studies.cores import Cores
-from blender_addon.studies.study import Study
-from blender_addon.studies.subject import of_path, open_folder
+from blender_addon.batch.local import LocalWorkers
+from blender_addon.batch.running_study import Study
+from blender_addon.batch.studied_plan import of_path, open_folder
 from tests.command import craneway
 
 
@@ -28,7 +28,7 @@ def single_run_s(site, scratch):
 
 def study(subject, folder, runs, workers):
     """For each replication: when it ended, and the megabytes then resident in this process and its workers."""
-    cores, began, marks = Cores(subject.packed, workers), time.perf_counter(), []
+    cores, began, marks = LocalWorkers(subject.packed, workers), time.perf_counter(), []
 
     def mark(done, total):
         while len(marks) < done:

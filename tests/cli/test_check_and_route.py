@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from blender_addon.cli import frame
+from blender_addon.cli import entry
 from tests.sites import CHART, CLOSER, box, courtyard, crane, module, pad, site, wall
 
 from blender_addon.scene.build import build_site  # isort: skip
@@ -15,7 +15,7 @@ def command(scene, tmp_path, capsys):
         build_site(project, scene)
         save_site(tmp_path / "site.blend")
         capsys.readouterr()
-        code = frame.run(frame.parse([name, str(tmp_path / "site.blend"), *words]))
+        code = entry.run(entry.parse([name, str(tmp_path / "site.blend"), *words]))
         told = capsys.readouterr()
         return code, json.loads(told.out) if "--json" in words and told.out else told.out + told.err
 

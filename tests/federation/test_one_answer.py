@@ -10,8 +10,8 @@ import bpy  # noqa: F401  (navigation needs its mathutils)
 import pytest
 
 from blender_addon.run.direct import simulate
-from blender_addon.run.owner import Owner, Server
-from blender_addon.run.site import read_geometry
+from blender_addon.run.owner import OwnerConnection, Server
+from blender_addon.run.reading import read_geometry
 from blender_addon.scene.files import open_site, save_site
 from blender_addon.ui.add import add
 from bridge.codec import encode
@@ -36,7 +36,7 @@ def log_of(recording):
 def live(geometry, folder, actions, server=None, after_action=lambda: None):
     """The log of a run in which the user acts as it goes."""
     folder.mkdir()
-    with closing(Owner(geometry, 1, folder, server=server or Server())) as owner:
+    with closing(OwnerConnection(geometry, 1, folder, server=server or Server())) as owner:
         for action in actions:
             owner.grant(action.time_s)
             owner.act(action)
@@ -102,7 +102,7 @@ import os, sys
 from pathlib import Path
 from blender_addon.scene.files import open_site
 from blender_addon.run.owner import Owner, Server
-from blender_addon.run.site import read_geometry
+from blender_addon.run.reading import read_geometry
 from bridge.federation import Invitation
 
 site, folder, invitation, pause_s = sys.argv[1:]

@@ -7,8 +7,8 @@ from bpy_extras.object_utils import world_to_camera_view
 
 from blender_addon import registration
 from blender_addon.film.bake import bake
-from blender_addon.film.brief import Brief
 from blender_addon.film.captions import lines_of
+from blender_addon.film.film_options import FilmOptions
 from blender_addon.picture.stand_ins import StandIns, clear
 from blender_addon.scene.files import save_site
 from blender_addon.scene.read import objects_by_id, read_project
@@ -18,7 +18,7 @@ from bridge.timeline import Timeline
 from tests.staged import END_S, EVENTS, PROJECT
 
 TIMELINE = Timeline(PROJECT, EVENTS)
-BRIEF = Brief(length_s=10, fps=10)
+BRIEF = FilmOptions(length_s=10, fps=10)
 
 
 def evaluated(name):
@@ -129,20 +129,20 @@ def test_old_keys_do_not_undo_a_drag(site):
 
 
 def test_the_dates_choose_the_part_that_is_shown():
-    assert Brief(until="2027-05-03").times(TIMELINE)[[0, -1]].tolist() == [0, 17 * 3600 - 1]
-    assert Brief(since=" 2027-05-03 09:00").times(TIMELINE)[[0, -1]].tolist() == [7200, END_S]
-    assert (len(Brief().times(TIMELINE)), Brief(width=641).size) == (120, (640, 360))
+    assert FilmOptions(until="2027-05-03").times(TIMELINE)[[0, -1]].tolist() == [0, 17 * 3600 - 1]
+    assert FilmOptions(since=" 2027-05-03 09:00").times(TIMELINE)[[0, -1]].tolist() == [7200, END_S]
+    assert (len(FilmOptions().times(TIMELINE)), FilmOptions(width=641).size) == (120, (640, 360))
 
 
 @pytest.mark.parametrize(
     ("brief", "words"),
     [
-        (Brief(since="2028-01-01"), "lasts from 3 May 2027 to 4 May 2027"),
-        (Brief(until="3/5/27"), "write it like 2027-06-14"),
-        (Brief(camera="follow", crane="C9"), 'no crane "C9" to follow; the run has C1'),
-        (Brief(length_s=float("nan")), "length in seconds must be"),
-        (Brief(fps=0), "frame rate must be"),
-        (Brief(width=100_000), "width in pixels must be"),
+        (FilmOptions(since="2028-01-01"), "lasts from 3 May 2027 to 4 May 2027"),
+        (FilmOptions(until="3/5/27"), "write it like 2027-06-14"),
+        (FilmOptions(camera="follow", crane="C9"), 'no crane "C9" to follow; the run has C1'),
+        (FilmOptions(length_s=float("nan")), "length in seconds must be"),
+        (FilmOptions(fps=0), "frame rate must be"),
+        (FilmOptions(width=100_000), "width in pixels must be"),
     ],
 )
 def test_a_brief_that_cannot_be_met_is_refused(brief, words):

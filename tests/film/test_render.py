@@ -3,8 +3,8 @@ import time
 import bpy
 import pytest
 
-from blender_addon.film.brief import Brief
-from blender_addon.film.job import Job, explain
+from blender_addon.film.film_options import FilmOptions
+from blender_addon.film.job import RenderJob, explain
 from blender_addon.live import current
 from blender_addon.picture.pacing import Pace
 from blender_addon.ui.film import watch_render
@@ -43,7 +43,7 @@ def test_a_film_in_cycles(run):
 @pytest.mark.slow
 def test_a_cancelled_render_leaves_the_earlier_film(run):
     (film := run / "film.mp4").write_bytes(b"earlier")
-    with Job(run, run / "site.blend", film, Brief(length_s=60, width=160)) as job:
+    with RenderJob(run, run / "site.blend", film, FilmOptions(length_s=60, width=160)) as job:
         wait_for(lambda: job.poll() or job.frames_done > 1)
     assert film.read_bytes() == b"earlier"
     assert len(list(run.iterdir())) == 3
@@ -79,7 +79,7 @@ def test_the_buttons_bake_and_render_the_run_that_is_shown(run, site):
     ],
 )
 def test_bad_input_is_named(run, folder, blend, film, fault):
-    with pytest.raises(InputError, match=fault), Job(run / folder, run / blend, run / film, Brief()) as job:
+    with pytest.raises(InputError, match=fault), RenderJob(run / folder, run / blend, run / film, FilmOptions()) as job:
         wait_for(job.poll)
 
 

@@ -35,9 +35,9 @@ def test_each_form_is_the_same_project(form, demo, tmp_path):
 
 
 def event_log(folder, export_to=None):
-    from blender_addon.importing import export_tables, import_files
+    from blender_addon.exchange import export_tables, import_files
     from blender_addon.run.direct import simulate
-    from blender_addon.run.site import read_geometry
+    from blender_addon.run.reading import read_geometry
     from blender_addon.scene.files import new_site
 
     import_files(scene := new_site(), [folder])

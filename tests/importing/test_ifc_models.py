@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from blender_addon.importing import import_files
+from blender_addon.exchange import import_files
 from blender_addon.scene.read import read_meshes
 from bridge.errors import InputError
 from simcore.importers import Choices, Kind, contents_of, read_inputs

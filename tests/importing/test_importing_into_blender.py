@@ -5,7 +5,7 @@ import bpy
 import numpy as np
 import pytest
 
-from blender_addon.importing import export_tables, import_files, tag_loaded
+from blender_addon.exchange import export_tables, import_files, tag_loaded
 from blender_addon.scene.files import new_site, open_site
 from blender_addon.scene.frame import Frame
 from blender_addon.scene.read import objects_by_id, read_meshes, read_project

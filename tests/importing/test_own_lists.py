@@ -5,7 +5,7 @@ from datetime import datetime
 import openpyxl
 import pytest
 
-from blender_addon.cli.frame import parse, run
+from blender_addon.cli.entry import parse, run
 from blender_addon.scene.files import open_site
 from blender_addon.scene.read import read_project
 from bridge.errors import InputError

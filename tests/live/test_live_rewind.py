@@ -6,7 +6,7 @@ import pytest
 from blender_addon.live import current
 from blender_addon.run.direct import simulate
 from blender_addon.run.headless import Headless
-from blender_addon.run.site import read_geometry
+from blender_addon.run.reading import read_geometry
 from blender_addon.scene.files import save_site
 from blender_addon.scene.read import objects_by_id
 from blender_addon.ui.run_options import options

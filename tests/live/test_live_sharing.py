@@ -6,8 +6,8 @@ import bpy
 import pytest
 
 from blender_addon.live import current
-from blender_addon.run.owner import Owner
-from blender_addon.run.site import read_geometry
+from blender_addon.run.owner import OwnerConnection
+from blender_addon.run.reading import read_geometry
 from blender_addon.ui.run_options import options
 from bridge.events import Action
 from tests.command import started
@@ -19,7 +19,7 @@ from tests.sites import HOUR
 def owner(planner, scene, tmp_path):
     """The other Blender's side of a run that is 100 s old."""
     planner.build()
-    with closing(Owner(read_geometry(scene).surveyed(), 1, tmp_path)) as owner:
+    with closing(OwnerConnection(read_geometry(scene).surveyed(), 1, tmp_path)) as owner:
         owner.grant(100)
         owner.pump(60)
         options().invitation = str(owner.invitation)

@@ -10,11 +10,11 @@ from dataclasses import replace
 
 import pytest
 
-from blender_addon.cli import frame
+from blender_addon.cli import entry
 from blender_addon.run.direct import simulate
 from blender_addon.run.headless import Headless
-from blender_addon.run.owner import Owner
-from blender_addon.run.site import read_geometry
+from blender_addon.run.owner import OwnerConnection
+from blender_addon.run.reading import read_geometry
 from blender_addon.scene.build import build_site
 from blender_addon.scene.files import save_site
 from bridge.errors import InputError
@@ -94,7 +94,7 @@ def test_bad_input_is_named_and_nothing_is_written(site, tmp_path, monkeypatch, 
     for name in ("notes.csv", "study/summary.json"):
         (tmp_path / name).write_text("mine")
     before = {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")}
-    assert frame.run(frame.parse(words.split())) == 2
+    assert entry.run(entry.parse(words.split())) == 2
     assert message in capsys.readouterr().err
     assert {path: path.is_file() and path.read_bytes() for path in tmp_path.rglob("*")} == before
 
@@ -105,10 +105,10 @@ def test_a_folder_is_refused_while_another_run_has_it_and_is_free_once_that_is_k
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-uc", hold, folder], **pipes) as other:
         other.stdout.readline()
-        assert frame.run(frame.parse(words)) == 2
+        assert entry.run(entry.parse(words)) == 2
         assert f"{folder} is in use by another run or study" in capsys.readouterr().err
         other.kill()
-    assert frame.run(frame.parse(words)) == 0
+    assert entry.run(entry.parse(words)) == 0
     assert capsys.readouterr().out.splitlines()[0].endswith("of travel, with 4 lifts not fully checked")
     assert {path.name for path in folder.iterdir()} == {*RESULTS, FILE_NAME, "site.blend"}
     assert "May 2027, with 4 lifts not fully checked." in (folder / "report.html").read_text()
@@ -168,7 +168,7 @@ def test_killing_the_simulation_at_seeded_points_gives_the_same_log(site, scene,
     whole = simulate(geometry, 1, ACTIONS)
     for point in kill_points(whole, 1):
         (folder := tmp_path / str(point)).mkdir()
-        with closing(Owner(geometry, 1, folder)) as owner:
+        with closing(OwnerConnection(geometry, 1, folder)) as owner:
             kill_after(owner, point)
             for action in ACTIONS:
                 owner.grant(action.time_s)
@@ -196,7 +196,7 @@ def kill_after(owner, count):
 
 BLENDER_THAT_IS_KILLED = """
 import os, signal, sys
-from blender_addon.cli import frame
+from blender_addon.cli import entry
 from bridge.recording import Recorder
 
 record, left = Recorder.observe, int(sys.argv.pop(1))
@@ -208,7 +208,7 @@ def record_and_die(recorder, event):
         os.kill(os.getpid(), signal.SIGKILL)
 
 Recorder.observe = record_and_die
-frame.main()
+entry.main()
 """
 
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import bpy
 import pytest
 
-from blender_addon.cli import frame
-from blender_addon.film.brief import Brief
+from blender_addon.cli import entry
 from blender_addon.film.captions import lines_of
+from blender_addon.film.film_options import FilmOptions
 from blender_addon.live import current
 from blender_addon.scene.files import open_site, save_site
 from blender_addon.scene.read import read_meshes, read_project
@@ -127,7 +127,7 @@ def contents_of(folder):
 def test_a_command_says_that_the_run_is_made_again_and_leaves_it_as_it_is(copy, monkeypatch, capsys, words, made):
     monkeypatch.chdir(copy)
     before = contents_of(copy / "run")
-    assert frame.run(frame.parse(words.split())) in (0, 1)
+    assert entry.run(entry.parse(words.split())) in (0, 1)
     told = capsys.readouterr().err
     assert told.startswith(f"run was made with an older model (revision 1; this Craneway has {REVISION}).")
     assert "with the newer model" in told
@@ -153,7 +153,7 @@ def test_the_sidebar_shows_the_run_as_it_was_and_says_that_a_branch_is_made_agai
 
 def test_its_film_has_its_recorded_lifts():
     recording = read_recording(RELEASED / "run")
-    timeline, brief = Timeline(recording.header.project, recording.events), Brief()
+    timeline, brief = Timeline(recording.header.project, recording.events), FilmOptions()
     lines = lines_of(timeline, brief.times(timeline), brief)
     assert (lines.dates[-1], lines.counts[-1]) == ("7 May 2027", "4 of 4 modules set")
 

@@ -4,7 +4,7 @@ import bpy
 import pytest
 
 from blender_addon.run.direct import simulate
-from blender_addon.run.site import read_geometry
+from blender_addon.run.reading import read_geometry
 from blender_addon.scene.files import open_site
 from blender_addon.scene.read import read_project
 from bridge.timeline import Timeline

@@ -4,9 +4,9 @@ from contextlib import contextmanager
 
 import pytest
 
+from blender_addon.batch.studied_plan import of_scene, open_folder
 from blender_addon.scene.files import open_site, save_site
 from blender_addon.scene.read import read_project
-from blender_addon.studies.subject import of_scene, open_folder
 from blender_addon.ui.add import add
 from bridge.errors import InputError
 

@@ -5,15 +5,15 @@ import shutil
 import bpy
 import pytest
 
+from blender_addon.batch.studied_plan import of_scene
 from blender_addon.run.checking import Check
 from blender_addon.run.headless import Headless
-from blender_addon.run.routes import route_through
-from blender_addon.run.site import read_geometry
+from blender_addon.run.pad_routes import route_through
+from blender_addon.run.reading import read_geometry
 from blender_addon.scene.build import build_site
 from blender_addon.scene.files import new_site, open_site, save_site
 from blender_addon.scene.read import read_project
 from blender_addon.scene.tags import tag
-from blender_addon.studies.subject import of_scene
 from bridge.errors import InputError
 from bridge.project import Box
 from tests import sites

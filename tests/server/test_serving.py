@@ -11,7 +11,7 @@ from bridge.federation.older import ask_in_version_1
 from bridge.questions import ClearLift, CouldLift, Passage, RoomToAssemble, Supports
 from bridge.replies import Accepted, Reached, Refused
 from simcore.server import members, serve
-from simcore.server.journal import Journal, Reader
+from simcore.server.journal import Journal, JournalReader
 from tests.lossy import Relay
 from tests.server.open_ground import OpenGround, events_of, header, hear, in_process, until
 
@@ -81,7 +81,9 @@ def test_followers_catch_up_get_what_they_subscribed_to_and_see_the_next_run(ser
 
 def test_a_dead_follower_neither_holds_the_run_nor_fills_a_queue(serving, monkeypatch):
     readers = []
-    monkeypatch.setattr(members, "Reader", lambda *details: readers.append(Reader(*details)) or readers[-1])
+    monkeypatch.setattr(
+        members, "JournalReader", lambda *details: readers.append(JournalReader(*details)) or readers[-1]
+    )
     hall = serving()
     dead = hall.join()
     until(lambda: readers, lambda: dead.receive(0.01))
@@ -99,7 +101,7 @@ def test_a_lagging_follower_gets_the_clock_in_its_place_among_the_events():
     for time_s in range(3):
         journal.add(Event(time_s, RunState("running")))
     journal.outcome = (2, b"Reached")
-    reader = Reader(link, frozenset(["RunState"]))
+    reader = JournalReader(link, frozenset(["RunState"]))
     while reader.follow(journal):
         pass
     assert [(m.split()[0], m.count(b"RunState")) for m in sent] == [

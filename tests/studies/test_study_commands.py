@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from blender_addon.cli import frame
+from blender_addon.cli import entry
 from bridge.codec import decode
 from bridge.project import Box, Facility
 from simcore.folders import FolderLock
@@ -14,7 +14,7 @@ from tests.studies import avenue
 
 
 def craneway(*words):
-    return frame.run(frame.parse([*map(str, words)]))
+    return entry.run(entry.parse([*map(str, words)]))
 
 
 def summary_of(folder):

@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from blender_addon.studies import cluster
-from blender_addon.studies.cores import Cores, WorkerLostError
-from blender_addon.studies.study import Study
-from blender_addon.studies.subject import of_path, open_folder
+from blender_addon.batch import cluster
+from blender_addon.batch.local import LocalWorkers, WorkerLostError
+from blender_addon.batch.running_study import Study
+from blender_addon.batch.studied_plan import of_path, open_folder
 from bridge.errors import InputError
 from simcore.study import Task
 
@@ -16,9 +16,9 @@ SEEDS = range(1, 31)
 
 
 def start(site, folder, make_workers):
-    subject = of_path(site)
-    workers = make_workers(subject.packed)
-    return Study(open_folder(subject, folder, SEEDS, sampled=3), workers), workers
+    plan = of_path(site)
+    workers = make_workers(plan.packed)
+    return Study(open_folder(plan, folder, SEEDS, sampled=3), workers), workers
 
 
 def tick_until(study, done):
@@ -36,12 +36,12 @@ def results(folder):
 @pytest.fixture(scope="module")
 def on_one_core(site, tmp_path_factory):
     folder = tmp_path_factory.mktemp("one")
-    start(site, folder, lambda packed: Cores(packed, 1))[0].finish()
+    start(site, folder, lambda packed: LocalWorkers(packed, 1))[0].finish()
     return results(folder)
 
 
 def test_two_cores_give_the_same_though_a_worker_is_killed(site, tmp_path, on_one_core):
-    study, cores = start(site, tmp_path, lambda packed: Cores(packed, 2))
+    study, cores = start(site, tmp_path, lambda packed: LocalWorkers(packed, 2))
     tick_until(study, 3)
     processes = [worker.process for worker in cores.workers]
     processes[0].kill()
@@ -79,7 +79,9 @@ def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(site, tmp_path,
     }
     with Client(scheduler_file=str(contact), timeout=60, set_as_default=False) as client:
         client.wait_for_workers(2, timeout=60)
-        study, _ = start(site, tmp_path / "study", lambda packed: cluster.Cluster(packed, client.scheduler.address))
+        study, _ = start(
+            site, tmp_path / "study", lambda packed: cluster.ClusterWorkers(packed, client.scheduler.address)
+        )
         tick_until(study, 1)
         busy = next(address for address, tasks in client.processing().items() if tasks)
         workers[client.scheduler_info()["workers"][busy]["name"]].kill()
@@ -89,7 +91,7 @@ def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(site, tmp_path,
 
 
 def test_a_worker_ends_when_its_parent_lets_go(site):
-    cores = Cores(of_path(site).packed, 1)
+    cores = LocalWorkers(of_path(site).packed, 1)
     cores.submit([Task(1)])
     assert list(cores.poll()) == []
     process = cores.workers[0].process
@@ -101,7 +103,7 @@ def test_a_worker_ends_when_its_parent_lets_go(site):
 
 @pytest.mark.slow
 def test_a_task_that_ends_two_workers_ends_the_study(site, tmp_path):
-    study, _ = start(site, tmp_path, lambda packed: Cores(packed[:-9], 1))
+    study, _ = start(site, tmp_path, lambda packed: LocalWorkers(packed[:-9], 1))
     with pytest.raises(WorkerLostError, match=r"(?s)seed 1 ended two workers.*zlib"):
         study.finish()
 
@@ -111,4 +113,4 @@ def test_an_address_where_no_scheduler_listens():
     with socket.socket() as own:
         own.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="No Dask scheduler answers"):
-            cluster.Cluster(b"", f"tcp://127.0.0.1:{own.getsockname()[1]}")
+            cluster.ClusterWorkers(b"", f"tcp://127.0.0.1:{own.getsockname()[1]}")

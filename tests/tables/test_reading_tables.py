@@ -11,7 +11,7 @@ from bridge.errors import InputError
 from bridge.events import Action
 from bridge.project import ChartCell, Shift
 from simcore.tables import (
-    Options,
+    ReadingOptions,
     merge,
     read_actions,
     read_site,
@@ -31,7 +31,7 @@ BOX = "x_m,y_m,length_m,width_m,height_m"
 def read(tmp_path):
     def read(text, name="modules.csv", project=None, **options):
         (tmp_path / name).write_text(text, encoding="utf-8")
-        return merge(project, read_tables([tmp_path / name], Options(**options)))[0]
+        return merge(project, read_tables([tmp_path / name], ReadingOptions(**options)))[0]
 
     return read
 
@@ -228,4 +228,4 @@ def test_a_sheet_of_notes_does_not_refuse_the_table_beside_it(tmp_path):
     for row in (["id", "x_m", "y_m"], ["P1", 10, 20]):
         sheet.append(row)
     book.save(tmp_path / "job.xlsx")
-    assert merge(None, read_tables([tmp_path / "job.xlsx"], Options(table="pads")))[0].pads[0].point == (10, 20)
+    assert merge(None, read_tables([tmp_path / "job.xlsx"], ReadingOptions(table="pads")))[0].pads[0].point == (10, 20)

@@ -6,7 +6,7 @@ from pathlib import Path
 from bridge.errors import InputError
 
 from .. import output
-from ..frame import Commands
+from ..entry import Commands
 
 
 def add_to(commands: Commands) -> None:
@@ -21,9 +21,9 @@ def add_to(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ...packaging import extension, probe, wheels
+    from ...packaging import extension, identify, wheels
 
-    platforms = [probe.this_platform()] if arguments.this_platform else wheels.USUAL_PLATFORMS
+    platforms = [identify.this_platform()] if arguments.this_platform else wheels.USUAL_PLATFORMS
     if platforms[0] not in wheels.PLATFORMS:
         raise InputError(f"Craneway's libraries are not built for {platforms[0]}")
     path = arguments.output

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from .. import output
-from ..frame import BAD_INPUT, DONE, INCOMPLETE, Commands
-from ..problems import tell_problem
+from ..entry import BAD_INPUT, DONE, INCOMPLETE, Commands
+from ..problem_text import tell_problem
 
 _TOLD = ("message", "severity", "subject", "blockers", "remedies", "proposed_pads")
 

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from .. import output
-from ..frame import DONE, INCOMPLETE, Commands
-from .study import add_options, carry_out, folder_of, hire, seeds_of
+from ..entry import DONE, INCOMPLETE, Commands
+from .study import add_options, carry_out, folder_of, seeds_of, start_workers
 
 
 def add_to(commands: Commands) -> None:
@@ -24,17 +24,17 @@ def run(arguments: argparse.Namespace) -> int:
     from simcore.results import REPORT
     from simcore.study import verdicts
 
-    from ...studies.comparison import Comparison
-    from ...studies.subject import Subject, of_path
+    from ...batch.running_comparison import Comparison
+    from ...batch.studied_plan import StudiedPlan, of_path
 
-    def plans() -> Iterator[tuple[str, Subject]]:
+    def plans() -> Iterator[tuple[str, StudiedPlan]]:
         for number, path in enumerate((arguments.base, *arguments.others), 1):
-            subject = of_path(path)
-            output.warn(*filter(None, [subject.note]))
-            yield f"{number}-{path.resolve().name.removesuffix('.blend')}", subject
+            plan = of_path(path)
+            output.warn(*filter(None, [plan.note]))
+            yield f"{number}-{path.resolve().name.removesuffix('.blend')}", plan
 
     folder = folder_of(arguments)
-    summary = carry_out(Comparison(folder, plans(), seeds, partial(hire, arguments)), folder)
+    summary = carry_out(Comparison(folder, plans(), seeds, partial(start_workers, arguments)), folder)
     for line in verdicts(summary):
         output.say(line)
     output.say(f"Report: {folder / REPORT}")

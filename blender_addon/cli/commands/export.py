@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from .. import output
-from ..frame import Commands
+from ..entry import Commands
 
 
 def add_to(commands: Commands) -> None:
@@ -22,7 +22,7 @@ def add_to(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ...importing import export_tables
+    from ...exchange import export_tables
     from ...scene.files import open_site
 
     account = export_tables(open_site(arguments.site), arguments.output)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from bridge.errors import InputError
 
 from .. import output
-from ..frame import Commands
+from ..entry import Commands
 
 if TYPE_CHECKING:
     from simcore.importers import Choices
@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.output.suffix.lower() != ".blend":
         raise InputError(f"{arguments.output}: a site is a Blender file, so its name must end in .blend")
 
-    from ...importing import import_files
+    from ...exchange import import_files
     from ...scene.files import new_site, open_site, save_site
 
     scene = open_site(arguments.output) if arguments.output.exists() else new_site()

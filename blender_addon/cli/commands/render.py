@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from .. import output
-from ..frame import Commands
+from ..entry import Commands
 
 
 def add_to(commands: Commands) -> None:
@@ -32,11 +32,11 @@ def add_to(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ...film.brief import Brief
-    from ...film.job import Job
-    from ...run.folder import SITE
+    from ...film.film_options import FilmOptions
+    from ...film.job import RenderJob
+    from ...run.new_folder import SITE
 
-    brief = Brief(
+    brief = FilmOptions(
         length_s=arguments.length,
         since=arguments.since,
         until=arguments.until,
@@ -50,7 +50,10 @@ def run(arguments: argparse.Namespace) -> None:
         fps=arguments.fps,
     )
     site = arguments.site or arguments.folder / SITE
-    with Job(arguments.folder, site, arguments.output, brief) as job, output.progress("Rendering", job.frames) as show:
+    with (
+        RenderJob(arguments.folder, site, arguments.output, brief) as job,
+        output.progress("Rendering", job.frames) as show,
+    ):
         while not job.poll():
             show(job.frames_done, f"frame {job.frames_done} of {job.frames}")
             time.sleep(0.1)

@@ -6,7 +6,7 @@ from pathlib import Path
 from bridge.errors import InputError
 
 from .. import output
-from ..frame import DONE, INCOMPLETE, Commands
+from ..entry import DONE, INCOMPLETE, Commands
 
 
 def add_to(commands: Commands) -> None:
@@ -19,8 +19,8 @@ def add_to(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from ...run.routes import route_through
-    from ...run.site import read_geometry
+    from ...run.pad_routes import route_through
+    from ...run.reading import read_geometry
     from ...scene.files import open_site
 
     if len(arguments.pads) < 2:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from bridge.federation import LOOPBACK, Invitation
 
 from .. import output
-from ..frame import DONE, INCOMPLETE, Commands
-from ..problems import tell_problem
+from ..entry import DONE, INCOMPLETE, Commands
+from ..problem_text import tell_problem
 
 if TYPE_CHECKING:
-    from ...run.headless import Headless, Outcome
+    from ...run.headless import FinishedRun, Headless
 
 
 def add_to(commands: Commands) -> None:
@@ -66,11 +66,11 @@ def demo(arguments: argparse.Namespace) -> int:
         return _carry_out(arguments, lambda job: job.run(site, arguments.output))
 
 
-def _carry_out(arguments: argparse.Namespace, work: Callable[["Headless"], "Outcome"]) -> int:
+def _carry_out(arguments: argparse.Namespace, work: Callable[["Headless"], "FinishedRun"]) -> int:
     from ...run.headless import Headless
-    from ...run.owner import Owner, Server
+    from ...run.owner import OwnerConnection, Server
 
-    def announce(owner: Owner) -> None:
+    def announce(owner: OwnerConnection) -> None:
         if arguments.share:
             output.say(f"Followers join with: {owner.invitation}")
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from bridge.errors import InputError
 
 from .. import output
-from ..frame import DONE, INCOMPLETE, Commands
+from ..entry import DONE, INCOMPLETE, Commands
 
 if TYPE_CHECKING:
-    from ...studies.study import Ticking, Workers
+    from ...batch.running_study import Batch, Workers
 
 
 def add_to(commands: Commands) -> None:
@@ -38,18 +38,18 @@ def run(arguments: argparse.Namespace) -> int:
     from simcore.results import REPORT
     from simcore.study import SAMPLED_SEEDS, headlines
 
-    from ...studies.study import Study
-    from ...studies.subject import of_path, open_folder
+    from ...batch.running_study import Study
+    from ...batch.studied_plan import of_path, open_folder
 
     seeds, sampled = seeds_of(arguments), SAMPLED_SEEDS if arguments.sampled is None else arguments.sampled
     if sampled < 0:
         raise InputError(f"--sampled cannot be negative: {sampled}")
-    subject, path = of_path(arguments.site), folder_of(arguments)
-    output.warn(*filter(None, [subject.note]))
-    with closing(open_folder(subject, path, seeds, sampled)) as folder:
+    plan, path = of_path(arguments.site), folder_of(arguments)
+    output.warn(*filter(None, [plan.note]))
+    with closing(open_folder(plan, path, seeds, sampled)) as folder:
         if done := len(folder.replications):
             output.warn(f"Resuming {path}: {done:,} of {arguments.count:,} replications are there already")
-        summary = carry_out(Study(folder, hire(arguments, subject.packed)), path)
+        summary = carry_out(Study(folder, start_workers(arguments, plan.packed)), path)
     for line in headlines(summary):
         output.say(line)
     output.say(f"Report: {path / REPORT}")
@@ -76,14 +76,16 @@ def folder_of(arguments: argparse.Namespace) -> Path:
     return path
 
 
-def hire(arguments: argparse.Namespace, packed: bytes) -> "Workers":
-    from ...studies.cluster import Cluster
-    from ...studies.cores import Cores
+def start_workers(arguments: argparse.Namespace, packed: bytes) -> "Workers":
+    from ...batch.cluster import ClusterWorkers
+    from ...batch.local import LocalWorkers
 
-    return Cluster(packed, arguments.scheduler) if arguments.scheduler else Cores(packed, arguments.workers)
+    return (
+        ClusterWorkers(packed, arguments.scheduler) if arguments.scheduler else LocalWorkers(packed, arguments.workers)
+    )
 
 
-def carry_out(work: "Ticking", folder: Path) -> dict[str, Any]:
+def carry_out(work: "Batch", folder: Path) -> dict[str, Any]:
     try:
         with output.progress(folder.name) as show:
             return work.finish(show)

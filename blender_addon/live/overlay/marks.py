@@ -15,7 +15,7 @@ from simcore.results import keep_clear, weeks
 
 from ...navigation.routing.mesh import Mesh
 from ...navigation.survey.solid import to_site
-from ...run.routes import Leg
+from ...run.pad_routes import PadRoute
 from ..preview import Preview
 from ..shown import ShownRun
 
@@ -81,7 +81,7 @@ def previewed(run: ShownRun, preview: Preview) -> Iterator[Mark]:
             yield Label(_along(points, 0.5), f"{crane.id} would have {metres:,.0f} m to go", rgba(WHITE))
 
 
-def found_routes(legs: Iterable[Leg]) -> Iterator[Mark]:
+def found_routes(legs: Iterable[PadRoute]) -> Iterator[Mark]:
     for leg in legs:
         if leg.points:
             points = [(x, y, 0.0) for x, y in leg.points]

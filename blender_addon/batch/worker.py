@@ -14,7 +14,7 @@ from .replicate import Replicator
 
 
 @dataclass(frozen=True)
-class Outcome:
+class WorkerReply:
     """A replication, or what is wrong with the site."""
 
     replication: Replication | None = None
@@ -27,6 +27,6 @@ def work(packed: str, outcomes: str) -> None:
         try:
             replicator = Replicator(Path(packed).read_bytes())
             for line in sys.stdin:
-                file.write(encode(Outcome(replicator.replicate(decode(line, Task)))) + "\n")
+                file.write(encode(WorkerReply(replicator.replicate(decode(line, Task)))) + "\n")
         except InputError as error:
-            file.write(encode(Outcome(faults=error.faults)) + "\n")
+            file.write(encode(WorkerReply(faults=error.faults)) + "\n")

@@ -20,16 +20,16 @@ from simcore.results import made_again
 
 from ..navigation.geometry import Geometry
 from ..picture.pacing import Pace, advance
-from ..run import folder as folders
-from ..run.owner import Owner, Server
-from ..run.script import Script
+from ..run import new_folder
+from ..run.owner import OwnerConnection, Server
+from ..run.replay_actions import ReplayActions
 from . import wording
 from .edits import Edits
 from .preview import Preview
 from .remarks import remarks
 from .shown import ShownRun
 
-Errand = Iterator[None]
+Request = Iterator[None]
 """An exchange with the model. It yields to wait until the model has answered all that it was asked."""
 
 _GRANT_EVERY_S = 0.2
@@ -40,10 +40,10 @@ _STOPPING_S = 5
 _SLICES = 64
 
 
-class OwnedRun(ShownRun):
+class InteractiveRun(ShownRun):
     """Without an `owner` it is a recording, until the user acts on it: that starts a branch in a new folder.
 
-    Whatever needs the model is an errand. Errands are run one at a time, and the clock runs only when there is none.
+    Whatever needs the model is a request. Requests are run one at a time, and the clock runs only when there is none.
     """
 
     geometry: Geometry
@@ -59,7 +59,7 @@ class OwnedRun(ShownRun):
         server: Server,
     ) -> None:
         super().__init__(scene, header, timeline, geometry, folder)
-        self.owner: Owner | None = None
+        self.owner: OwnerConnection | None = None
         self._server = server
         self._lock: FolderLock | None = None
         self.remade = ""
@@ -71,7 +71,7 @@ class OwnedRun(ShownRun):
         self.preview: Preview | None = None
         self.menu: tuple[Choice, ...] = ()
         """What the model offers for the last action, until a viewer takes it."""
-        self._errands: deque[Errand] = deque()
+        self._requests: deque[Request] = deque()
         self._overruled: set[str] = set()
         """The open problems in spite of which the user has let the clock run."""
         self._owed_s = self._granted_at = 0.0
@@ -93,7 +93,7 @@ class OwnedRun(ShownRun):
     @property
     def is_waiting(self) -> bool:
         """Whether the model has yet to catch up with the user."""
-        return bool(self._errands)
+        return bool(self._requests)
 
     @property
     def prompt(self) -> Problem | None:
@@ -105,7 +105,7 @@ class OwnedRun(ShownRun):
             (each for each in self._stops() if blocked or (each.choices and each.id not in self._overruled)), None
         )
 
-    def take_over(self, owner: Owner, lock: FolderLock) -> None:
+    def take_over(self, owner: OwnerConnection, lock: FolderLock) -> None:
         """Drive this model from now on. Its folder stays locked until the model is left."""
         self.owner, self._lock, owner.answers_in_steps = owner, lock, True
 
@@ -120,23 +120,23 @@ class OwnedRun(ShownRun):
 
     def step(self) -> None:
         self.playing = False
-        self._errands.append(self._step())
+        self._requests.append(self._step())
 
     def act(self, action: Action) -> None:
         """It is stamped when its turn comes. The clock stands until then."""
-        self._errands.append(self._carry_out(action))
+        self._requests.append(self._carry_out(action))
 
     def branch(self) -> None:
         """Runs on from the time shown, in a new folder. The run so far is kept as it is."""
-        self._errands.append(self._branch())
+        self._requests.append(self._branch())
 
     def stop(self) -> None:
         """Ends the run where the model is, and writes its results."""
-        self._drop_errands()
+        self._drop_requests()
         self._stop_the_model()
 
     def break_off(self) -> None:
-        self._drop_errands()
+        self._drop_requests()
         super().break_off()
 
     def leave_the_model(self) -> None:
@@ -165,16 +165,16 @@ class OwnedRun(ShownRun):
         return not owner.is_busy
 
     def _go_on(self, pace: Pace) -> bool:
-        """Whether an errand has got further, so that there may be more to do."""
-        if not self._errands:
+        """Whether a request has got further, so that there may be more to do."""
+        if not self._requests:
             self._take_stock()
             self._run_the_clock(pace)
-        if not self._errands:
+        if not self._requests:
             return False
         try:
-            next(self._errands[0])
+            next(self._requests[0])
         except StopIteration:
-            self._errands.popleft()
+            self._requests.popleft()
         return True
 
     def _take_stock(self) -> None:
@@ -194,24 +194,24 @@ class OwnedRun(ShownRun):
             return
         time_s, self._owed_s = _spend(owed_s, pace, self.timeline, self.time_s, next_s)
         if time_s >= next_s or perf_counter() > self._granted_at + _GRANT_EVERY_S:
-            self._errands.append(self._advance(time_s))
+            self._requests.append(self._advance(time_s))
         else:
             self.time_s = time_s
 
-    def _advance(self, time_s: float) -> Errand:
+    def _advance(self, time_s: float) -> Request:
         start_s = self.time_s
         yield from self._grant(time_s)
         if self.time_s == start_s:  # or else the user has gone to another date meanwhile
             self.time_s = time_s if int(time_s) <= self.front_s else self.front_s
 
-    def _step(self) -> Errand:
+    def _step(self) -> Request:
         start_s = self.time_s
         while self._next_change_s() is None and (next_s := self._next_event_s()) is not None:
             yield from self._grant(next_s)
         if self.time_s == start_s:
             super().step()
 
-    def _carry_out(self, action: Action) -> Errand:
+    def _carry_out(self, action: Action) -> Request:
         if self.is_at_the_finish:
             self._settle(action, accepted=False)
             remarks.say(f"{wording.too_late(self.timeline)}.", "error")
@@ -236,16 +236,16 @@ class OwnedRun(ShownRun):
         if again := self.edits.settle(action, accepted):
             self.act(again)
 
-    def _branch(self) -> Errand:
+    def _branch(self) -> Request:
         """The earlier run is shown until the new one has caught up with it."""
-        script = Script.of_run(self.folder, self.project, self.timeline.actions).rewound_to(self.time_s)
+        script = ReplayActions.of_run(self.folder, self.project, self.timeline.actions).rewound_to(self.time_s)
         self._stop_the_model()
         with ExitStack() as unless_started:
-            folder, lock = folders.claim_next(self.folder.parent)
+            folder, lock = new_folder.claim_next(self.folder.parent)
             unless_started.callback(shutil.rmtree, folder, ignore_errors=True)
             unless_started.enter_context(lock)
-            with folders.prepared(folder, self.folder / folders.SITE, self.project, script):
-                owner = Owner(self.geometry, self.header.seed, folder, script.actions, self._server)
+            with new_folder.prepared(folder, self.folder / new_folder.SITE, self.project, script):
+                owner = OwnerConnection(self.geometry, self.header.seed, folder, script.actions, self._server)
             self.take_over(owner, lock)
             unless_started.pop_all()
         yield from self._grant(self.time_s)
@@ -255,7 +255,7 @@ class OwnedRun(ShownRun):
         self.time_s = self.time_s if int(self.time_s) <= self.front_s else self.front_s  # it may have ended sooner
         remarks.say(f"This is now {folder.name}. The earlier run is kept as {self.earlier.name}.")
 
-    def _grant(self, time_s: float) -> Errand:
+    def _grant(self, time_s: float) -> Request:
         assert self.owner
         self._granted_at = perf_counter()
         self.owner.grant(int(time_s))
@@ -271,9 +271,9 @@ class OwnedRun(ShownRun):
         finally:
             self.leave_the_model()
 
-    def _drop_errands(self) -> None:
+    def _drop_requests(self) -> None:
         self.playing = False
-        self._errands.clear()
+        self._requests.clear()
         self.edits.forget()
 
     def _next_event_s(self) -> int | None:

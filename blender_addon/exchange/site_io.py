@@ -11,7 +11,7 @@ import bpy
 from bridge.errors import InputError
 from bridge.project import Project, Settings
 from bridge.wording import listed
-from simcore.importers import Account, Choices, Findings, Outcome, files_in, read_inputs
+from simcore.importers import Account, Choices, Findings, Imported, files_in, read_inputs
 from simcore.tables.export import export_site
 from simcore.tables.merge import bounds_around, has_fitted_bounds
 from simcore.validate import MAX_SIDE_M
@@ -23,7 +23,7 @@ from ..scene.frame import Frame, choose_origin
 from ..scene.read import SIDES, read_project
 from ..scene.stage import STAGE
 from ..scene.tags import SURVEYED, tagged, with_role
-from .models import Models, loaded_models
+from .mesh_files import Models, loaded_models
 from .shapes import draw_backdrops, remove_unlisted, set_shapes
 
 
@@ -78,7 +78,7 @@ def _has_bounds(scene: bpy.types.Scene) -> bool:
     return any(getattr(scene.craneway, side).strip() for side in SIDES)
 
 
-def _build(scene: bpy.types.Scene, outcome: Outcome, models: Models) -> None:
+def _build(scene: bpy.types.Scene, outcome: Imported, models: Models) -> None:
     project = outcome.project
     was_empty = not tagged(scene)
     follows_site = not was_empty and not _has_bounds(scene) and has_fitted_bounds(project)

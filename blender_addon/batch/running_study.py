@@ -19,7 +19,7 @@ class Workers(Protocol):
     def close(self) -> None: ...
 
 
-class Ticking(ABC):
+class Batch(ABC):
     """Work that other processes do, and that this one looks in on."""
 
     total: int
@@ -47,7 +47,7 @@ class Ticking(ABC):
             self.close()
 
 
-class Study(Ticking):
+class Study(Batch):
     """Makes the replications that its folder lacks. `total` grows once the first is there to fit travel to."""
 
     def __init__(self, folder: StudyFolder, workers: Workers) -> None:

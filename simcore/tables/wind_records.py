@@ -11,8 +11,8 @@ from simcore.validate import MAX_WIND_HOURS, MAX_WIND_MS, YEARS
 
 from . import dates
 from .cells import UTC, Assumptions
-from .entries import Header, read_entries
-from .reading import UNREADABLE, Entry, Reading
+from .contents import UNREADABLE, Entry, Reading
+from .entries import HeaderRow, read_entries
 from .sheets import Sheet
 from .text import as_text
 from .unused import offer_titles
@@ -50,7 +50,7 @@ def epw_hours(sheet: Sheet, reading: Reading) -> list[Entry]:
     return entries
 
 
-def table_hours(sheet: Sheet, header: Header, reading: Reading, assumptions: Assumptions) -> list[Entry]:
+def table_hours(sheet: Sheet, header: HeaderRow, reading: Reading, assumptions: Assumptions) -> list[Entry]:
     """The date and the time of day may share a column or have one each."""
     headings = header.headings
     if "wind_ms" not in headings or not {"date", "time"} & headings.keys():
@@ -72,7 +72,7 @@ def table_hours(sheet: Sheet, header: Header, reading: Reading, assumptions: Ass
     return entries
 
 
-def _is_in_utc(sheet: Sheet, header: Header) -> bool:
+def _is_in_utc(sheet: Sheet, header: HeaderRow) -> bool:
     """Tell whether the headers of the times, or else the lines above them, say that the times are in UTC."""
     titles = " ".join(heading.text for name, heading in header.headings.items() if name in ("date", "time"))
     if re.search("LST|local", titles, re.IGNORECASE):

@@ -18,7 +18,7 @@ _one_at_a_time = threading.Lock()
 """A worker's threads would share one geometry, whose caches are not made for that."""
 
 
-class Cluster:
+class ClusterWorkers:
     """The scheduler keeps the site, so it redoes a lost worker's tasks on the others, or on one that joins later."""
 
     def __init__(self, packed: bytes, address: str) -> None:

@@ -11,15 +11,15 @@ import numpy as np
 from mathutils import Matrix
 
 from bridge.errors import InputError
-from simcore.importers import SHAPE_TABLES, Choices, Findings, Mesh, Thing
+from simcore.importers import SHAPE_TABLES, Choices, Findings, ImportedMesh, Thing
 from simcore.importers.choices import matches
 from simcore.importers.findings import box_columns, unique_names
 from simcore.importers.inputs import noting
 from simcore.tables.sheets import check_size
 
 from ..library.parts import remove
+from ..scene.evaluated import evaluated, shapes, yaw_deg
 from ..scene.frame import Frame
-from ..scene.geometry import evaluated, shapes, yaw_deg
 from ..scene.tags import Object
 from ..versions import import_fbx
 
@@ -69,7 +69,7 @@ class Models:
         if max(np.abs(shape.points).max() for shape in found.values()) > _PRECISE_WITHIN_M:
             self.found.warnings.append(f"{path.name} lies so far from its origin that it may be up to a metre out")
         for obj, id in zip(roots, ids, strict=True):
-            mesh = Mesh(found[obj].points, found[obj].faces)
+            mesh = ImportedMesh(found[obj].points, found[obj].faces)
             table = SHAPE_TABLES["module" if obj in modules else self.choices.role or "obstacle"]
             box, chosen = box_columns(mesh.points, yaw_deg(obj.matrix_world)), obj in modules or bool(self.choices.role)
             self.found.things.append(Thing(table, id, f"{path.name}, object {id}", box, mesh=mesh, chosen=chosen))

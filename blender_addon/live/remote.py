@@ -6,18 +6,18 @@ from bridge.errors import InputError
 
 from ..navigation.geometry import Geometry
 from ..picture.pacing import Pace
-from ..run.follower import Follower
+from ..run.follower import FollowerConnection
 from .shown import ShownRun
 
 _CATCH_UP_S = 0.3
 """The owner's clock arrives in steps, which the picture smooths over about this long."""
 
 
-class FollowedRun(ShownRun):
-    def __init__(self, scene: bpy.types.Scene, follower: Follower, geometry: Geometry | None) -> None:
+class RemoteRun(ShownRun):
+    def __init__(self, scene: bpy.types.Scene, follower: FollowerConnection, geometry: Geometry | None) -> None:
         assert follower.header and follower.timeline
         super().__init__(scene, follower.header, follower.timeline, geometry, None)
-        self.follower: Follower | None = follower
+        self.follower: FollowerConnection | None = follower
         self._front_s = follower.time_s
         self.playing = True
 

@@ -4,9 +4,9 @@ from itertools import pairwise, product
 
 from bridge.project import Crane
 
+from .mesh_builder import MeshBuilder, middles, spaced
 from .parts import COMPONENT, Object, parts_of, put_part, remove, swap_data
-from .rig import HOOK_M, Rig, Stance
-from .solid import Solid, middles, spaced
+from .rig import HOOK_M, PartTransform, Rig
 
 _SIDES = (-1, 1)
 
@@ -37,14 +37,14 @@ def draw_crane(root: Object, crane: Crane, colour: str) -> dict[str, Object]:
     return parts
 
 
-def stand(obj: Object, stance: Stance) -> None:
+def stand(obj: Object, stance: PartTransform) -> None:
     obj.location, obj.rotation_euler, obj.scale = stance[:3]
     if obj.hide_viewport == stance.shown:  # each change makes Blender rebuild its dependency graph
         obj.hide_viewport = obj.hide_render = not stance.shown
 
 
-def _tracks(crane: Crane, deck_m: float, colour: str) -> Solid:
-    solid, half, shoe = Solid(), crane.length_m / 2, crane.width_m * 0.19
+def _tracks(crane: Crane, deck_m: float, colour: str) -> MeshBuilder:
+    solid, half, shoe = MeshBuilder(), crane.length_m / 2, crane.width_m * 0.19
     nose, top = min(deck_m * 0.4, half / 2), deck_m * 0.95
     side = [(half - nose, 0), (half, top * 0.3), (half, top * 0.7), (half - nose, top)]
     profile = [*side, *((-x, z) for x, z in reversed(side))]
@@ -55,8 +55,8 @@ def _tracks(crane: Crane, deck_m: float, colour: str) -> Solid:
     return solid
 
 
-def _truck(crane: Crane, deck_m: float, colour: str) -> Solid:
-    solid, length, width, wheel = Solid(), crane.length_m, crane.width_m, deck_m * 0.7
+def _truck(crane: Crane, deck_m: float, colour: str) -> MeshBuilder:
+    solid, length, width, wheel = MeshBuilder(), crane.length_m, crane.width_m, deck_m * 0.7
     solid.box((0, 0, deck_m * 0.5), (length, width * 0.94, deck_m * 0.5), colour)
     solid.box((length * 0.43, 0, deck_m), (length * 0.135, width * 0.9, deck_m * 0.4), "glass")
     solid.box((length * 0.43, 0, deck_m * 1.4), (length * 0.14, width * 0.94, deck_m * 0.08), "white")
@@ -66,8 +66,8 @@ def _truck(crane: Crane, deck_m: float, colour: str) -> Solid:
     return solid
 
 
-def _outriggers(crane: Crane, deck_m: float) -> Solid:
-    solid, width = Solid(), crane.width_m
+def _outriggers(crane: Crane, deck_m: float) -> MeshBuilder:
+    solid, width = MeshBuilder(), crane.width_m
     for x in (sign * 0.3 * crane.length_m for sign in _SIDES):
         solid.box((x, 0, deck_m * 0.55), (0.6, width, deck_m * 0.3), "yellow")
         for sign in _SIDES:
@@ -75,9 +75,9 @@ def _outriggers(crane: Crane, deck_m: float) -> Solid:
     return solid
 
 
-def _upper(rig: Rig, deck_m: float, colour: str) -> Solid:
+def _upper(rig: Rig, deck_m: float, colour: str) -> MeshBuilder:
     """The corners of the counterweight lie on the tail's circle."""
-    solid, crane = Solid(), rig.crane
+    solid, crane = MeshBuilder(), rig.crane
     half = min(crane.width_m * 0.45, rig.tail_m * 0.5)
     back, front = (rig.tail_m**2 - half**2) ** 0.5, max(crane.boom_foot_m, 0) + 0.6
     house = min(max(crane.width_m * 0.28, 1.5), (crane.height_m - deck_m) * 0.7)
@@ -97,8 +97,8 @@ def _upper(rig: Rig, deck_m: float, colour: str) -> Solid:
     return solid
 
 
-def _lattice(rig: Rig, colour: str) -> Solid:
-    solid, width = Solid(), max(rig.crane.boom_width_m, 0.5)
+def _lattice(rig: Rig, colour: str) -> MeshBuilder:
+    solid, width = MeshBuilder(), max(rig.crane.boom_width_m, 0.5)
     chord, stations = width * 0.16, [x + rig.boom_m / 2 for x in spaced(rig.boom_m, width * 1.15, 40)]
     half, taper_m = (width - chord) / 2, min(rig.boom_m / 3, 4 * width)
     frames = []
@@ -114,39 +114,39 @@ def _lattice(rig: Rig, colour: str) -> Solid:
     return solid
 
 
-def _telescope(rig: Rig, colour: str) -> Solid:
-    solid, width = Solid(), min(max(rig.crane.boom_width_m, 0.3), rig.crane.width_m * 0.45)
+def _telescope(rig: Rig, colour: str) -> MeshBuilder:
+    solid, width = MeshBuilder(), min(max(rig.crane.boom_width_m, 0.3), rig.crane.width_m * 0.45)
     for section in range(4):
         ends = [(rig.boom_m * share / 4, 0, 0) for share in (section, section + 1)]
         solid.bar(ends[0], ends[1], width * (1 - 0.16 * section), "white" if section % 2 else colour, capped=True)
     return solid
 
 
-def _pendants(crane: Crane) -> Solid:
+def _pendants(crane: Crane) -> MeshBuilder:
     """One metre long, like the rope and the slings: the rig stretches them."""
-    solid = Solid()
+    solid = MeshBuilder()
     for y in (sign * crane.boom_width_m * 0.4 for sign in _SIDES):
         solid.bar((0, y, 0), (1, y, 0), 0.16, "dark")
     return solid
 
 
-def _rope(block_m: float) -> Solid:
-    solid = Solid()
+def _rope(block_m: float) -> MeshBuilder:
+    solid = MeshBuilder()
     for sign in _SIDES:
         y = sign * block_m * 0.23
         solid.bar((0, y, -1), (0, y, 0), block_m * 0.11, "dark")
     return solid
 
 
-def _hook(block_m: float) -> Solid:
-    solid = Solid()
+def _hook(block_m: float) -> MeshBuilder:
+    solid = MeshBuilder()
     solid.box((0, 0, 0), (block_m * 0.3, block_m * 0.3, HOOK_M * 0.3), "dark")
     solid.box((0, 0, HOOK_M * 0.3), (block_m * 0.85, block_m, HOOK_M * 0.7), "yellow")
     return solid
 
 
-def _slings() -> Solid:
-    solid = Solid()
+def _slings() -> MeshBuilder:
+    solid = MeshBuilder()
     for x, y in product((-0.5, 0.5), repeat=2):
         section = [(-0.006, -0.015), (0.006, -0.015), (0.006, 0.015), (-0.006, 0.015)]
         solid.loft([[(x + dx, y + dy, -1) for dx, dy in section], [(dx, dy, 0) for dx, dy in section]], "dark")

@@ -12,7 +12,7 @@ from bridge.timeline import Timeline
 
 from ..library.materials import material
 from ..picture.choreography import Choreography
-from .brief import Brief
+from .film_options import FilmOptions
 from .keys import animate, film_object, hide
 
 _TRACE = 0.3
@@ -27,7 +27,7 @@ def draw_routes(
     choreography: Choreography,
     timeline: Timeline,
     times: NDArray[np.float64],
-    brief: Brief,
+    brief: FilmOptions,
 ) -> None:
     project, frame = timeline.project, choreography.frame
     colours = {crane.id: project.colour(crane) for crane in project.cranes}

@@ -16,7 +16,7 @@ from simcore.folders import FolderLock, make_numbered, writing
 from simcore.results import RESULTS
 
 from ..scene.files import save_site
-from .script import GIVEN, LIVE, Script
+from .replay_actions import GIVEN, LIVE, ReplayActions
 
 SITE = "site.blend"
 """A copy of the site that was run."""
@@ -25,7 +25,7 @@ _WRITTEN = (*RESULTS, GIVEN, LIVE, FILE_NAME)
 
 
 @contextmanager
-def prepared(folder: Path, site: Path, project: Project, script: Script) -> Iterator[Path | None]:
+def prepared(folder: Path, site: Path, project: Project, script: ReplayActions) -> Iterator[Path | None]:
     """Make a locked folder ready for a run, and yield where an earlier run went, if there was one.
 
     If this or the block that starts the run fails, as on a full disk, the folder is put back as it was.

@@ -14,7 +14,7 @@ from .columns import FORMAT_VERSION, PLAN, ROWS, SITE, Table
 from .merge import merge
 from .reader import read_tables
 from .text import as_text, write_bytes, write_csv
-from .wind import HOUR
+from .wind_records import HOUR
 
 _ALWAYS = ("cranes", "pads")
 

@@ -13,7 +13,7 @@ from ..navigation.routing.search import length_m, shortest_route
 
 
 @dataclass(frozen=True)
-class Leg:
+class PadRoute:
     """With no route there are no `points`, and `message` says why."""
 
     origin: str
@@ -27,7 +27,7 @@ class Leg:
         return round(length_m(self.points), 3) if self.points else None
 
 
-def route_through(geometry: Geometry, crane: str, pads: Sequence[str]) -> Iterator[Leg]:
+def route_through(geometry: Geometry, crane: str, pads: Sequence[str]) -> Iterator[PadRoute]:
     faults = [f'There is no crane "{crane}"; there are {", ".join(geometry.cranes)}'] * (crane not in geometry.cranes)
     if faults := faults + [f'There is no pad "{pad}"' for pad in dict.fromkeys(pads) if pad not in geometry.pads]:
         raise InputError(*faults)
@@ -40,8 +40,8 @@ def route_through(geometry: Geometry, crane: str, pads: Sequence[str]) -> Iterat
             message = (
                 f"{crane} from {origin} to {destination}: {length_m(route):.1f} m, {turns} turn{'s' * (turns != 1)}"
             )
-            yield Leg(origin, destination, route, message)
+            yield PadRoute(origin, destination, route, message)
         else:
             blockage = site.blockage(mesh, row.envelope, start, goal)
             message = f"{crane} cannot reach {destination} from {origin} on {project.day(project.begin_s)}"
-            yield Leg(origin, destination, (), f"{message}: {blockage.reason}", blockage.blockers)
+            yield PadRoute(origin, destination, (), f"{message}: {blockage.reason}", blockage.blockers)

@@ -21,7 +21,7 @@ _MOVE_S, _LIFT_S, _USUAL_S = 1.0, 0.4, (5, 120)
 
 
 @dataclass(frozen=True)
-class Brief:
+class FilmOptions:
     length_s: float = 0.0
     """0 to suit the run."""
     since: str = ""

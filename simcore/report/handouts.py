@@ -13,8 +13,8 @@ from bridge.project import Crane, Module, Pad, Point
 from bridge.timeline import Timeline
 
 from ..results import keep_clear, weeks
-from ..results.outlines import outline
-from .plan import Plan, View
+from ..results.plan_shapes import outline
+from .site_drawing import SiteDrawing, ViewBox
 
 _ARC_STEP_DEG = 6
 
@@ -28,7 +28,7 @@ class LiftSheet:
     pad: Pad
     lift: Lift
     pose: Pose
-    view: View
+    view: ViewBox
     picked: str
     pick_point: Point | None
     """In the site's coordinates."""
@@ -36,7 +36,7 @@ class LiftSheet:
 
 
 @dataclass(frozen=True)
-class Leg:
+class MoveLeg:
     """A straight drive, with any wait and turn that come before it."""
 
     time_s: int
@@ -48,8 +48,8 @@ class Leg:
 class MoveSheet:
     move: Move
     crane: Crane
-    view: View
-    legs: list[Leg]
+    view: ViewBox
+    legs: list[MoveLeg]
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class WeekSheet:
     moves: list[Move]
 
 
-def lift_sheets(timeline: Timeline, plan: Plan, lifts: Mapping[str, Lift]) -> Iterator[LiftSheet]:
+def lift_sheets(timeline: Timeline, plan: SiteDrawing, lifts: Mapping[str, Lift]) -> Iterator[LiftSheet]:
     project = timeline.project
     modules, cranes = {row.id: row for row in project.modules}, {row.id: row for row in project.cranes}
     pads = {pad.id: pad for pad in project.pads}
@@ -79,7 +79,7 @@ def lift_sheets(timeline: Timeline, plan: Plan, lifts: Mapping[str, Lift]) -> It
         )
 
 
-def move_sheets(timeline: Timeline, plan: Plan, moves: Sequence[Move]) -> Iterator[MoveSheet]:
+def move_sheets(timeline: Timeline, plan: SiteDrawing, moves: Sequence[Move]) -> Iterator[MoveSheet]:
     cranes = {crane.id: crane for crane in timeline.project.cranes}
     for move in moves:
         crane, points = cranes[move.crane], [waypoint.pose.point for waypoint in move.waypoints]
@@ -87,7 +87,7 @@ def move_sheets(timeline: Timeline, plan: Plan, moves: Sequence[Move]) -> Iterat
 
 
 def week_sheets(
-    timeline: Timeline, plan: Plan, lifts: Mapping[str, Lift], moves: Sequence[Move]
+    timeline: Timeline, plan: SiteDrawing, lifts: Mapping[str, Lift], moves: Sequence[Move]
 ) -> Iterator[WeekSheet]:
     """Weeks in which nothing is lifted or moved have none."""
     for start_s, end_s in weeks(timeline):
@@ -98,12 +98,12 @@ def week_sheets(
             yield WeekSheet(start_s, end_s, "".join(map(plan.path, areas)), modules, own)
 
 
-def _legs(move: Move) -> Iterator[Leg]:
+def _legs(move: Move) -> Iterator[MoveLeg]:
     start_s, words = move.start_s, []
     for before, after in pairwise(move.waypoints):
         words += _in_words(before, after)
         if words and (before.pose.point != after.pose.point or after is move.waypoints[-1]):
-            yield Leg(start_s, ", ".join(words).capitalize(), after.pose)
+            yield MoveLeg(start_s, ", ".join(words).capitalize(), after.pose)
             start_s, words = after.time_s, []
 
 

@@ -21,7 +21,7 @@ def rows_of(count: int, table: str) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class ReadingOptions:
     """Answers to what a file leaves open. What a file does say is never overridden."""
 
     table: str = ""

@@ -10,26 +10,30 @@ from simcore.folders import FolderLock
 from simcore.study import StudyFolder, write_comparison
 from simcore.study.comparison import claim_folder
 
-from .study import Study, Ticking, Workers
-from .subject import Subject, open_folder
+from .running_study import Batch, Study, Workers
+from .studied_plan import StudiedPlan, open_folder
 
 
-class Comparison(Ticking):
+class Comparison(Batch):
     """The first plan is the base."""
 
     def __init__(
-        self, path: Path, plans: Iterable[tuple[str, Subject]], seeds: range, hire: Callable[[bytes], Workers]
+        self,
+        path: Path,
+        plans: Iterable[tuple[str, StudiedPlan]],
+        seeds: range,
+        start_workers: Callable[[bytes], Workers],
     ) -> None:
         """Each plan's site must be the open file at the time that it is taken from `plans`."""
-        self._path, self._hire = path, hire
+        self._path, self._start_workers = path, start_workers
         self._folders: dict[str, StudyFolder] = {}
         self._waiting: list[tuple[StudyFolder, bytes]] = []
         with ExitStack() as locks:
             locks.enter_context(FolderLock(path))
             claim_folder(path)
-            for name, subject in plans:
-                self._folders[name] = locks.enter_context(closing(open_folder(subject, path / name, seeds)))
-                self._waiting.append((self._folders[name], subject.packed))
+            for name, plan in plans:
+                self._folders[name] = locks.enter_context(closing(open_folder(plan, path / name, seeds)))
+                self._waiting.append((self._folders[name], plan.packed))
             if len(currencies := {folder.project.settings.currency for folder in self._folders.values()}) > 1:
                 names = " and ".join(sorted(currencies))
                 raise InputError(f"Costs in {names} cannot be compared: give the sites one currency")
@@ -57,4 +61,4 @@ class Comparison(Ticking):
 
     def _next(self) -> Study:
         folder, packed = self._waiting.pop(0)
-        return Study(folder, self._hire(packed))
+        return Study(folder, self._start_workers(packed))

@@ -9,14 +9,14 @@ import bpy
 import numpy as np
 
 from bridge.project import Box, Project
-from simcore.importers import Mesh, Outcome
+from simcore.importers import Imported, ImportedMesh
 from simcore.importers.findings import Floats
 
 from ..library.materials import material
 from ..library.parts import remove, swap_data
 from ..scene.frame import Frame
 from ..scene.tags import ROLES, Object, children, key, key_of, tagged
-from .models import Models
+from .mesh_files import Models
 
 BACKDROP = "craneway_backdrop"
 """The custom property that names the drawing which an object shows."""
@@ -33,7 +33,7 @@ def remove_unlisted(scene: bpy.types.Scene, project: Project) -> None:
         remove(each for obj in gone for each in (obj, *parts.get(obj, ())))
 
 
-def set_shapes(scene: bpy.types.Scene, outcome: Outcome, models: Models) -> None:
+def set_shapes(scene: bpy.types.Scene, outcome: Imported, models: Models) -> None:
     """Tags an object for each thing that has a mesh, in place of any with its id. `build_site` then keeps it."""
     things = [thing for thing in outcome.things if thing.mesh]
     if not things:
@@ -87,7 +87,7 @@ def _object(scene: bpy.types.Scene, name: str, mesh: bpy.types.Mesh, before: Obj
     return obj
 
 
-def _mesh(name: str, source: Mesh, box: Box, role: str) -> bpy.types.Mesh:
+def _mesh(name: str, source: ImportedMesh, box: Box, role: str) -> bpy.types.Mesh:
     """About the centre of its box's underside, like the library's, so single precision loses nothing."""
     cos, sin = math.cos(math.radians(box.rotation_deg)), math.sin(math.radians(box.rotation_deg))
     points = (source.points - (box.x_m, box.y_m, box.z_m)) @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])

@@ -23,7 +23,7 @@ CURVE_TYPES = ("CURVE", "SURFACE", "FONT")
 
 
 @dataclass(frozen=True)
-class Shape:
+class EvaluatedMesh:
     """`faces` index `points`. A loose edge is the face (a, b, b)."""
 
     points: Floats
@@ -80,9 +80,11 @@ def evaluated(scene: bpy.types.Scene, objects: Collection[Object]) -> Iterator[b
         yield layer.depsgraph
 
 
-def shapes(depsgraph: bpy.types.Depsgraph, frame: Frame, owners: Mapping[Object, Object]) -> dict[Object, Shape]:
+def shapes(
+    depsgraph: bpy.types.Depsgraph, frame: Frame, owners: Mapping[Object, Object]
+) -> dict[Object, EvaluatedMesh]:
     """The shape of each owner that has one. `owners` gives the owner of each object that counts, itself included."""
-    meshes: dict[int, Shape] = {}
+    meshes: dict[int, EvaluatedMesh] = {}
     pieces = defaultdict(list)
     for root, obj, matrix_world in instances(depsgraph, owners):
         if obj.type != "MESH":
@@ -91,7 +93,9 @@ def shapes(depsgraph: bpy.types.Depsgraph, frame: Frame, owners: Mapping[Object,
             local = meshes[obj.data.as_pointer()] = _local_shape(obj)
         if len(local.faces):
             matrix = np.array(matrix_world, dtype=np.float64)
-            pieces[root].append(Shape(frame.to_site(local.points @ matrix[:3, :3].T + matrix[:3, 3]), local.faces))
+            pieces[root].append(
+                EvaluatedMesh(frame.to_site(local.points @ matrix[:3, :3].T + matrix[:3, 3]), local.faces)
+            )
     return {root: _joined(parts) for root, parts in pieces.items()}
 
 
@@ -133,10 +137,10 @@ def line_points(obj: Object, frame: Frame) -> Floats:
     return millimetres(frame.to_site(points @ matrix[:3, :3].T + matrix[:3, 3]))
 
 
-def _local_shape(obj: Object) -> Shape:
+def _local_shape(obj: Object) -> EvaluatedMesh:
     mesh = obj.to_mesh()
     if mesh is None:
-        return Shape(np.empty((0, 3)), np.empty((0, 3), np.int32))
+        return EvaluatedMesh(np.empty((0, 3)), np.empty((0, 3), np.int32))
     points = _array(mesh.vertices, "co", np.float32, 3).astype(np.float64)
     loose = np.ones(len(mesh.edges), bool)
     loose[_array(mesh.loops, "edge_index", np.int32, 1)] = False
@@ -146,14 +150,14 @@ def _local_shape(obj: Object) -> Shape:
     obj.to_mesh_clear()
     used = np.zeros(len(points), bool)  # a stray vertex must not stretch the box
     used[faces] = True
-    return Shape(points[used], (np.cumsum(used, dtype=np.int32) - 1)[faces])
+    return EvaluatedMesh(points[used], (np.cumsum(used, dtype=np.int32) - 1)[faces])
 
 
-def _strands(curves: bpy.types.Curves) -> Shape:
+def _strands(curves: bpy.types.Curves) -> EvaluatedMesh:
     """Hair curves and those from geometry nodes have no mesh: their control points are joined up."""
     points = _array(curves.points, "position", np.float32, 3).astype(np.float64)
     ends = np.setdiff1d(np.arange(len(points)), _array(curves.curves, "first_point_index", np.int32, 1))
-    return Shape(points, np.column_stack([ends - 1, ends, ends]).astype(np.int32))
+    return EvaluatedMesh(points, np.column_stack([ends - 1, ends, ends]).astype(np.int32))
 
 
 def _array(items: bpy.types.bpy_prop_collection, name: str, dtype: type, width: int) -> NDArray:
@@ -162,9 +166,9 @@ def _array(items: bpy.types.bpy_prop_collection, name: str, dtype: type, width: 
     return values.reshape(-1, width)
 
 
-def _joined(parts: list[Shape]) -> Shape:
+def _joined(parts: list[EvaluatedMesh]) -> EvaluatedMesh:
     if len(parts) == 1:
         return parts[0]
     starts = np.cumsum([0, *(len(part.points) for part in parts[:-1])])
     faces = [part.faces + start for part, start in zip(parts, starts, strict=True)]
-    return Shape(np.vstack([part.points for part in parts]), np.vstack(faces))
+    return EvaluatedMesh(np.vstack([part.points for part in parts]), np.vstack(faces))

@@ -15,14 +15,14 @@ GIVEN, LIVE = "script.csv", "replay.csv"
 
 
 @dataclass(frozen=True)
-class Script:
+class ReplayActions:
     """`given` came from a file of actions, and `live` is what the user did while watching."""
 
     given: tuple[Action, ...] = ()
     live: tuple[Action, ...] = ()
 
     @classmethod
-    def of_run(cls, folder: Path, project: Project, recorded: Iterable[Action]) -> "Script":
+    def of_run(cls, folder: Path, project: Project, recorded: Iterable[Action]) -> "ReplayActions":
         """Return all that the run has taken and all that it had yet to take, except being stopped."""
         given, live = (
             read_actions(folder / name, project) if (folder / name).exists() else () for name in (GIVEN, LIVE)
@@ -31,14 +31,14 @@ class Script:
         return cls(*(tuple(action for action in actions if action.action != "stop") for actions in (given, live)))
 
     @classmethod
-    def of_recording(cls, folder: Path, recording: Recording) -> "Script":
+    def of_recording(cls, folder: Path, recording: Recording) -> "ReplayActions":
         return cls.of_run(folder, recording.header.project, recording.actions)
 
     @property
     def actions(self) -> tuple[Action, ...]:
         return in_order(self.given, self.live)
 
-    def rewound_to(self, time_s: float) -> "Script":
+    def rewound_to(self, time_s: float) -> "ReplayActions":
         """Return the script of a branch: what the user did later is forgotten, and what was given still applies."""
         return replace(self, live=tuple(action for action in self.live if action.time_s <= time_s))
 

@@ -17,18 +17,18 @@ from bridge.recording import read_recording
 from simcore.model import REVISION
 from simcore.results import other_model, this_model
 from simcore.study import StudyFolder
-from simcore.study.folder import SITE
+from simcore.study.study_folder import SITE
 
 from ..navigation.geometry import Geometry
-from ..run.script import Script
-from ..run.site import read_runnable
+from ..run.reading import read_runnable
+from ..run.replay_actions import ReplayActions
 from ..scene.files import open_site, save_site
 from ..scene.read import read_meshes
 from . import RELEASE
 
 
 @dataclass(frozen=True)
-class Subject:
+class StudiedPlan:
     project: Project
     script: tuple[Action, ...]
     digest: str
@@ -38,22 +38,22 @@ class Subject:
     """What the user should know before reading the result."""
 
 
-def of_scene(scene: bpy.types.Scene, actions: Iterable[Action] = ()) -> Subject:
+def of_scene(scene: bpy.types.Scene, actions: Iterable[Action] = ()) -> StudiedPlan:
     """Every replication replays the actions."""
     project, script = read_runnable(scene), tuple(actions)
     shapes, grounds = read_meshes(scene)
     deciding = (RELEASE, encode(project), *map(encode, script), Geometry(project, shapes, grounds).survey.digest)
     digest = hashlib.sha256("\n".join(deciding).encode()).hexdigest()[:32]
-    return Subject(project, script, digest, zlib.compress(pickle.dumps((project, shapes, grounds, script), 5), 1))
+    return StudiedPlan(project, script, digest, zlib.compress(pickle.dumps((project, shapes, grounds, script), 5), 1))
 
 
-def of_path(path: Path) -> Subject:
+def of_path(path: Path) -> StudiedPlan:
     """Opens a site's file, or a run folder's site. A run brings its actions."""
     if not path.is_dir():
         return of_scene(open_site(path))
     recording = read_recording(path)
-    subject = of_scene(open_site(path / SITE), Script.of_recording(path, recording).actions)
-    return replace(subject, note=studied_again(path, recording.header.model_revision))
+    plan = of_scene(open_site(path / SITE), ReplayActions.of_recording(path, recording).actions)
+    return replace(plan, note=studied_again(path, recording.header.model_revision))
 
 
 def studied_again(run: object, revision: int) -> str:
@@ -63,9 +63,9 @@ def studied_again(run: object, revision: int) -> str:
     return f"{other_model(run, revision)} Its site and actions are run again with {this_model(revision)}."
 
 
-def open_folder(subject: Subject, path: Path, seeds: range, sampled: int = 0) -> StudyFolder:
-    """While the subject's site is the open file: the folder gets a copy, from which any replication can be run."""
-    folder = StudyFolder(path, subject.project, subject.script, subject.digest, seeds, sampled)
+def open_folder(plan: StudiedPlan, path: Path, seeds: range, sampled: int = 0) -> StudyFolder:
+    """While the plan's site is the open file: the folder gets a copy, from which any replication can be run."""
+    folder = StudyFolder(path, plan.project, plan.script, plan.digest, seeds, sampled)
     if not (path / SITE).exists():
         try:
             save_site(path / SITE, copy=True)

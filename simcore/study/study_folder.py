@@ -14,7 +14,7 @@ from bridge.project import Project
 from ..folders import FolderLock, remade_beside, writing
 from ..model import REVISION
 from ..results import made_again, other_model
-from ..results.folder import REPORT, write_json
+from ..results.run_files import REPORT, write_json
 from ..tables import write_actions, write_csv
 from ..tables.text import write_bytes
 from . import wording
@@ -39,7 +39,7 @@ class _Format:
 
 
 @dataclass(frozen=True)
-class _Header(_Format):
+class _JournalHeader(_Format):
     digest: str
     model_revision: int = 1
 
@@ -51,7 +51,7 @@ def folder_for_this_model(path: Path) -> tuple[Path, str]:
     """
     for journal in [path / JOURNAL] if (path / JOURNAL).exists() else _journals_of_plans(path):
         with suppress(ValueError, OSError), journal.open("rb") as lines:  # `StudyFolder` says what is wrong with it
-            header = decode(lines.readline(), _Header)
+            header = decode(lines.readline(), _JournalHeader)
             if header.format_version <= FORMAT_VERSION and header.model_revision != REVISION:
                 return remade_beside(path), made_again(path, header.model_revision, remade_beside(path))
     return path, ""
@@ -75,7 +75,7 @@ class StudyFolder:
         self.path, self.project = path, project
         self._script, self._seeds, self._sampled = script, seeds, seeds[:sampled]
         self._journal = path / JOURNAL
-        header = _Header(FORMAT_VERSION, digest, REVISION)
+        header = _JournalHeader(FORMAT_VERSION, digest, REVISION)
         with ExitStack() as unless_opened:
             self._lock = unless_opened.enter_context(FolderLock(path))
             if not self._journal.exists():
@@ -153,7 +153,7 @@ class StudyFolder:
         columns = ("seed", "status", "finish", "travel_m", "cost", "modules_set", "trapped", "problem")
         write_csv(self.path / "replications.csv", (*columns, "unchecked_lifts", "actions_not_done"), rows)
 
-    def _read(self, header: _Header) -> Iterator[Replication]:
+    def _read(self, header: _JournalHeader) -> Iterator[Replication]:
         """A line that a crash cut short is dropped, and its replication is made again."""
         content = self._journal.read_bytes()
         whole = content[: content.rfind(b"\n") + 1]
@@ -162,9 +162,9 @@ class StudyFolder:
             if (version := decode(first, _Format).format_version) > FORMAT_VERSION:
                 found = f"{self._journal} has format {version}"
                 raise InputError(f"{found}, from a newer Craneway; this one reads up to {FORMAT_VERSION}")
-            if (revision := decode(first, _Header).model_revision) != REVISION:
+            if (revision := decode(first, _JournalHeader).model_revision) != REVISION:
                 raise InputError(f"{other_model(self.path, revision)} Choose a new folder")
-            if decode(first, _Header) != header:
+            if decode(first, _JournalHeader) != header:
                 raise InputError(
                     f"{self.path} holds a study of another site, of this one before it was changed, or by another "
                     "version of Craneway. Choose a new folder, or delete that one"

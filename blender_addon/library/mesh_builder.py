@@ -15,7 +15,7 @@ from .parts import COMPONENT
 Xyz = Sequence[float]
 
 
-class Solid:
+class MeshBuilder:
     def __init__(self) -> None:
         self._points: list[Xyz] = []
         self._faces: list[list[int]] = []

@@ -18,7 +18,7 @@ from bridge.errors import InputError
 from simcore.study import Replication, Task
 from simcore.tables.text import write_bytes
 
-from .worker import Outcome
+from .worker import WorkerReply
 
 _ADD_ON = Path(__file__).parents[1]
 # The worker is told where the extension's wheels are, and imports the add-on by the name of its folder.
@@ -43,7 +43,7 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Cores:
+class LocalWorkers:
     """Up to `count` workers, started as there is work for them. A lost worker's task is given out once more."""
 
     def __init__(self, packed: bytes, count: int | None = None) -> None:
@@ -112,7 +112,7 @@ class Worker:
             )
         assert self.process.stdin
         self._tasks = self.process.stdin
-        self._tell(json.dumps([_import_folders(), f"{_ADD_ON.name}.studies.worker", [str(packed), str(outcomes)]]))
+        self._tell(json.dumps([_import_folders(), f"{_ADD_ON.name}.batch.worker", [str(packed), str(outcomes)]]))
 
     def give(self, task: Task) -> None:
         self.task = task
@@ -122,7 +122,7 @@ class Worker:
         self._line += self._outcomes.read()
         if not self._line.endswith(b"\n"):
             return None
-        outcome: Outcome = decode(self._line, Outcome)
+        outcome: WorkerReply = decode(self._line, WorkerReply)
         if outcome.faults:
             raise InputError(*outcome.faults)
         self.task, self._line = None, b""

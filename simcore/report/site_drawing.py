@@ -10,13 +10,13 @@ from bridge.events import Waypoint
 from bridge.project import Point, Shaped
 from bridge.timeline import Timeline
 
-from ..results.outlines import outline, stays
+from ..results.plan_shapes import outline, stays
 
 _SHEET_ASPECT = 1.5
 
 
 @dataclass(frozen=True)
-class Shape:
+class SvgShape:
     """Something drawn, which stands from `since_s` until `until_s`. None is never."""
 
     id: str
@@ -27,7 +27,7 @@ class Shape:
 
 
 @dataclass(frozen=True)
-class View:
+class ViewBox:
     """The part of the drawing that is shown."""
 
     x: float
@@ -50,13 +50,13 @@ class View:
         return max(step * power for step in (1, 2, 5) if step * power <= self.width / 5)
 
 
-class Plan:
+class SiteDrawing:
     def __init__(self, timeline: Timeline) -> None:
         self._project = project = timeline.project
         self._west, south, east, self._north = project.settings.bounds_m
         self.width, self.height = east - self._west, self._north - south
         margin = max(self.width, self.height) / 40
-        self.view = View(-margin, -margin, self.width + 2 * margin, self.height + 3 * margin)
+        self.view = ViewBox(-margin, -margin, self.width + 2 * margin, self.height + 3 * margin)
         self.colours = {crane.id: project.colour(crane) for crane in project.cranes}
         self.pads = {pad.id: self.point(pad.point) for pad in project.pads}
         on_site = (shapely.clip_by_rect(outline(row), *project.settings.bounds_m) for row in project.scenery)
@@ -64,11 +64,11 @@ class Plan:
         largest_first = sorted(stays(timeline), key=lambda stay: -stay.outline.area)
         shells = {row.id: self.path(_shell(row)) for row in project.obstacles}
         self.places = [
-            Shape(s.id, s.kind, self.path(s.outline) + shells.get(s.id, ""), s.since_s, s.until_s)
+            SvgShape(s.id, s.kind, self.path(s.outline) + shells.get(s.id, ""), s.since_s, s.until_s)
             for s in largest_first
         ]
         self.modules = {
-            module.id: Shape(module.id, "module", self.path(outline(module)), _set_s(timeline, module.id))
+            module.id: SvgShape(module.id, "module", self.path(outline(module)), _set_s(timeline, module.id))
             for module in sorted(project.modules, key=lambda module: module.box.z_m)
         }
 
@@ -76,13 +76,13 @@ class Plan:
         x_m, y_m = point
         return round(x_m - self._west, 2), round(self._north - y_m, 2)
 
-    def view_of(self, points: Iterable[Iterable[float]], margin_m: float) -> View:
+    def view_of(self, points: Iterable[Iterable[float]], margin_m: float) -> ViewBox:
         """Round points in site coordinates, in the proportions of a sheet's drawing."""
         xs, ys = zip(*points, strict=True)
         west, south, east, north = min(xs), min(ys), max(xs), max(ys)
         width = max(east - west + 2 * margin_m, (north - south + 2 * margin_m) * _SHEET_ASPECT)
         x, y = self.point(((west + east) / 2, (south + north) / 2))
-        return View(x - width / 2, y - width / _SHEET_ASPECT / 2, width, width / _SHEET_ASPECT)
+        return ViewBox(x - width / 2, y - width / _SHEET_ASPECT / 2, width, width / _SHEET_ASPECT)
 
     def path(self, shape: shapely.Geometry) -> str:
         if isinstance(shape, shapely.Polygon):
