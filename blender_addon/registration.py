@@ -5,11 +5,10 @@ Each module lists its `CLASSES`, and may have a `register` and an `unregister` f
 
 import pkgutil
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 
 import bpy
-
-from . import ui
 
 _SCENE_MODULES = ("scene.properties", "scene.upkeep", "scene.grounding", "scene.linked")
 _registered: list[ModuleType] = []
@@ -19,7 +18,10 @@ def register() -> None:
     """Does nothing if the add-on is registered already."""
     if _registered:
         return
-    names = [*_SCENE_MODULES, *(f"ui.{found.name}" for found in pkgutil.iter_modules(ui.__path__))]
+    names = [
+        *_SCENE_MODULES,
+        *(f"ui.{found.name}" for found in pkgutil.iter_modules([str(Path(__file__).with_name("ui"))])),
+    ]
     for module in [import_module(f".{name}", __package__) for name in names]:
         for cls in getattr(module, "CLASSES", ()):
             bpy.utils.register_class(cls)

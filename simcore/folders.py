@@ -9,8 +9,6 @@ from typing import Self
 
 from bridge.errors import InputError
 
-from .model import REVISION
-
 if sys.platform == "win32":
     import msvcrt
 
@@ -106,12 +104,6 @@ def make_numbered(parent: Path, stem: str) -> Path:
             with suppress(FileExistsError):  # another process has just taken it
                 (folder := parent / f"{stem}-{number:03}").mkdir()
                 return folder
-
-
-def remade_beside(folder: Path) -> Path:
-    """Return where a run or study of another revision of the model is made again."""
-    named = folder if folder.name not in ("", "..") else folder.resolve()
-    return named.with_name(f"{named.name}-model-{REVISION}")
 
 
 @contextmanager

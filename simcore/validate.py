@@ -10,6 +10,7 @@ from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Any, Literal, get_args, get_origin
 
+from bridge.errors import InputError
 from bridge.project import About, Box, Crane, Duration, Project
 from bridge.wording import listed
 from simcore.rules.chance import parse
@@ -61,6 +62,12 @@ class Fault:
             subject = f"{NOUNS[self.table]} {name}".strip()
         column = "from" if self.field == "since" else self.field
         return f"{subject[0].upper()}{subject[1:]}{', ' if column else ''}{column}: {self.reason}"
+
+
+def require_runnable(project: Project) -> None:
+    """Raise `InputError` with everything that the project lacks for a run, and everything inconsistent in it."""
+    if messages := missing(project) + faults(project):
+        raise InputError(*messages)
 
 
 def faults(project: Project) -> list[str]:

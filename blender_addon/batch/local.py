@@ -8,13 +8,13 @@ import sys
 import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import bpy
 
 from bridge.codec import decode, encode
 from bridge.errors import InputError
+from simcore.processes import ChildProcess
 from simcore.study import Replication, Task
 from simcore.tables.text import write_bytes
 
@@ -67,7 +67,7 @@ class LocalWorkers:
             if replication := worker.collect():
                 yield replication
             if ended:
-                self._bury(worker)
+                self._replace_lost(worker)
         while self._waiting and (free := self._free_worker()):
             free.give(self._waiting.popleft())
 
@@ -81,12 +81,12 @@ class LocalWorkers:
             self.workers.append(Worker(self._scratch / "site", Path(tempfile.mkdtemp(dir=self._scratch))))
         return next((worker for worker in self.workers if not worker.task), None)
 
-    def _bury(self, worker: "Worker") -> None:
+    def _replace_lost(self, worker: "Worker") -> None:
         self.workers.remove(worker)
         worker.close()
         if task := worker.task:
             if task in self._lost:
-                raise WorkerLostError(f"The run with seed {task.seed} ended two workers.\n{worker.last_words()}")
+                raise WorkerLostError(f"The run with seed {task.seed} ended two workers.\n{worker.log_tail()}")
             self._lost.add(task)
             self._waiting.appendleft(task)
 
@@ -100,23 +100,19 @@ class Worker:
         self._outcomes, self._line = outcomes.open("w+b", buffering=0), b""
         blender = [bpy.app.binary_path, "--background", "--factory-startup", "--threads", "1", "--python-expr"]
         with self._log.open("wb") as log:
-            self.process = subprocess.Popen(
+            self.process = ChildProcess(
                 [*(blender if bpy.app.binary_path else [sys.executable, "-I", "-c"]), _BOOT],
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=log,
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "TMPDIR": str(folder), "TEMP": str(folder)},
-                start_new_session=True,  # Ctrl+C in the terminal is for the parent to handle
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                subprocess.DEVNULL,
+                log,
+                {"OPENBLAS_NUM_THREADS": "1", "TMPDIR": str(folder), "TEMP": str(folder)},
             )
-        assert self.process.stdin
-        self._tasks = self.process.stdin
-        self._tell(json.dumps([_import_folders(), f"{_ADD_ON.name}.batch.worker", [str(packed), str(outcomes)]]))
+        self.process.send_line(
+            json.dumps([_import_folders(), f"{_ADD_ON.name}.batch.worker", [str(packed), str(outcomes)]])
+        )
 
     def give(self, task: Task) -> None:
         self.task = task
-        self._tell(encode(task))
+        self.process.send_line(encode(task))
 
     def collect(self) -> Replication | None:
         self._line += self._outcomes.read()
@@ -128,18 +124,12 @@ class Worker:
         self.task, self._line = None, b""
         return outcome.replication
 
-    def last_words(self) -> str:
+    def log_tail(self) -> str:
         return self._log.read_text(errors="replace")[-3000:].strip() or f"Exit code {self.process.returncode}"
 
     def close(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        self._tasks.close()
+        self.process.stop()
         self._outcomes.close()
-
-    def _tell(self, line: str) -> None:
-        with suppress(OSError):  # it has ended, which the next poll finds
-            self._tasks.write(line.encode() + b"\n")
 
 
 def _import_folders() -> list[str]:

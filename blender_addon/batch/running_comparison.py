@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bridge.errors import InputError
+from bridge.wording import listed
 from simcore.folders import FolderLock
 from simcore.study import StudyFolder, write_comparison
 from simcore.study.comparison import claim_folder
@@ -35,7 +36,7 @@ class Comparison(Batch):
                 self._folders[name] = locks.enter_context(closing(open_folder(plan, path / name, seeds)))
                 self._waiting.append((self._folders[name], plan.packed))
             if len(currencies := {folder.project.settings.currency for folder in self._folders.values()}) > 1:
-                names = " and ".join(sorted(currencies))
+                names = listed(sorted(currencies))
                 raise InputError(f"Costs in {names} cannot be compared: give the sites one currency")
             self.total = len(seeds) * len(self._folders)
             self._study = self._next()

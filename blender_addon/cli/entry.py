@@ -12,19 +12,13 @@ from contextlib import suppress
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from bridge.errors import InputError
 
+from ..system_libraries import advice
 from . import commands, output
-from .libraries import advice
-
-if TYPE_CHECKING:
-    Commands = argparse._SubParsersAction[argparse.ArgumentParser]
-else:
-    Commands = argparse._SubParsersAction
-
-DONE, INCOMPLETE, BAD_INPUT, FAILED, INTERRUPTED = 0, 1, 2, 3, 130
+from .commands import BAD_INPUT, DONE, FAILED, INTERRUPTED
 
 
 def main() -> NoReturn:

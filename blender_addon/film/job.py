@@ -1,9 +1,7 @@
 """A film is rendered by a Blender of its own, so the user's stays free and a cancel or a crash costs nothing."""
 
-import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
@@ -15,8 +13,9 @@ from bridge.errors import InputError
 from bridge.recording import FILE_NAME, read_recording
 from bridge.timeline import Timeline
 from simcore.folders import writing
+from simcore.processes import ChildProcess
 
-from ..cli.libraries import missing_library
+from ..system_libraries import missing_library
 from .film_options import FilmOptions
 
 ORDERS, PROGRESS, FAULT, LOG, VIDEO = "orders.json", "progress", "fault.txt", "log.txt", "film.mp4"
@@ -63,15 +62,12 @@ class RenderJob:
         )
         paths = [str(Path(path).absolute()) for path in sys.path]
         with (folder / LOG).open("wb") as log:
-            self._process = subprocess.Popen(
+            self._process = ChildProcess(
                 [*program, _BOOT, "--", str(folder), str(Path(__file__).parents[1]), *paths],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
+                log,
+                log,
                 # With resources of its own it loads none of the user's add-ons, and cannot disturb them.
-                env=os.environ | {"BLENDER_USER_RESOURCES": str(folder), "TMPDIR": str(folder)},
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                {"BLENDER_USER_RESOURCES": str(folder), "TMPDIR": str(folder)},
             )
 
     @property
@@ -96,8 +92,7 @@ class RenderJob:
 
     def close(self) -> None:
         """Cancels it, if it is still rendering."""
-        self._process.kill()
-        self._process.wait()
+        self._process.stop()
         self._scratch.cleanup()
 
     def __enter__(self) -> Self:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bridge.kinematics import boom_tip_m
 from bridge.project import Crane, Point3
 
 HOOK_M = 2.4
@@ -57,7 +58,7 @@ class Rig:
 
     def hook_high_m(self, radius_m: float, set_up: float) -> float:
         """Where the empty hook is carried."""
-        tip_m = self.crane.boom_foot_height_m + self._rise_m(radius_m, set_up)
+        tip_m = self._tip_m(radius_m, set_up)
         return max(tip_m - 8, tip_m / 4)
 
     def stances(self, hook: Hook, slings: Slings | None = None, set_up: float = 0.0) -> dict[str, PartTransform]:
@@ -65,7 +66,7 @@ class Rig:
         crane = self.crane
         foot = (crane.boom_foot_m, 0.0, crane.boom_foot_height_m)
         run = hook.radius_m - foot[0]
-        rise = self._rise_m(hook.radius_m, set_up)
+        rise = self._tip_m(hook.radius_m, set_up) - foot[2]
         # The lifts of a crane with no chart are not checked, so its boom grows to reach whatever it is given.
         rise = max(rise, set_up * max(hook.z_m + HOOK_M + 0.5 - foot[2], 0 if crane.chart else abs(run)))
         tip = (hook.radius_m, 0.0, foot[2] + rise)
@@ -87,9 +88,9 @@ class Rig:
             stances["outriggers"] = PartTransform(scale=(1, 1 + max(min(spread * 0.9, 3) - 1, 0) * set_up, 1))
         return stances
 
-    def _rise_m(self, radius_m: float, set_up: float) -> float:
+    def _tip_m(self, radius_m: float, set_up: float) -> float:
         length_m = self._stowed_m + (self.boom_m - self._stowed_m) * set_up
-        return math.sqrt(max(length_m**2 - (radius_m - self.crane.boom_foot_m) ** 2, 0))
+        return boom_tip_m(self.crane.configuration(length_m), radius_m)
 
 
 def _reaching(start: Point3, end: Point3, drawn_m: float) -> PartTransform:

@@ -5,6 +5,7 @@ from time import perf_counter
 
 from bridge.events import Pose
 from bridge.project import Box, Crane
+from bridge.wording import listed
 
 from ..navigation.layout import Layout
 from ..navigation.routing.driving import route_from
@@ -78,7 +79,7 @@ class Preview:
                     lost.append(pad.id)
                 yield
             if lost:
-                warnings.append(f"This would cut {crane.id} off from {wording.few(lost)}")
+                warnings.append(f"This would cut {crane.id} off from {listed(lost, wording.MOST_NAMED)}")
 
     def _reroute(self, crane: Crane, pose: Pose, before: Mesh, after: Mesh) -> Polyline | None:
         now = self._run.time_s

@@ -11,6 +11,8 @@ from ..navigation.layout import Layout
 from ..navigation.lifting.planning import places_taken
 from .remarks import Level
 
+MOST_NAMED = 4
+"""How many things a remark names before it counts the rest."""
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _DONE = {"move": "moved", "add": "added", "remove": "removed"}
 
@@ -52,11 +54,7 @@ def accepted(action: Action, timeline: Timeline, layout: Layout | None, under_wa
 def on_places(layout: Layout, facility: str, box: Box) -> str:
     modules = places_taken(layout, layout.survey.solid(facility, box))
     waits = "waits" if len(modules) == 1 else "wait"
-    return f"{few(modules)} {waits} until {facility} is off that place" if modules else ""
-
-
-def few(names: list[str]) -> str:
-    return listed(tuple(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"]))
+    return f"{listed(modules, MOST_NAMED)} {waits} until {facility} is off that place" if modules else ""
 
 
 def outcome(timeline: Timeline) -> str:

@@ -28,7 +28,8 @@ from bridge.recording import FILE_NAME, Recorder
 from bridge.replies import Accepted, Menu, Reached, Refused, Verdict
 from bridge.timeline import Timeline
 from simcore.folders import writing
-from simcore.results import added_live, in_order, is_record_of, write_results
+from simcore.report import write_results
+from simcore.results import added_live, in_order, is_record_of
 from simcore.server import Child
 
 from ..navigation.answers import SurveyedSite

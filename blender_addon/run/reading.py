@@ -16,8 +16,7 @@ def read_runnable(scene: bpy.types.Scene, project: Project | None = None) -> Pro
     if faults := omissions.faults(scene):
         raise InputError(*faults)
     project = project or read_project(scene)
-    if faults := validate.missing(project) + validate.faults(project):
-        raise InputError(*faults)
+    validate.require_runnable(project)
     return project
 
 

@@ -72,13 +72,13 @@ def _uncounted_in_instances(scene: bpy.types.Scene) -> Iterator[str]:
             disabled[each.placer.name].add(each.source)
     for placer, objects in unplaced.items():
         yield (
-            f'{_named(objects)} cannot be counted inside the instance "{placer}": only obstacles can. Select the '
+            f'{_labels(objects)} cannot be counted inside the instance "{placer}": only obstacles can. Select the '
             "instance and use Object > Library Override > Make, or Object > Apply > Make Instances Real"
         )
     for placer, objects in disabled.items():
         yield (
-            f'{_named(objects)} cannot be counted inside the instance "{placer}": Blender gives no shape to what is '
-            "disabled in viewports. Enable it where it was modelled, or take its tag off"
+            f'{_labels(objects)} cannot be counted inside the instance "{placer}": Blender gives no shape to what '
+            "is disabled in viewports. Enable it where it was modelled, or take its tag off"
         )
 
 
@@ -86,7 +86,7 @@ def _in_background_scene(scene: bpy.types.Scene) -> Iterator[str]:
     own = set(scene.objects)
     while scene := scene.background_set:
         if found := [obj for obj in scene.objects if obj.craneway.role not in ("none", "scenery") and obj not in own]:
-            yield f'{_named(found)} cannot be counted in the background scene "{scene.name}". Link it into this scene'
+            yield f'{_labels(found)} cannot be counted in the background scene "{scene.name}". Link it into this scene'
 
 
 def _untagged(scene: bpy.types.Scene, bounds_m: tuple[float, float, float, float]) -> Iterator[Problem]:
@@ -126,9 +126,9 @@ def _obstacles_in_scenery(scene: bpy.types.Scene) -> Iterator[Problem]:
         ):
             found[whole.name].add(each.source)
     for whole, objects in found.items():
-        message = f'"{whole}" is tagged as Scenery, so nothing in it blocks a crane, not even {_named(objects)}'
+        message = f'"{whole}" is tagged as Scenery, so nothing in it blocks a crane, not even {_labels(objects)}'
         yield Problem("", message, "warning", remedies=(f'Take the tag off "{whole}"',))
 
 
-def _named(objects: Iterable[Object]) -> str:
+def _labels(objects: Iterable[Object]) -> str:
     return listed(sorted(f"{ROLES[obj.craneway.role].label} {id_of(obj)}" for obj in objects))

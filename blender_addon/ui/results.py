@@ -16,7 +16,8 @@ from bridge.errors import InputError
 from bridge.events import Problem
 from bridge.project import MONTHS, Point3
 from bridge.timeline import Timeline
-from simcore.results import REPORT, findings, lifts_made, moves_made, summarise, unchecked_words, write_results
+from simcore.report import write_results
+from simcore.results import REPORT, findings, lifts_made, moves_made, summarise, unchecked_words
 
 from ..live import current
 from ..scene.frame import Frame

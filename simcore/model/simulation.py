@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 
-from bridge.errors import InputError
 from bridge.events import Action, RunState, Status
 from bridge.project import Project
 from bridge.questions import Site
@@ -29,8 +28,7 @@ class Simulation:
     """
 
     def __init__(self, project: Project, seed: int, site: Site, script: Iterable[Action] = ()) -> None:
-        if faults := validate.missing(project) + validate.faults(project):
-            raise InputError(*faults)
+        validate.require_runnable(project)
         works = self._works = Works(project, seed, site)
         self._script = Script(works, script)
         self._time_s = works.now

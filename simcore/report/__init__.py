@@ -1,15 +1,16 @@
-"""A run, for people who do not open Blender: the report, its workbook and a picture of the routes."""
+"""A run, for people who do not open Blender: its tables, the report, a workbook and a picture of the routes."""
 
 from base64 import b64encode
 from pathlib import Path
 from typing import Any
 
-from bridge.recording import Header
+from bridge.recording import Header, read_recording
 from bridge.timeline import Timeline
 
-from ..results import findings, lifts_made, moves_made
-from ..results.registers import activity_register
-from ..results.run_files import REPORT, ROUTES, WORKBOOK
+from ..results import findings, lifts_made, moves_made, summarise
+from ..results.registers import activity_register, lift_register, move_register, track_register
+from ..results.run_files import REPORT, ROUTES, WORKBOOK, write_json
+from ..tables import write_actions, write_csv
 from ..tables.text import write_bytes
 from . import basis
 from .handouts import lift_sheets, move_sheets, week_sheets
@@ -19,7 +20,22 @@ from .site_drawing import SiteDrawing
 from .workbook import workbook
 
 
-def write_report(folder: Path, header: Header, timeline: Timeline, summary: dict[str, Any]) -> None:
+def write_results(folder: Path) -> dict[str, Any]:
+    """Writes or replaces every file that `events.jsonl` decides, and returns what `summary.json` holds."""
+    recording = read_recording(folder)
+    timeline = Timeline(recording.header.project, recording.events)
+    registers = {"tracks": track_register, "moves": move_register, "lifts": lift_register}
+    for name, make in registers.items():
+        register = make(timeline)
+        write_csv(folder / f"{name}.csv", register.columns, register.rows)
+    write_actions(folder / "actions.csv", timeline.project, timeline.actions)
+    summary = {**summarise(timeline), "seed": recording.header.seed, "model_revision": recording.header.model_revision}
+    write_json(folder / "summary.json", summary)
+    _write_report(folder, recording.header, timeline, summary)
+    return summary
+
+
+def _write_report(folder: Path, header: Header, timeline: Timeline, summary: dict[str, Any]) -> None:
     plan, lifts, moves = SiteDrawing(timeline), lifts_made(timeline), moves_made(timeline)
     shared = {"timeline": timeline, "project": timeline.project, "summary": summary, "plan": plan, "moves": moves}
     write_page(folder / ROUTES, "routes.svg", **shared)

@@ -1,18 +1,18 @@
 """What a run rests on: its inputs, the user's actions and what was not checked."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from datetime import datetime
 
 from bridge.events import Action, Lift
 from bridge.project import Project, Shift
+from bridge.wording import listed
 
 from ..results import unchecked
 from .pages import count, day, minute
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _UNITS = {"m": " m", "pct": "%", "h": " h"}
-_MOST_NAMED = 8
 
 
 def inputs(project: Project) -> list[tuple[str, str]]:
@@ -44,19 +44,19 @@ def inputs(project: Project) -> list[tuple[str, str]]:
 def not_checked(project: Project, lifts: Mapping[str, Lift]) -> Iterator[str]:
     for check, what in (("capacity", "The load against a load chart"), ("clearance", "Boom and load clearance")):
         if ids := [id for id, lift in lifts.items() if check in unchecked(lift)]:
-            yield f"{what}, for {len(ids):,} of {count(len(lifts), 'lift')}: {_named(ids)}."
+            yield f"{what}, for {len(ids):,} of {count(len(lifts), 'lift')}: {listed(ids)}."
     if ids := [id for id, lift in lifts.items() if not lift.pick]:
-        yield f"The pick and the swing, for lifts with no pick point: {_named(ids)}."
+        yield f"The pick and the swing, for lifts with no pick point: {listed(ids)}."
     if not project.wind:
         yield "Wind: the site has no weather record, so it was taken as calm."
     if not project.zones:
         yield "Ground bearing: the site has no ground zones."
     elif ids := [crane.id for crane in project.cranes if not crane.ground_pressure_kpa]:
-        yield f"Ground bearing under cranes with no ground pressure: {_named(ids)}."
+        yield f"Ground bearing under cranes with no ground pressure: {listed(ids)}."
     if not project.lines:
         yield "Power lines: the site has none entered."
     if ids := [crane.id for crane in project.cranes if not crane.cost_per_h]:
-        yield f"The hire of cranes with no hourly rate: {_named(ids)}."
+        yield f"The hire of cranes with no hourly rate: {listed(ids)}."
     yield "Rigging design, centres of gravity, boom deflection, mats, buried services, cold, ice and lightning."
     yield "How modules reach their pick points, and the site's other traffic."
 
@@ -91,8 +91,3 @@ def _setting(value: object, name: str) -> str:
 
 def _shift(shift: Shift) -> str:
     return f"{' '.join(_WEEKDAYS[weekday] for weekday in shift.days)} {shift.start:%H:%M} to {shift.end:%H:%M}"
-
-
-def _named(ids: Sequence[str]) -> str:
-    more = len(ids) - _MOST_NAMED
-    return ", ".join(ids[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

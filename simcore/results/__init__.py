@@ -1,9 +1,9 @@
-"""What came of a run: its figures, as plain functions of a `Timeline`, and the files of its folder."""
+"""What came of a run: its figures, as plain functions of a `Timeline`."""
 
 from .action_matching import added_live, in_order, is_record_of, not_taken
 from .clear_ground import keep_clear, weeks
 from .hours import Spell, crane_cost, crane_hours, spells, total_cost
-from .run_files import REPORT, RESULTS, ROUTES, write_results
+from .run_files import REPORT, RESULTS, ROUTES, remade_beside
 from .summary import Finding, findings, summarise
 from .wording import made_again, other_model, qualified, this_model, unchecked_words, with_unchecked
 from .work import lifts_made, moves_made, status, track_driven, travel_m, unchecked, unchecked_lifts
@@ -27,6 +27,7 @@ __all__ = [
     "not_taken",
     "other_model",
     "qualified",
+    "remade_beside",
     "spells",
     "status",
     "summarise",
@@ -39,5 +40,4 @@ __all__ = [
     "unchecked_words",
     "weeks",
     "with_unchecked",
-    "write_results",
 ]

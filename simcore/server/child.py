@@ -2,17 +2,16 @@
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
 from bridge.federation import LOOPBACK, Invitation, new_key
 from bridge.link import Address
 
+from ..processes import ChildProcess
 from .models import DEFAULT_MODEL
 
 # Blender puts an extension's wheels on its own `sys.path` alone, so the child is told where they are.
@@ -22,8 +21,7 @@ _BOOT = "import sys; sys.path[:0] = sys.argv[1:]; from simcore.server.child_main
 class Child:
     """Starts a server without waiting for it. Poll `address` until it is there, and `failure` throughout.
 
-    The child exits when its standard input closes, which happens however this process ends. It writes to nameless
-    files, not pipes: those cannot fill up, and on every platform they can be read without blocking.
+    The child exits when its standard input closes, which happens however this process ends.
     """
 
     def __init__(
@@ -36,21 +34,12 @@ class Child:
         self._output = tempfile.TemporaryFile()  # noqa: SIM115
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         folders = [str(Path(folder).absolute()) for folder in (*sys.path, str(Path(__file__).parents[2]))]
-        self.process = subprocess.Popen(
-            [sys.executable, "-I", "-X", "utf8", "-c", _BOOT, *folders],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=self._output,
-            stderr=self._errors,
-            start_new_session=True,  # Ctrl+C in the terminal is for the parent to handle.
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        self.process = ChildProcess(
+            [sys.executable, "-I", "-X", "utf8", "-c", _BOOT, *folders], self._output, self._errors
         )
-        assert self.process.stdin
-        self._tether = self.process.stdin
         # Not as arguments: any user can read those in the process list.
         orders = {"host": host, "port": port, "key": self.key, "model": model, "files": [str(path) for path in files]}
-        with suppress(OSError):  # It has died already, and `failure` will say why.
-            self._tether.write(json.dumps(orders).encode() + b"\n")
+        self.process.send_line(json.dumps(orders))
 
     @property
     def invitation(self) -> Invitation | None:
@@ -80,12 +69,7 @@ class Child:
 
     def close(self) -> None:
         """Ends the child, giving it a moment to tell its members. It may be called again."""
-        self._tether.close()
-        try:
-            self.process.wait(0.2)
-        except subprocess.TimeoutExpired:
-            self.process.kill()
-            self.process.wait()
+        self.process.stop(grace_s=0.2)
         self._output.close()
         self._errors.close()
 

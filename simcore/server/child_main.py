@@ -15,28 +15,28 @@ from .serving import serve
 
 
 def main() -> None:
-    # The user's code gets neither stream: a `print` must not pass for the address, nor an `input` eat the tether.
-    tether, output = os.fdopen(os.dup(0), "rb", buffering=0), os.dup(1)
+    # The user's code gets neither stream: `print` would garble the address, and `input` would read our pipe.
+    from_parent, output = os.fdopen(os.dup(0), "rb", buffering=0), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    orders = json.loads(tether.readline())
-    cut = threading.Event()
-    threading.Thread(target=_exit_when_cut, args=(tether, cut), daemon=True).start()
+    orders = json.loads(from_parent.readline())
+    orphaned = threading.Event()
+    threading.Thread(target=_exit_with_parent, args=(from_parent, orphaned), daemon=True).start()
 
     def announce(invitation: Invitation) -> None:
         os.write(output, json.dumps(invitation.address).encode())
 
     try:
         files = map(Path, orders.pop("files"))
-        serve(**orders, files=files, ready=announce, stopped=cut.is_set)
+        serve(**orders, files=files, ready=announce, stopped=orphaned.is_set)
     except InputError as error:
         sys.exit(str(error))
 
 
-def _exit_when_cut(tether: BinaryIO, cut: threading.Event) -> None:
+def _exit_with_parent(from_parent: BinaryIO, orphaned: threading.Event) -> None:
     """A thread, because Windows cannot poll a pipe, and because a model may be stuck in a loop."""
-    tether.read()
-    cut.set()
+    from_parent.read()
+    orphaned.set()
     time.sleep(0.5)
     os._exit(0)

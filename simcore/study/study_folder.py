@@ -11,9 +11,9 @@ from bridge.errors import InputError
 from bridge.events import Action
 from bridge.project import Project
 
-from ..folders import FolderLock, remade_beside, writing
+from ..folders import FolderLock, writing
 from ..model import REVISION
-from ..results import made_again, other_model
+from ..results import made_again, other_model, remade_beside
 from ..results.run_files import REPORT, write_json
 from ..tables import write_actions, write_csv
 from ..tables.text import write_bytes

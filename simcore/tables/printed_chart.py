@@ -174,7 +174,7 @@ def _cells(sheet: Sheet, at: tuple[int, int], rows: list[Line], reading: Reading
         if cell != row[corner] or corner < index < max(across)
     }
     if strays:
-        columns = " and ".join(str(index + 1) for index in sorted({*strays, corner}))
+        columns = listed(str(index + 1) for index in sorted({*strays, corner}))
         cause = f"columns {columns} hold numbers under no boom length, but only the radius may"
         raise InputError(f"{sheet.where}, row {header_number}: {cause}; give each chart a sheet of its own")
     remarks = [

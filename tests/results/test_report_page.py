@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from bridge.events import Event, RunState
-from simcore.results import write_results
+from simcore.report import write_results
 from tests.results import yard
 from tests.results.yard import H, table
 

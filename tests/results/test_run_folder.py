@@ -11,7 +11,8 @@ import pytest
 from bridge.errors import InputError
 from bridge.events import CraneState, Event, Problem
 from bridge.timeline import Timeline
-from simcore.results import crane_hours, findings, spells, total_cost, write_results
+from simcore.report import write_results
+from simcore.results import crane_hours, findings, spells, total_cost
 from simcore.tables import read_actions
 from tests.results import yard
 from tests.results.yard import H, table

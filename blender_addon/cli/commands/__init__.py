@@ -4,3 +4,13 @@ A module has `add_to(commands)`, which adds its parser and sets `run`: a functio
 code (None for 0). It imports `bpy`, and whatever else is slow to load, inside `run`, so that `--help` and the commands
 that need no Blender start without it. It writes through `cli.output`: `print` is discarded with Blender's own chatter.
 """
+
+import argparse
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    Commands = argparse._SubParsersAction[argparse.ArgumentParser]
+else:
+    Commands = argparse._SubParsersAction
+
+DONE, INCOMPLETE, BAD_INPUT, FAILED, INTERRUPTED = 0, 1, 2, 3, 130

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from .. import output
-from ..entry import BAD_INPUT, DONE, INCOMPLETE, Commands
 from ..problem_text import tell_problem
+from . import BAD_INPUT, DONE, INCOMPLETE, Commands
 
 _TOLD = ("message", "severity", "subject", "blockers", "remedies", "proposed_pads")
 

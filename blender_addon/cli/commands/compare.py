@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from .. import output
-from ..entry import DONE, INCOMPLETE, Commands
+from . import DONE, INCOMPLETE, Commands
 from .study import add_options, carry_out, folder_of, seeds_of, start_workers
 
 

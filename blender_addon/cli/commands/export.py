@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from .. import output
-from ..entry import Commands
+from . import Commands
 
 
 def add_to(commands: Commands) -> None:

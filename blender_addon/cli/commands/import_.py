@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from bridge.errors import InputError
 
 from .. import output
-from ..entry import Commands
+from . import Commands
 
 if TYPE_CHECKING:
     from simcore.importers import Choices

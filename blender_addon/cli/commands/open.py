@@ -6,7 +6,7 @@ from pathlib import Path
 from bridge.errors import InputError
 
 from .. import output
-from ..entry import Commands
+from . import Commands
 
 
 def add_to(commands: Commands) -> None:

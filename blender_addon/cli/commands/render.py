@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from .. import output
-from ..entry import Commands
+from . import Commands
 
 
 def add_to(commands: Commands) -> None:

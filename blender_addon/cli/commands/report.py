@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from .. import output
-from ..entry import Commands
+from . import Commands
 
 
 def add_to(commands: Commands) -> None:
@@ -14,7 +14,8 @@ def add_to(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from simcore.results import REPORT, write_results
+    from simcore.report import write_results
+    from simcore.results import REPORT
 
     write_results(arguments.folder)
     output.say(f"Report: {arguments.folder / REPORT}")

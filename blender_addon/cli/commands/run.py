@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from bridge.federation import LOOPBACK, Invitation
 
 from .. import output
-from ..entry import DONE, INCOMPLETE, Commands
 from ..problem_text import tell_problem
+from . import DONE, INCOMPLETE, Commands
 
 if TYPE_CHECKING:
     from ...run.headless import FinishedRun, Headless

@@ -6,7 +6,7 @@ from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
 from .. import output
-from ..entry import Commands
+from . import Commands
 
 
 def add_to(commands: Commands) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from bridge.errors import InputError
 
 from .. import output
-from ..entry import DONE, INCOMPLETE, Commands
+from . import DONE, INCOMPLETE, Commands
 
 if TYPE_CHECKING:
     from ...batch.running_study import Batch, Workers

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from .. import output
-from ..entry import DONE, INCOMPLETE, Commands
+from . import DONE, INCOMPLETE, Commands
 
 
 def add_to(commands: Commands) -> None:
