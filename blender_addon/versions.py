@@ -1,4 +1,6 @@
-"""Every difference between the supported Blender versions, 4.2 to 5.3."""
+"""Every difference between the supported Blender versions, 4.2 to 5.3. The type stubs are those of 4.2."""
+
+from pathlib import Path
 
 import bpy
 
@@ -7,6 +9,7 @@ def shader_nodes(owner: bpy.types.Material | bpy.types.World) -> bpy.types.Nodes
     """The default nodes of a new material or world. From 5.0 they are always there, and `use_nodes` warns."""
     if bpy.app.version < (5, 0):
         owner.use_nodes = True
+    assert owner.node_tree
     return owner.node_tree.nodes
 
 
@@ -17,7 +20,7 @@ def new_fcurve(owner: bpy.types.ID, path: str, index: int) -> bpy.types.FCurve:
         animation.action = bpy.data.actions.new(owner.name)
     if bpy.app.version < (4, 4):
         return animation.action.fcurves.new(path, index=index)
-    return animation.action.fcurve_ensure_for_datablock(owner, path, index=index)
+    return animation.action.fcurve_ensure_for_datablock(owner, path, index=index)  # type: ignore[union-attr]
 
 
 def eevee() -> str:
@@ -26,11 +29,18 @@ def eevee() -> str:
 
 def write_video(settings: bpy.types.ImageFormatSettings) -> None:
     if bpy.app.version >= (5, 0):
-        settings.media_type = "VIDEO"
+        settings.media_type = "VIDEO"  # type: ignore[attr-defined]
     settings.file_format = "FFMPEG"
 
 
 def import_fbx(path: str) -> None:
     """From 5.0 the importer is built in, and the older add-on fails on any file that holds a light."""
-    importer = bpy.ops.import_scene.fbx if bpy.app.version < (5, 0) else bpy.ops.wm.fbx_import
-    importer(filepath=path, use_anim=False, use_custom_props=False)
+    if bpy.app.version < (5, 0):
+        bpy.ops.import_scene.fbx(filepath=path, use_anim=False, use_custom_props=False)
+    else:
+        bpy.ops.wm.fbx_import(filepath=path, use_anim=False, use_custom_props=False)  # type: ignore[attr-defined]
+
+
+def system_folder(kind: str) -> Path:
+    """Return Blender's own folder of "SCRIPTS" or "DATAFILES". The stubs lack this function."""
+    return Path(bpy.utils.system_resource(kind))  # type: ignore[attr-defined]

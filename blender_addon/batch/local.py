@@ -18,6 +18,7 @@ from simcore.processes import ChildProcess
 from simcore.study import Replication, Task
 from simcore.tables.text import write_bytes
 
+from ..versions import system_folder
 from .worker import WorkerReply
 
 _ADD_ON = Path(__file__).parents[1]
@@ -134,6 +135,6 @@ class Worker:
 
 def _import_folders() -> list[str]:
     """Without Blender's own scripts: each Blender adds those itself, and their `bpy` would hide the real one."""
-    scripts = Path(bpy.utils.system_resource("SCRIPTS")).resolve()
+    scripts = system_folder("SCRIPTS").resolve()
     folders = (Path(entry).resolve() for entry in (*sys.path, str(_ADD_ON.parent)))
     return [str(folder) for folder in folders if not folder.is_relative_to(scripts)]

@@ -150,7 +150,8 @@ def _own_name(obj: Object) -> str:
 
 def _owner(obj: Object, modules: set[Object]) -> Object | None:
     """The outermost module that it is part of, or else itself if it is a mesh."""
-    owner, above = obj if obj.type == "MESH" else None, obj
+    owner = obj if obj.type == "MESH" else None
+    above: Object | None = obj
     while above:
         owner, above = above if above in modules else owner, above.parent
     return owner

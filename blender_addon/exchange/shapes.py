@@ -52,7 +52,8 @@ def set_shapes(scene: bpy.types.Scene, outcome: Imported, models: Models) -> Non
             in_file = replace(row.box, z_m=row.box.z_m + outcome.grade_m)
             obj = _object(scene, thing.id, _mesh(thing.id, thing.mesh, in_file, role), before)
             obj.matrix_world = frame.placement((row.box.x_m, row.box.y_m, row.box.z_m), row.box.rotation_deg)
-        replaced += [each for each in (before, *parts.get(before, ())) if each and each != obj]
+        if before:
+            replaced += [each for each in (before, *parts.get(before, ())) if each != obj]
         made[obj] = role, row
     remove(replaced)
     for obj, (role, row) in made.items():

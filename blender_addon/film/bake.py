@@ -43,6 +43,7 @@ def bake(
     times, picture = brief.times(timeline), StandIns(scene, timeline.project)
     tracks = _tracks(picture, timeline, times)
     for obj, track in [(picture.object(*key), track) for key, track in tracks.items()]:
+        assert obj
         _key(obj, track)
     for path, value in {
         "frame_start": 1,

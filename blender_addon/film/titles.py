@@ -71,6 +71,7 @@ def _shown_in(texts: list[str]) -> dict[str, np.ndarray]:
 class _Screen:
     def __init__(self, collection: bpy.types.Collection, scene: bpy.types.Scene, lettering: Lettering) -> None:
         self._collection, self._lettering, camera = collection, lettering, scene.camera
+        assert camera
         corners = np.array(camera.data.view_frame(scene=scene))
         depth = camera.data.clip_start * 2
         if camera.data.type != "ORTHO":

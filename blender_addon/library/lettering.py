@@ -1,10 +1,10 @@
 """Text as flat meshes."""
 
-from pathlib import Path
 from typing import Self
 
 import bpy
 
+from ..versions import system_folder
 from .materials import material
 from .parts import remove
 
@@ -16,7 +16,7 @@ class Lettering:
     """The meshes need no font, so none is left in the file."""
 
     def __enter__(self) -> Self:
-        self._font = bpy.data.fonts.load(str(Path(bpy.utils.system_resource("DATAFILES"), "fonts", _TYPEFACE)))
+        self._font = bpy.data.fonts.load(str(system_folder("DATAFILES") / "fonts" / _TYPEFACE))
         self._type = bpy.data.objects.new("Type", bpy.data.curves.new("Type", "FONT"))
         curve = self._type.data
         curve.font, curve.resolution_u, curve.offset, curve.space_word = self._font, 2, 0.008, 0.7

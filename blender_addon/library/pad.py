@@ -52,6 +52,7 @@ def turn_pick_marker(marker: Object, rotation_deg: float | None) -> None:
     if rotation_deg is None:
         angle = math.atan2(marker.location.y, marker.location.x) + math.pi / 2
     else:
+        assert marker.parent
         angle = math.radians(rotation_deg) - marker.parent.rotation_euler.z
     if abs(marker.rotation_euler.z - angle) > 1e-4:
         marker.rotation_euler.z = angle

@@ -22,7 +22,7 @@ def put_part(parent: Object, name: str, data: bpy.types.ID, existing: Object | N
     if existing:
         swap_data(existing, data)
         return existing
-    whole = parent.parent if PART in parent else parent
+    whole = parent.parent if PART in parent and parent.parent else parent
     part = bpy.data.objects.new(f"{whole.name}: {name}", data)
     part[PART], part.parent = name, parent
     for collection in parent.users_collection:

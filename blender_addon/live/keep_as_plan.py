@@ -65,7 +65,7 @@ def _placement(frame: Frame, box: Box) -> Matrix:
 def _copy(root: Object) -> Object:
     copies = {obj: obj.copy() for obj in family(root)}
     for obj, copy in copies.items():
-        if obj != root:
+        if obj != root and obj.parent:
             copy.parent = copies[obj.parent]
             copy.matrix_parent_inverse = obj.matrix_parent_inverse
         for collection in obj.users_collection:

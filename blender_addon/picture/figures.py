@@ -58,7 +58,7 @@ def make_figures(scene: bpy.types.Scene, collection: bpy.types.Collection, proje
             for part in draw_crane(root, rigged(row, project), project.colour(row)).values():
                 part[STAND_IN] = row.id
             continue
-        mesh = meshes.get(by_id.get(row.id))
+        mesh = meshes.get(by_id[row.id]) if row.id in by_id else None
         if mesh is None and isinstance(row, Shaped):
             mesh = catalogue.mesh(_ROLES.get(type(row), "obstacle"), row)
         root = _figure(collection, row.id, mesh, fixed=not isinstance(row, Facility))

@@ -105,7 +105,7 @@ class Builder:
         if obj and (_family(obj.craneway.role) != _family(role) or (role == "line" and obj.type != "CURVE")):
             remove([*(part for part in self._parts.get(obj, ()) if PART in part), obj])
             obj = None
-        parts = parts_of(self._parts.get(obj, ()))
+        parts = parts_of(self._parts.get(obj, ()) if obj else ())
         imported: dict[str, Any]
         if isinstance(row, Shaped):
             obj, imported = self._shaped(obj, role, row), {"box": astuple(row.box), "wkt": row.wkt}
@@ -135,7 +135,7 @@ class Builder:
 
     def _shaped(self, obj: Object | None, role: str, row: Shaped) -> Object:
         box = row.box
-        old_box, old_wkt = self._outlines.get(obj, (None, ""))
+        old_box, old_wkt = self._outlines.get(obj, (None, "")) if obj else (None, "")
         if obj is None:
             obj = self._new(role, row, self._catalogue.mesh(role, row))
         elif (old_box, old_wkt, obj.craneway.component) == (box, row.wkt, row.component):

@@ -106,7 +106,7 @@ def instances(
     ignored = generated(depsgraph.scene)
     for instance in depsgraph.object_instances:
         obj = instance.object
-        placer = (instance.parent if instance.is_instance else obj).original
+        placer = (instance.parent if instance.is_instance and instance.parent else obj).original
         root = owners.get(placer)
         if root is None and instance.is_instance and placer not in ignored:
             source = owners.get(obj.original)  # an obstacle blocks wherever an untagged object repeats it

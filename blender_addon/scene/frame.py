@@ -40,7 +40,7 @@ class Frame:
     def placement(self, xyz: Point3, rotation_deg: float = 0.0) -> Matrix:
         """The world matrix that stands something modelled in metres on this site point."""
         turn = Matrix.Rotation(math.radians(rotation_deg), 4, "Z")
-        return Matrix.Translation(self.to_scene(xyz)) @ turn @ Matrix.Scale(1 / self.metres_per_unit, 4)
+        return Matrix.Translation(self.to_scene(xyz).tolist()) @ turn @ Matrix.Scale(1 / self.metres_per_unit, 4)
 
 
 def choose_origin(scene: bpy.types.Scene, bounds_m: tuple[float, float, float, float]) -> None:

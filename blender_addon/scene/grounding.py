@@ -173,7 +173,7 @@ class _Drag:
         return correction[1] if correction else _state.starts[obj.session_uid].location
 
     def _as_location(self, obj: Object, shift_m: Floats) -> Vector:
-        return _to_scene(obj).inverted_safe() @ Vector(shift_m / self._frame.metres_per_unit)
+        return _to_scene(obj).inverted_safe() @ Vector((shift_m / self._frame.metres_per_unit).tolist())
 
 
 def _to_scene(obj: Object) -> Matrix:

@@ -84,7 +84,8 @@ def _uncounted_in_instances(scene: bpy.types.Scene) -> Iterator[str]:
 
 def _in_background_scene(scene: bpy.types.Scene) -> Iterator[str]:
     own = set(scene.objects)
-    while scene := scene.background_set:
+    while scene.background_set:
+        scene = scene.background_set
         if found := [obj for obj in scene.objects if obj.craneway.role not in ("none", "scenery") and obj not in own]:
             yield f'{_labels(found)} cannot be counted in the background scene "{scene.name}". Link it into this scene'
 
@@ -97,7 +98,7 @@ def _untagged(scene: bpy.types.Scene, bounds_m: tuple[float, float, float, float
     with evaluated(scene, ()) as depsgraph:
         for instance in depsgraph.object_instances:
             obj = instance.object
-            placer = (instance.parent if instance.is_instance else obj).original
+            placer = (instance.parent if instance.is_instance and instance.parent else obj).original
             if placer in found or placer in ignored or owner(placer) or obj.type != "MESH" or not obj.data.polygons:
                 continue
             if (source := owner(obj.original)) and source.craneway.role in _COUNTED_IN_AN_INSTANCE:
@@ -125,9 +126,9 @@ def _obstacles_in_scenery(scene: bpy.types.Scene) -> Iterator[Problem]:
             and whole.craneway.role == "scenery"
         ):
             found[whole.name].add(each.source)
-    for whole, objects in found.items():
-        message = f'"{whole}" is tagged as Scenery, so nothing in it blocks a crane, not even {_labels(objects)}'
-        yield Problem("", message, "warning", remedies=(f'Take the tag off "{whole}"',))
+    for name, objects in found.items():
+        message = f'"{name}" is tagged as Scenery, so nothing in it blocks a crane, not even {_labels(objects)}'
+        yield Problem("", message, "warning", remedies=(f'Take the tag off "{name}"',))
 
 
 def _labels(objects: Iterable[Object]) -> str:

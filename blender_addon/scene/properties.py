@@ -32,7 +32,7 @@ UNITS = {
 }
 DURATION_HELP = ". A number, or a distribution such as triangular(2, 4, 7)"
 UPDATES = {("crane", "start"): start_pad_chosen, ("crane", ""): crane_edited, ("pad", ""): pad_edited}
-_OVERRIDABLE = {"override": {"LIBRARY_OVERRIDABLE"}}
+_OVERRIDABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}
 """Without this, a library override forgets the property's value when its file is opened again."""
 
 

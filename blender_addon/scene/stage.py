@@ -65,7 +65,7 @@ def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float
 def frame_views(scene: bpy.types.Scene) -> None:
     """Points each 3D view the way the camera looks. Blender's default view is 18 m wide and ends at 1 km."""
     camera = scene.camera
-    if camera.type != "CAMERA":
+    if not camera or camera.type != "CAMERA":
         return
     rotation = camera.rotation_euler.to_quaternion()
     forward = rotation @ Vector((0, 0, -1))

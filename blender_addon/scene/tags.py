@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import bpy
 
@@ -14,6 +14,9 @@ from bridge.project import Crane, Facility, Module, Obstacle, Pad, PowerLine, Ro
 
 from .fields import fields_of
 from .linked import restore_roles
+
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems
 
 FORMAT_VERSION = 1
 GENERATED = "craneway_generated"
@@ -30,7 +33,7 @@ class Role:
 
     label: str
     help: str
-    icon: str
+    icon: "IconItems"
     row: type = Row
     table: str = ""
 

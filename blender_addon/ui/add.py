@@ -13,6 +13,7 @@ from ..scene.build import add_row, redraw_crane
 from ..scene.frame import Frame
 from ..scene.read import ON_PAD_M
 from ..scene.tags import ROLES, Object, with_role
+from .sidebar import OperatorResult
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ class CRANEWAY_OT_add(bpy.types.Operator):
         cls.poll_message_set("Switch to Object Mode")
         return context.mode == "OBJECT"
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
         scene = context.scene
         x, y, z = Frame.of(scene).to_site(scene.cursor.location).round(1).tolist()
         # The cursor lands on whatever was clicked. Only terrain, or the module below, is a level to stand on.

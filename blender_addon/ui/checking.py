@@ -1,6 +1,6 @@
 """Check Site and Find Route: questions about the plan that need no run."""
 
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import bpy
 from bpy import props
@@ -15,11 +15,14 @@ from ..run.reading import read_geometry
 from ..scene.tags import with_role
 from .run_controls import NeedsSite, start
 from .run_options import search_ids
-from .sidebar import SidebarPanel, paragraph
+from .sidebar import OperatorResult, SidebarPanel, paragraph
+
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems
 
 Context: TypeAlias = bpy.types.Context
 
-_ICONS = {"stop": "CANCEL", "warning": "ERROR", "note": "INFO"}
+_ICONS: dict[str, "IconItems"] = {"stop": "CANCEL", "warning": "ERROR", "note": "INFO"}
 _FINDINGS_SHOWN = 20
 
 
@@ -54,18 +57,18 @@ def _routing(scene: bpy.types.Scene, crane: str, pads: list[str]) -> current.Tas
     return None
 
 
-class CRANEWAY_OT_check(NeedsSite, bpy.types.Operator):
+class CRANEWAY_OT_check(NeedsSite):
     """Look for bad data, pads that no crane can use, impossible lifts and cranes that would be shut in"""
 
     bl_idname = "craneway.check"
     bl_label = "Check Site"
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         current.state.findings = None
         return start(self, lambda: _checking(context.scene))
 
 
-class CRANEWAY_OT_route(NeedsSite, bpy.types.Operator):
+class CRANEWAY_OT_route(NeedsSite):
     """Show a crane's route between two pads on the start date, or what blocks it"""
 
     bl_idname = "craneway.route"
@@ -77,14 +80,14 @@ class CRANEWAY_OT_route(NeedsSite, bpy.types.Operator):
         "destination": props.StringProperty(name="To", description="The pad that it goes to", search=search_ids("pad")),
     }
 
-    def invoke(self, context: Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: Context, _event: bpy.types.Event) -> OperatorResult:
         cranes, pads = ([obj.craneway.id for obj in with_role(context.scene, role)] for role in ("crane", "pad"))
         for name, ids in (("crane", cranes), ("origin", pads), ("destination", pads[::-1])):
             if ids and getattr(self, name) not in ids:
                 setattr(self, name, ids[0])
         return context.window_manager.invoke_props_dialog(self, confirm_text="Find Route")
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         return start(self, lambda: _routing(context.scene, self.crane, [self.origin, self.destination]))
 
 
@@ -97,13 +100,14 @@ class CRANEWAY_OT_show_blockers(bpy.types.Operator):
 
     __annotations__ = {"problem": props.StringProperty(options={"HIDDEN"})}
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         current.highlight(decode(self.problem, Problem) if self.problem else None)
-        context.area.tag_redraw()
+        if context.area:
+            context.area.tag_redraw()
         return {"FINISHED"}
 
 
-class CRANEWAY_PT_check(SidebarPanel, bpy.types.Panel):
+class CRANEWAY_PT_check(SidebarPanel):
     bl_label = "Check"
     bl_order = 4
     bl_options = {"DEFAULT_CLOSED"}

@@ -17,7 +17,7 @@ from ..film.job import RenderJob
 from ..live import current
 from ..scene.files import save_site
 from ..scene.tags import with_role
-from .sidebar import SidebarPanel, labelled, paragraph
+from .sidebar import OperatorResult, SidebarPanel, labelled, paragraph
 
 _POLL_S = 0.5
 
@@ -93,9 +93,9 @@ def _run_folder(scene: bpy.types.Scene) -> Path | None:
     return run.folder if run else baked_run(scene)
 
 
-class _NeedsRunToFilm:
+class _NeedsRunToFilm(bpy.types.Operator):
     @classmethod
-    def poll(cls: type[bpy.types.Operator], context: Context) -> bool:
+    def poll(cls, context: Context) -> bool:
         if not _run_folder(context.scene):
             cls.poll_message_set("Run the simulation, or open a saved run")
             return False
@@ -103,14 +103,14 @@ class _NeedsRunToFilm:
         return context.mode == "OBJECT"
 
 
-class CRANEWAY_OT_bake(_NeedsRunToFilm, bpy.types.Operator):
+class CRANEWAY_OT_bake(_NeedsRunToFilm):
     """End the run, and put it on the timeline as keyframes that play without the add-on. Reset takes them away"""
 
     bl_idname = "craneway.bake"
     bl_label = "Bake"
     bl_options = {"UNDO"}
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         scene, folder, brief = context.scene, _run_folder(context.scene), _brief(context.scene)
         assert folder
         try:
@@ -128,7 +128,7 @@ class CRANEWAY_OT_bake(_NeedsRunToFilm, bpy.types.Operator):
         return {"FINISHED"}
 
 
-class CRANEWAY_OT_render_animation(_NeedsRunToFilm, bpy.types.Operator):
+class CRANEWAY_OT_render_animation(_NeedsRunToFilm):
     """Write the run's film as an MP4, while you go on working"""
 
     bl_idname = "craneway.render_animation"
@@ -141,12 +141,12 @@ class CRANEWAY_OT_render_animation(_NeedsRunToFilm, bpy.types.Operator):
         "filter_folder": props.BoolProperty(default=True, options={"HIDDEN"}),
     }
 
-    def invoke(self, context: Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: Context, _event: bpy.types.Event) -> OperatorResult:
         self.filepath = str(self._film(context))
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         if _Rendering.job:
             self.report({"ERROR"}, "A film is being rendered already")
             return {"CANCELLED"}
@@ -180,7 +180,7 @@ class CRANEWAY_OT_cancel_render(bpy.types.Operator):
         cls.poll_message_set("No film is being rendered")
         return _Rendering.job is not None
 
-    def execute(self, _context: Context) -> set[str]:
+    def execute(self, _context: Context) -> OperatorResult:
         _end_render()
         return {"FINISHED"}
 
@@ -206,7 +206,7 @@ def _end_render() -> None:
         job.close()
 
 
-class CRANEWAY_PT_film(SidebarPanel, bpy.types.Panel):
+class CRANEWAY_PT_film(SidebarPanel):
     bl_label = "Film"
     bl_order = 12
     bl_options = {"DEFAULT_CLOSED"}

@@ -3,35 +3,39 @@
 import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import bpy
 
 from bridge.errors import InputError
 from simcore.importers import Account
 
-from .sidebar import paragraph
+from .sidebar import OPERATORS, OperatorResult, paragraph
+
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems
 
 _POPUP_WIDTH_PX, _POPUP_LETTERS, _POPUP_LINES = 680, 104, 30
 _SIDEBAR_FAULTS = 3
 
 
 @dataclass(frozen=True)
-class AccountLine:
+class ShownAccount:
     title: str
     account: Account
     faults: tuple[str, ...] = ()
     draw_remedies: Callable[[bpy.types.UILayout], None] | None = None
 
-    def sections(self) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+    def sections(self) -> Iterator[tuple[str, "IconItems", tuple[str, ...]]]:
         """Each one's title, icon and lines, with what matters most first."""
         account = self.account
         titles = ("To Put Right", "To Check", "Changes", "Read, Skipped and Assumed")
-        icons = ("CANCEL", "ERROR", "CHECKMARK", "INFO")
+        icons: tuple[IconItems, ...] = ("CANCEL", "ERROR", "CHECKMARK", "INFO")
         parts = (self.faults, account.warnings, account.changes, account.notes)
         return ((title, icon, tuple(lines)) for title, icon, lines in zip(titles, icons, parts, strict=True) if lines)
 
 
-last: AccountLine | None = None
+last: ShownAccount | None = None
 
 
 def tell(
@@ -39,17 +43,17 @@ def tell(
     job: str,
     work: Callable[[], Account],
     draw_remedies: Callable[[bpy.types.UILayout], None] | None = None,
-) -> set[str]:
+) -> OperatorResult:
     """Does the work and shows its account. Returns what the operator should: a failure makes no undo step."""
     global last
     try:
-        last = AccountLine(f"{job} finished", work(), (), draw_remedies)
+        last = ShownAccount(f"{job} finished", work(), (), draw_remedies)
     except InputError as error:
-        last = AccountLine(f"{job} failed, and changed nothing", Account(), error.faults, draw_remedies)
+        last = ShownAccount(f"{job} failed, and changed nothing", Account(), error.faults, draw_remedies)
     if bpy.app.background and last.faults:
         operator.report({"ERROR"}, "\n".join(last.faults))
     elif not bpy.app.background:
-        bpy.ops.craneway.show_account("INVOKE_DEFAULT")
+        OPERATORS.show_account("INVOKE_DEFAULT")
     return {"CANCELLED" if last.faults else "FINISHED"}
 
 
@@ -62,25 +66,25 @@ def draw_summary(layout: bpy.types.UILayout) -> None:
     layout.operator(CRANEWAY_OT_show_account.bl_idname, icon="TEXT")
 
 
-class HasAccount:
+class HasAccount(bpy.types.Operator):
     bl_options = {"INTERNAL"}
 
     @classmethod
     def poll(cls, _context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Nothing has been imported or exported yet")  # type: ignore[attr-defined]
+        cls.poll_message_set("Nothing has been imported or exported yet")
         return last is not None
 
 
-class CRANEWAY_OT_show_account(HasAccount, bpy.types.Operator):
+class CRANEWAY_OT_show_account(HasAccount):
     """Show what was read, skipped, assumed and changed"""
 
     bl_idname = "craneway.show_account"
     bl_label = "Show Account"
 
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> OperatorResult:
         return context.window_manager.invoke_popup(self, width=_POPUP_WIDTH_PX)
 
-    def execute(self, _context: bpy.types.Context) -> set[str]:
+    def execute(self, _context: bpy.types.Context) -> OperatorResult:
         return {"FINISHED"}
 
     def draw(self, _context: bpy.types.Context) -> None:
@@ -100,20 +104,20 @@ class CRANEWAY_OT_show_account(HasAccount, bpy.types.Operator):
             column.scale_y = 0.8
             rows = [row for line in lines for row in textwrap.wrap(line, _POPUP_LETTERS, subsequent_indent="    ")]
             share = room // (len(sections) - number)
-            for row in rows[:share]:
-                column.label(text=row, icon="BLANK1", translate=False)
+            for text in rows[:share]:
+                column.label(text=text, icon="BLANK1", translate=False)
             if rows[share:]:
                 column.label(text=f"... and {len(rows) - share:,} more lines: Copy All has them", icon="BLANK1")
             room -= len(rows[:share])
 
 
-class CRANEWAY_OT_copy_account(HasAccount, bpy.types.Operator):
+class CRANEWAY_OT_copy_account(HasAccount):
     """Copy the whole account to the clipboard"""
 
     bl_idname = "craneway.copy_account"
     bl_label = "Copy All"
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
         assert last
         sections = ("\n".join([title, *lines]) for title, _, lines in last.sections())
         context.window_manager.clipboard = "\n\n".join([last.title, *sections])

@@ -143,7 +143,7 @@ _CHOSEN = ("table", "date_order", "decimal", "length_unit", "weight_unit", "wind
 
 
 class CRANEWAY_UL_layers(bpy.types.UIList):
-    def draw_item(
+    def draw_item(  # type: ignore[override]  # Blender lets a list leave out the last arguments
         self, _context: Any, layout: bpy.types.UILayout, _data: Any, layer: Any, _icon: int, _owner: Any, _name: str
     ) -> None:
         row = layout.split(factor=0.42, align=True)
@@ -155,7 +155,7 @@ class CRANEWAY_UL_layers(bpy.types.UIList):
 
 
 class CRANEWAY_UL_names(bpy.types.UIList):
-    def draw_item(
+    def draw_item(  # type: ignore[override]  # Blender lets a list leave out the last arguments
         self, _context: Any, layout: bpy.types.UILayout, _data: Any, name: Any, _icon: int, _owner: Any, _name: str
     ) -> None:
         row = layout.split(factor=0.36, align=True)
@@ -168,7 +168,7 @@ class CRANEWAY_UL_names(bpy.types.UIList):
 
 
 class CRANEWAY_UL_contents(bpy.types.UIList):
-    def draw_item(
+    def draw_item(  # type: ignore[override]  # Blender lets a list leave out the last arguments
         self, _context: Any, layout: bpy.types.UILayout, _data: Any, kind: Any, _icon: int, _owner: Any, _name: str
     ) -> None:
         row = layout.split(factor=0.6, align=True)

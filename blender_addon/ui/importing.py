@@ -17,20 +17,20 @@ from ..exchange import bonsai, export_tables, import_files
 from ..scene.tags import ROLES
 from .import_account import draw_summary, tell
 from .import_choices import choices_of, choose_files, draw_file_choices, draw_table_choices, offer_names, paths_of
-from .sidebar import SidebarPanel, paragraph
+from .sidebar import OPERATORS, OperatorResult, SidebarPanel, paragraph
 
 _SUFFIXES = [suffix for suffixes in SUFFIXES.values() for suffix in suffixes]
 _UNSAVED = {"HIDDEN", "SKIP_SAVE"}
 
 
-class InObjectMode:
+class InObjectMode(bpy.types.Operator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        cls.poll_message_set("Switch to Object Mode first")  # type: ignore[attr-defined]
+        cls.poll_message_set("Switch to Object Mode first")
         return context.mode == "OBJECT"
 
 
-def _import(operator: bpy.types.Operator, context: bpy.types.Context) -> set[str]:
+def _import(operator: bpy.types.Operator, context: bpy.types.Context) -> OperatorResult:
     group, found = context.window_manager.craneway_import, Findings()
 
     def work() -> Account:
@@ -49,7 +49,7 @@ def _import(operator: bpy.types.Operator, context: bpy.types.Context) -> set[str
     return tell(operator, "Import", work, draw_remedies)
 
 
-class CRANEWAY_OT_import_files(InObjectMode, bpy.types.Operator):
+class CRANEWAY_OT_import_files(InObjectMode):
     """Make or update the site from tables, load charts, wind records, plot plans, models and schedules"""
 
     bl_idname = "craneway.import_files"
@@ -68,7 +68,7 @@ class CRANEWAY_OT_import_files(InObjectMode, bpy.types.Operator):
             "weather": "Import hourly wind from an EPW file, an Environment Canada file or a table",
         }.get(properties.table, "")
 
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> OperatorResult:
         if self.directory:  # the files were dropped
             return self.execute(context)
         context.window_manager.fileselect_add(self)
@@ -78,16 +78,16 @@ class CRANEWAY_OT_import_files(InObjectMode, bpy.types.Operator):
         paragraph(self.layout, "Select one or more files, or none for the whole folder.")
         draw_table_choices(self.layout, context.window_manager.craneway_import)
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
         folder = Path(bpy.path.abspath(self.directory))
         paths = [folder / file.name for file in self.files if file.name] or [folder]
         if choose_files(context.window_manager.craneway_import, paths, self.table) and self.options.is_invoke:
-            bpy.ops.craneway.import_chosen("INVOKE_DEFAULT", True, ask=True)
+            OPERATORS.import_chosen("INVOKE_DEFAULT", True, ask=True)
             return {"CANCELLED"}  # the dialog makes the undo step
         return _import(self, context)
 
 
-class CRANEWAY_OT_import_chosen(InObjectMode, bpy.types.Operator):
+class CRANEWAY_OT_import_chosen(InObjectMode):
     """Read the same files again, with the choices as they now are"""
 
     bl_idname = "craneway.import_chosen"
@@ -97,7 +97,7 @@ class CRANEWAY_OT_import_chosen(InObjectMode, bpy.types.Operator):
     ask: props.BoolProperty(options=_UNSAVED)
     grade: props.StringProperty(options=_UNSAVED)
 
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> OperatorResult:
         if not self.ask:
             return self.execute(context)
         title = f"Import {_names(context)}"
@@ -109,7 +109,7 @@ class CRANEWAY_OT_import_chosen(InObjectMode, bpy.types.Operator):
         if group.kinds == "tables":
             draw_table_choices(self.layout, group)
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
         group = context.window_manager.craneway_import
         group.grade = self.grade or group.grade
         return _import(self, context)
@@ -129,15 +129,15 @@ class CRANEWAY_OT_export_tables(bpy.types.Operator):
         cls.poll_message_set("There is no site in this scene yet")
         return bool(context.scene.craneway.format_version)
 
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> OperatorResult:
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
         return tell(self, "Export", lambda: export_tables(context.scene, Path(bpy.path.abspath(self.directory))))
 
 
-class CRANEWAY_OT_save_template(bpy.types.Operator, ExportHelper):
+class CRANEWAY_OT_save_template(bpy.types.Operator, ExportHelper):  # type: ignore[misc]  # their stubs disagree
     """Save an empty workbook with a sheet for each table, to fill in and import"""
 
     bl_idname = "craneway.save_template"
@@ -146,7 +146,7 @@ class CRANEWAY_OT_save_template(bpy.types.Operator, ExportHelper):
 
     filter_glob: props.StringProperty(default="*.xlsx", options={"HIDDEN"})
 
-    def execute(self, _context: bpy.types.Context) -> set[str]:
+    def execute(self, _context: bpy.types.Context) -> OperatorResult:
         def save() -> Account:
             write_template(path := Path(bpy.path.abspath(self.filepath)))
             return Account([f"Wrote {path}. Its Guide sheet explains each column"])
@@ -154,7 +154,7 @@ class CRANEWAY_OT_save_template(bpy.types.Operator, ExportHelper):
         return tell(self, "Export", save)
 
 
-class CRANEWAY_OT_tag_ifc(InObjectMode, bpy.types.Operator):
+class CRANEWAY_OT_tag_ifc(InObjectMode):
     """Give a role to the objects that Bonsai has loaded. Modules get their weights and task dates"""
 
     bl_idname = "craneway.tag_ifc"
@@ -169,10 +169,10 @@ class CRANEWAY_OT_tag_ifc(InObjectMode, bpy.types.Operator):
     names: props.StringProperty(name="Named", description="Classes or names, such as IfcWall; PR-*", default="*")
     only_selected: props.BoolProperty(name="Only Selected", description="Leave unselected objects as they are")
 
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> OperatorResult:
         return context.window_manager.invoke_props_dialog(self, confirm_text="Tag")
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
         scene, model = context.scene, bonsai.open_model()
         objects = context.selected_objects if self.only_selected else scene.objects
         return tell(self, "Tagging", lambda: bonsai.tag_loaded(scene, objects, self.role, self.names, model))
@@ -188,7 +188,7 @@ class CRANEWAY_FH_files(bpy.types.FileHandler):
         return context.area is not None and context.area.type in ("VIEW_3D", "OUTLINER")
 
 
-class CRANEWAY_PT_importing(SidebarPanel, bpy.types.Panel):
+class CRANEWAY_PT_importing(SidebarPanel):
     bl_label = "Import and Export"
     bl_order = 10
     bl_options = {"DEFAULT_CLOSED"}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import bpy
 import numpy as np
@@ -21,7 +21,10 @@ from simcore.results import REPORT, findings, lifts_made, moves_made, summarise,
 
 from ..live import current
 from ..scene.frame import Frame
-from .sidebar import SidebarPanel, labelled, paragraph
+from .sidebar import OperatorResult, SidebarPanel, labelled, paragraph
+
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems
 
 _ROWS = 10
 _ICONS = {"stop": "CANCEL", "warning": "ERROR", "note": "INFO"}
@@ -34,7 +37,7 @@ class ResultRow:
 
     label: str
     detail: str
-    icon: str
+    icon: "IconItems"
     time_s: float
     points: tuple[Point3, ...]
     problem: Problem | None = None
@@ -75,7 +78,7 @@ def _problems(timeline: Timeline) -> Iterator[ResultRow]:
         boxes = [timeline.places[id].at(time_s).box if id in timeline.places else planned.get(id) for id in ids]
         poses = [timeline.pose(id, time_s) for id in ids if id in timeline.cranes]
         points = tuple((each.x_m, each.y_m, each.z_m) for each in (*boxes, *poses) if each)
-        icon = _ICONS[problem.severity] if finding.cleared_s is None else "CHECKMARK"
+        icon: IconItems = _ICONS[problem.severity] if finding.cleared_s is None else "CHECKMARK"
         yield ResultRow(problem.message, ". ".join((problem.message, *problem.remedies)), icon, time_s, points, problem)
 
 
@@ -130,7 +133,7 @@ class CRANEWAY_OT_open_report(bpy.types.Operator):
         cls.poll_message_set("It needs a run that is recorded on this machine")
         return bool((run := current.shown()) and run.folder)
 
-    def execute(self, _context: Context) -> set[str]:
+    def execute(self, _context: Context) -> OperatorResult:
         if (run := current.shown()) and run.folder:
             try:
                 if not (run.is_over and (run.folder / REPORT).exists()):
@@ -155,7 +158,7 @@ class CRANEWAY_OT_jump(bpy.types.Operator):
     def description(cls, _context: Context, properties: Any) -> str:
         return entry.detail if (entry := _entry(properties.kind, properties.index)) else ""
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         run, entry = current.shown(), _entry(self.kind, self.index)
         if not (run and entry):
             return {"CANCELLED"}
@@ -176,7 +179,7 @@ def _frame_view(space: bpy.types.SpaceView3D, points: np.ndarray, scene: bpy.typ
     space.clip_end = max(space.clip_end, 10 * view.view_distance)
 
 
-class CRANEWAY_PT_results(SidebarPanel, bpy.types.Panel):
+class CRANEWAY_PT_results(SidebarPanel):
     bl_label = "Results"
     bl_order = 1
     bl_options = {"DEFAULT_CLOSED"}

@@ -1,7 +1,7 @@
 """Acting on the running model: the menu of intents that it supplies, its remedies, and the arrow keys."""
 
 from dataclasses import replace
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import bpy
 from bpy import props
@@ -12,10 +12,19 @@ from bridge.events import Action, Choice
 
 from ..live import current, wording
 from ..live.interactive import InteractiveRun
+from .sidebar import OperatorResult
+
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import EventTypeItems
 
 Context: TypeAlias = bpy.types.Context
 
-_ARROWS = {"RIGHT_ARROW": (1, 0), "LEFT_ARROW": (-1, 0), "UP_ARROW": (0, 1), "DOWN_ARROW": (0, -1)}
+_ARROWS: dict["EventTypeItems", tuple[int, int]] = {
+    "RIGHT_ARROW": (1, 0),
+    "LEFT_ARROW": (-1, 0),
+    "UP_ARROW": (0, 1),
+    "DOWN_ARROW": (0, -1),
+}
 _NUDGE_M, _LONG_NUDGE_M = 1.0, 5.0
 _keys: list[tuple[bpy.types.KeyMap, bpy.types.KeyMapItem]] = []
 
@@ -32,9 +41,9 @@ def draw_choice(layout: bpy.types.UILayout, choice: Choice) -> None:
     button.choice = encode(choice)
 
 
-class _ActsOnRun:
+class _ActsOnRun(bpy.types.Operator):
     @classmethod
-    def poll(cls: type[bpy.types.Operator], _context: Context) -> bool:
+    def poll(cls, _context: Context) -> bool:
         if not (run := current.owned()):
             cls.poll_message_set("It needs a run of your own, on the site as it was run")
             return False
@@ -43,7 +52,7 @@ class _ActsOnRun:
         return not run.is_at_the_finish
 
 
-class CRANEWAY_OT_act(_ActsOnRun, bpy.types.Operator):
+class CRANEWAY_OT_act(_ActsOnRun):
     """Ask the model what can be done with this now. At an earlier date, that starts a new run from there"""
 
     bl_idname = "craneway.act"
@@ -55,7 +64,7 @@ class CRANEWAY_OT_act(_ActsOnRun, bpy.types.Operator):
         "value": props.StringProperty(name="Value", description="What the intent asks for", options={"SKIP_SAVE"}),
     }
 
-    def execute(self, _context: Context) -> set[str]:
+    def execute(self, _context: Context) -> OperatorResult:
         if run := current.owned():
             run.act(Action(0, "select", self.target, intent=self.intent, value=self.value))
         return {"FINISHED"}
@@ -68,7 +77,7 @@ class CRANEWAY_OT_offer_intents(bpy.types.Operator):
     bl_label = "Intents"
     bl_options = {"INTERNAL"}
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         if (run := current.owned()) and (choices := run.menu):
             run.menu = ()
 
@@ -84,7 +93,7 @@ def _options(operator: bpy.types.Operator, _context: Context, _text: str) -> tup
     return decode(operator.choice, Choice).options
 
 
-class CRANEWAY_OT_choose(_ActsOnRun, bpy.types.Operator):
+class CRANEWAY_OT_choose(_ActsOnRun):
     """Do this now. It is recorded with the run"""
 
     bl_idname = "craneway.choose"
@@ -99,7 +108,7 @@ class CRANEWAY_OT_choose(_ActsOnRun, bpy.types.Operator):
         ),
     }
 
-    def invoke(self, context: Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: Context, _event: bpy.types.Event) -> OperatorResult:
         choice = decode(self.choice, Choice)
         if not choice.asks:
             return self.execute(context)
@@ -112,7 +121,7 @@ class CRANEWAY_OT_choose(_ActsOnRun, bpy.types.Operator):
         self.layout.activate_init = not choice.options
         self.layout.prop(self, "option" if choice.options else "value", text=choice.asks)
 
-    def execute(self, _context: Context) -> set[str]:
+    def execute(self, _context: Context) -> OperatorResult:
         action = decode(self.choice, Choice).action
         if run := current.owned():
             run.act(replace(action, value=self.option or self.value or action.value))
@@ -132,8 +141,9 @@ class CRANEWAY_OT_nudge(bpy.types.Operator):
     def poll(cls, context: Context) -> bool:
         return bool((run := current.owned()) and context.region_data and _selected_facilities(run, context))
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         if run := current.owned():
+            assert context.region_data
             right = context.region_data.view_rotation @ Vector((1, 0, 0))
             right = max((Vector((x, y, 0)) for x, y in _ARROWS.values()), key=right.dot)
             step = right * self.step_m[0] + Vector((-right.y, right.x, 0)) * self.step_m[1]

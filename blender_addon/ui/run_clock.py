@@ -8,6 +8,7 @@ from bpy.app.handlers import persistent
 from ..live import current
 from ..live.remarks import remarks
 from .run_options import options
+from .sidebar import OPERATORS
 
 _FRAME_S, _RESTING_S = 1 / 60, 1 / 20
 _SIDEBAR_S = 0.3
@@ -69,7 +70,7 @@ def _redraw(kind: str) -> None:
 def _offer_menu() -> None:
     for window, area in _viewports()[:1]:
         with bpy.context.temp_override(window=window, area=area):
-            bpy.ops.craneway.offer_intents("INVOKE_DEFAULT")
+            OPERATORS.offer_intents("INVOKE_DEFAULT")
 
 
 @persistent

@@ -16,11 +16,12 @@ from ..live.remarks import remarks
 from ..scene.tags import GENERATED
 from .run_clock import keep_ticking
 from .run_options import options
+from .sidebar import OperatorResult
 
 Context: TypeAlias = bpy.types.Context
 
 
-def start(operator: bpy.types.Operator, task: Callable[[], current.Task]) -> set[str]:
+def start(operator: bpy.types.Operator, task: Callable[[], current.Task]) -> OperatorResult:
     """Ends any run that is shown, and begins the task in its place."""
     try:
         steps = task()
@@ -34,9 +35,9 @@ def start(operator: bpy.types.Operator, task: Callable[[], current.Task]) -> set
     return {"FINISHED"}
 
 
-class NeedsSite:
+class NeedsSite(bpy.types.Operator):
     @classmethod
-    def poll(cls: type[bpy.types.Operator], context: Context) -> bool:
+    def poll(cls, context: Context) -> bool:
         if not context.scene.craneway.format_version:
             cls.poll_message_set("Make or open a site first")
             return False
@@ -44,14 +45,14 @@ class NeedsSite:
         return context.mode == "OBJECT"
 
 
-class _NeedsRun:
+class _NeedsRun(bpy.types.Operator):
     @classmethod
-    def poll(cls: type[bpy.types.Operator], _context: Context) -> bool:
+    def poll(cls, _context: Context) -> bool:
         cls.poll_message_set("No run is shown")
         return current.shown() is not None
 
 
-class CRANEWAY_OT_run(NeedsSite, bpy.types.Operator):
+class CRANEWAY_OT_run(NeedsSite):
     """Simulate the lifts from the start date. While it runs, drag a facility and see routes and dates change"""
 
     bl_idname = "craneway.run"
@@ -68,7 +69,7 @@ class CRANEWAY_OT_run(NeedsSite, bpy.types.Operator):
     def description(cls, _context: Context, properties: bpy.types.OperatorProperties) -> str:
         return "Simulate this site on the server that the invitation names" if properties.remote else ""
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         chosen = options()
         seed = self.seed if self.properties.is_property_set("seed") else chosen.seed
 
@@ -79,7 +80,7 @@ class CRANEWAY_OT_run(NeedsSite, bpy.types.Operator):
         return start(self, task)
 
 
-class CRANEWAY_OT_open_run(NeedsSite, bpy.types.Operator):
+class CRANEWAY_OT_open_run(NeedsSite):
     """Watch a saved run of this site. Choose its folder"""
 
     bl_idname = "craneway.open_run"
@@ -87,24 +88,24 @@ class CRANEWAY_OT_open_run(NeedsSite, bpy.types.Operator):
 
     __annotations__ = {"directory": props.StringProperty(name="Run Folder", subtype="DIR_PATH", options={"SKIP_SAVE"})}
 
-    def invoke(self, context: Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: Context, _event: bpy.types.Event) -> OperatorResult:
         if self.properties.directory:
             return self.execute(context)
         self.properties.directory = f"{options().runs_folder()}/"
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         return start(self, lambda: starting.saved_run(context.scene, Path(self.directory), options().server()))
 
 
-class CRANEWAY_OT_follow(NeedsSite, bpy.types.Operator):
+class CRANEWAY_OT_follow(NeedsSite):
     """Watch the run that the invitation names, as it happens"""
 
     bl_idname = "craneway.follow"
     bl_label = "Follow"
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         return start(self, lambda: starting.followed_run(context.scene, options().parsed_invitation()))
 
 
@@ -122,7 +123,7 @@ class CRANEWAY_OT_play(bpy.types.Operator):
         cls.poll_message_set("No run is shown")
         return current.shown() is not None
 
-    def execute(self, _context: Context) -> set[str]:
+    def execute(self, _context: Context) -> OperatorResult:
         if run := current.shown():
             if run.is_over and not run.is_in_the_past:
                 run.seek(run.project.begin_s)
@@ -130,25 +131,25 @@ class CRANEWAY_OT_play(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class CRANEWAY_OT_pause(_NeedsRun, bpy.types.Operator):
+class CRANEWAY_OT_pause(_NeedsRun):
     """Hold the clock"""
 
     bl_idname = "craneway.pause"
     bl_label = "Pause"
 
-    def execute(self, _context: Context) -> set[str]:
+    def execute(self, _context: Context) -> OperatorResult:
         if run := current.shown():
             run.playing = False
         return {"FINISHED"}
 
 
-class CRANEWAY_OT_step(_NeedsRun, bpy.types.Operator):
+class CRANEWAY_OT_step(_NeedsRun):
     """Go to the next time that a crane starts something else"""
 
     bl_idname = "craneway.step"
     bl_label = "Step"
 
-    def execute(self, _context: Context) -> set[str]:
+    def execute(self, _context: Context) -> OperatorResult:
         if run := current.shown():
             run.step()
         return {"FINISHED"}
@@ -165,7 +166,7 @@ class CRANEWAY_OT_stop(bpy.types.Operator):
         cls.poll_message_set("The run is over")
         return bool(current.state.task or ((run := current.shown()) and not run.is_over))
 
-    def execute(self, _context: Context) -> set[str]:
+    def execute(self, _context: Context) -> OperatorResult:
         current.cancel()
         with current.reported():
             if run := current.shown():
@@ -186,7 +187,7 @@ class CRANEWAY_OT_reset(bpy.types.Operator):
         generated = any(GENERATED in collection for collection in context.scene.collection.children_recursive)
         return bool(current.shown() or current.state.legs or generated)
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         current.reset(context.scene)
         keep_ticking()  # once more, to redraw
         return {"FINISHED"}
@@ -206,7 +207,7 @@ class CRANEWAY_OT_branch(bpy.types.Operator):
         cls.poll_message_set("Go back to an earlier date first, under Rewind")
         return not (run.is_waiting or run.is_at_the_finish) and (run.is_in_the_past or run.is_over)
 
-    def execute(self, _context: Context) -> set[str]:
+    def execute(self, _context: Context) -> OperatorResult:
         if run := current.owned():
             run.branch()
         return {"FINISHED"}
@@ -224,7 +225,7 @@ class CRANEWAY_OT_keep_as_plan(bpy.types.Operator):
         cls.poll_message_set("No facility was moved, added or removed in this run")
         return bool((run := current.owned()) and changed_facilities(run.timeline))
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         if run := current.owned():
             current.reset(context.scene)
             keep_as_plan(context.scene, run.timeline)
@@ -245,7 +246,7 @@ class CRANEWAY_OT_copy_invitation(bpy.types.Operator):
         cls.poll_message_set("Start a run first")
         return bool((run := current.owned()) and run.owner and run.owner.invitation)
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         if (run := current.owned()) and run.owner:
             context.window_manager.clipboard = str(run.owner.invitation)
             self.report({"INFO"}, "The invitation is on the clipboard")

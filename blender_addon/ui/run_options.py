@@ -1,7 +1,9 @@
 """`WindowManager.craneway_run`: how runs are started and viewed. None of it is part of the site, or saved with it."""
 
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import bpy
 from bpy import props
@@ -20,7 +22,7 @@ _MOVES_SLOWER = 20
 """How many times slower the clock runs while a crane moves."""
 
 
-def search_ids(role: str) -> object:
+def search_ids(role: str) -> Callable[[Any, bpy.types.Context, str], list[str]]:
     return lambda _self, context, _text: [obj.craneway.id for obj in with_role(context.scene, role)]
 
 

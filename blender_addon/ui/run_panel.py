@@ -1,6 +1,6 @@
 """The first panel: Run Simulation, and once a run is shown, its clock, its cranes and what holds it up."""
 
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 import bpy
 
@@ -10,16 +10,19 @@ from ..live.shown import ShownRun
 from .checking import draw_problem
 from .run_actions import draw_choice, selected_id
 from .run_options import options
-from .sidebar import SidebarPanel, labelled, paragraph
+from .sidebar import OPERATORS, SidebarPanel, labelled, paragraph
+
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems
 
 Context: TypeAlias = bpy.types.Context
 Layout: TypeAlias = bpy.types.UILayout
 
-_ICONS = {"info": "INFO", "warning": "ERROR", "error": "CANCEL"}
+_ICONS: dict[str, "IconItems"] = {"info": "INFO", "warning": "ERROR", "error": "CANCEL"}
 _PROBLEMS_SHOWN, _LINES_SHOWN = 3, 6
 
 
-class CRANEWAY_PT_run(SidebarPanel, bpy.types.Panel):
+class CRANEWAY_PT_run(SidebarPanel):
     bl_label = "Run"
     bl_order = 0
 
@@ -40,7 +43,7 @@ class CRANEWAY_PT_run(SidebarPanel, bpy.types.Panel):
             row = layout.row()
             row.scale_y = 1.8
             row.operator("craneway.run", icon="PLAY")
-            if bpy.ops.craneway.reset.poll():
+            if OPERATORS.reset.poll():
                 layout.operator("craneway.reset", icon="LOOP_BACK")
         if run:
             _draw_actions(layout, context)
@@ -116,7 +119,7 @@ def _draw_problems(layout: Layout, run: ShownRun) -> None:
 def _draw_what_next(layout: Layout, run: ShownRun) -> None:
     if run.is_over and not run.is_in_the_past:
         column = layout.column(align=True)
-        if bpy.ops.craneway.branch.poll():
+        if OPERATORS.branch.poll():
             column.operator("craneway.branch", icon="DECORATE_DRIVER")
         if run.folder:
             column.operator("craneway.open_report", icon="URL")

@@ -10,7 +10,7 @@ from ..library.parts import parts_of
 from ..scene import tags
 from ..scene.fields import fields_of
 from ..scene.tags import ROLES, Object
-from .sidebar import SidebarPanel, draw_fields, draw_section, labelled, paragraph
+from .sidebar import OperatorResult, SidebarPanel, draw_fields, draw_section, labelled, paragraph
 
 TAGS = ("obstacle", "facility", "module", "zone", "ground", "scenery", "line")
 """The roles that the user's own objects can take. Cranes and pads come from the Add menu."""
@@ -87,7 +87,7 @@ class CRANEWAY_OT_tag(bpy.types.Operator):
         cls.poll_message_set("Select the objects to tag, in Object Mode")
         return context.mode == "OBJECT" and bool(context.selected_objects)
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
         selection = _selection(context)
         fit = [
             obj for obj in selection if _can_be(obj, self.role) or (self.role == "none" and obj.craneway.role in TAGS)
@@ -121,11 +121,13 @@ class CRANEWAY_OT_change_id(bpy.types.Operator):
         cls.poll_message_set("Select an object of the site")
         return tags.owner(context.object) is not None
 
-    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> OperatorResult:
+        assert context.object
         self.id = _site_object(context.object).craneway.id
         return context.window_manager.invoke_props_dialog(self)
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
+        assert context.object
         obj = _site_object(context.object)
         try:
             tags.rename(context.scene, obj, self.id.strip())
@@ -149,7 +151,8 @@ class CRANEWAY_OT_toggle_pick_point(bpy.types.Operator):
         cls.poll_message_set("Select a pad")
         return context.object is not None and _site_object(context.object).craneway.role == "pad"
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
+        assert context.object
         obj = _site_object(context.object)
         parts = parts_of(obj.children)
         x_m, y_m = (None, None) if "pick" in parts else (PICK_DISTANCE_M, 0)
@@ -159,7 +162,7 @@ class CRANEWAY_OT_toggle_pick_point(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class CRANEWAY_PT_selected(SidebarPanel, bpy.types.Panel):
+class CRANEWAY_PT_selected(SidebarPanel):
     bl_label = "Selected Object"
     bl_order = 2
 

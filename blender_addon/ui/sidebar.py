@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import blf
 import bpy
@@ -16,20 +16,27 @@ from ..scene.fields import SPELLINGS, Field, fields_of, read_text
 from ..scene.properties import unit
 from ..scene.tags import ROLES, with_role
 
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems
+
 CATEGORY = "Craneway"
 _MARGIN_PX, _ICON_PX, _PADDING_PX, _INSET_PX = 48, 24, 12, 18
 """What the tabs and a panel's margins take of the sidebar's width, then an icon, a label's edges and a field's."""
 _BOX_PX = 10
 """What a box takes. A layout cannot tell whether it is in one."""
 
+OPERATORS: Any = bpy.ops.craneway  # type: ignore[attr-defined]
+"""The add-on's own operators, which the type stubs cannot know."""
+OperatorResult = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
 
-class SidebarPanel:
+
+class SidebarPanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = CATEGORY
 
 
-def paragraph(layout: bpy.types.UILayout, text: str, icon: str = "NONE", alert: bool = False) -> None:
+def paragraph(layout: bpy.types.UILayout, text: str, icon: "IconItems" = "NONE", alert: bool = False) -> None:
     """Text wrapped to the sidebar's width. A label would cut out its middle."""
     column = layout.column(align=True)
     column.scale_y, column.alert = 0.8, alert
@@ -53,6 +60,7 @@ def _share(text: str, margin_px: int = _PADDING_PX) -> float:
     preferences = bpy.context.preferences
     scale = preferences.system.ui_scale
     blf.size(0, preferences.ui_styles[0].widget.points * scale)
+    assert bpy.context.region
     return (blf.dimensions(0, text)[0] / scale + margin_px) / max(bpy.context.region.width / scale - _MARGIN_PX, 1)
 
 

@@ -10,7 +10,7 @@ from ..scene.fields import Field, fields_of
 from ..scene.read import SIDES, fitted_bounds
 from ..scene.tags import begin_site, with_role
 from .selected import SECTIONS
-from .sidebar import SidebarPanel, draw_field, draw_fields, fault, has_fault, paragraph
+from .sidebar import OperatorResult, SidebarPanel, draw_field, draw_fields, fault, has_fault, paragraph
 
 _FIELDS = {field.name: field for row in (Crane, Settings) for field in fields_of(row)}
 
@@ -20,7 +20,6 @@ class SitePart(SidebarPanel):
 
     bl_parent_id = "CRANEWAY_PT_site"
     bl_options = {"DEFAULT_CLOSED"}
-    layout: bpy.types.UILayout
     settings: tuple[str, ...] = ()
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
@@ -42,7 +41,7 @@ class CRANEWAY_OT_fit_bounds(bpy.types.Operator):
     bl_label = "Fit to the Site"
     bl_options = {"UNDO"}
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
         try:
             write_bounds(context.scene, fitted_bounds(context.scene))
         except InputError as error:
@@ -68,13 +67,13 @@ class CRANEWAY_OT_mark_set(bpy.types.Operator):
         cls.poll_message_set("Select the modules that are set")
         return any(obj.craneway.role == "module" for obj in context.selected_objects)
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
         for module in (obj.craneway.module for obj in context.selected_objects if obj.craneway.role == "module"):
             module.set_on = module.set_on or context.scene.craneway.settings.status_date
         return {"FINISHED"}
 
 
-class CRANEWAY_PT_site(SidebarPanel, bpy.types.Panel):
+class CRANEWAY_PT_site(SidebarPanel):
     bl_label = "Site"
     bl_order = 3
     bl_options = {"DEFAULT_CLOSED"}
@@ -88,7 +87,7 @@ class CRANEWAY_PT_site(SidebarPanel, bpy.types.Panel):
         draw_fields(self.layout, context.scene.craneway.settings, Settings, self.settings)
 
 
-class CRANEWAY_PT_bounds(SitePart, bpy.types.Panel):
+class CRANEWAY_PT_bounds(SitePart):
     bl_label = "Bounds and Clearance"
     settings = ("cell_m", "clearance_m", "allow_teardown")
     _SIDES = tuple(Field(name, float | None, None, About(side, "")) for name, side in SIDES.items())
@@ -109,7 +108,7 @@ class CRANEWAY_PT_bounds(SitePart, bpy.types.Panel):
         super().draw(context)
 
 
-class CRANEWAY_PT_lifts(SitePart, bpy.types.Panel):
+class CRANEWAY_PT_lifts(SitePart):
     bl_label = "Lifts"
     settings = (
         *("lift_clearance_m", "contingency_pct", "max_utilisation_pct", "critical_pct"),
@@ -117,7 +116,7 @@ class CRANEWAY_PT_lifts(SitePart, bpy.types.Panel):
     )
 
 
-class CRANEWAY_PT_costs(SitePart, bpy.types.Panel):
+class CRANEWAY_PT_costs(SitePart):
     bl_label = "Costs"
     bl_order = 4
     settings = ("currency",)
@@ -130,7 +129,7 @@ class CRANEWAY_PT_costs(SitePart, bpy.types.Panel):
             draw_fields(box, crane.craneway.crane, Crane, SECTIONS["crane"]["Costs"])
 
 
-class CRANEWAY_PT_status(SitePart, bpy.types.Panel):
+class CRANEWAY_PT_status(SitePart):
     bl_label = "Status Date"
     bl_order = 5
     settings = ("status_date",)

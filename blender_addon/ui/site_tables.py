@@ -11,7 +11,7 @@ from bridge.project import ChartCell, Holiday, Shift, WindRecord
 from simcore.tables.dates import DAYS
 
 from ..scene.fields import fields_of
-from .sidebar import draw_fields, fault, has_fault, paragraph
+from .sidebar import OperatorResult, draw_fields, fault, has_fault, paragraph
 from .site import SitePart
 
 _TABLES = {"shifts": "shift", "holidays": "holiday", "charts": "row of a load chart"}
@@ -44,7 +44,7 @@ class CRANEWAY_OT_add_row(bpy.types.Operator):
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         return f"Add a {_TABLES[properties.table]}"
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
         site = context.scene.craneway
         rows, values = getattr(site, self.table), _next_row(site, self.table)
         place = min(getattr(site, f"{self.table}_index") + 1, len(rows))
@@ -70,7 +70,7 @@ class CRANEWAY_OT_remove_row(bpy.types.Operator):
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         return f"Remove this {_TABLES[properties.table]}"
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
         rows = getattr(context.scene.craneway, self.table)
         if self.index >= len(rows):
             return {"CANCELLED"}
@@ -86,14 +86,14 @@ class CRANEWAY_OT_remove_wind(bpy.types.Operator):
     bl_label = "Remove Wind Record"
     bl_options = {"UNDO", "INTERNAL"}
 
-    def execute(self, context: bpy.types.Context) -> set[str]:
+    def execute(self, context: bpy.types.Context) -> OperatorResult:
         site = context.scene.craneway
         site.wind, site.settings.weather = "", "record"
         return {"FINISHED"}
 
 
 class CRANEWAY_UL_holidays(bpy.types.UIList):
-    def draw_item(
+    def draw_item(  # type: ignore[override]  # Blender lets a list leave out the last arguments
         self,
         _context: bpy.types.Context,
         layout: bpy.types.UILayout,
@@ -110,7 +110,7 @@ class CRANEWAY_UL_holidays(bpy.types.UIList):
 
 
 class CRANEWAY_UL_charts(bpy.types.UIList):
-    def draw_item(
+    def draw_item(  # type: ignore[override]  # Blender lets a list leave out the last arguments
         self,
         _context: bpy.types.Context,
         layout: bpy.types.UILayout,
@@ -126,7 +126,9 @@ class CRANEWAY_UL_charts(bpy.types.UIList):
         numbers.label(text=f"{cell.boom_m:.3g} at {cell.radius_m:.3g}")
         numbers.label(text=f"{cell.capacity_t:.4g} t")
 
-    def filter_items(self, _context: bpy.types.Context, site: Any, _table: str) -> tuple[list[int], list[int]]:
+    def filter_items(  # type: ignore[override]  # the stub gives it no result
+        self, _context: bpy.types.Context, site: Any, _table: str
+    ) -> tuple[list[int], list[int]]:
         shown = (self.filter_name.lower() in cell.chart.lower() for cell in site.charts)
         return [self.bitflag_filter_item * each for each in shown], []
 
@@ -148,7 +150,7 @@ def _draw_remove(layout: bpy.types.UILayout, table: str, index: int, text: str =
     button.table, button.index = table, index
 
 
-class CRANEWAY_PT_calendar(SitePart, bpy.types.Panel):
+class CRANEWAY_PT_calendar(SitePart):
     bl_label = "Calendar"
     bl_order = 1
 
@@ -183,7 +185,7 @@ class CRANEWAY_PT_calendar(SitePart, bpy.types.Panel):
             paragraph(self.layout, wrong, "ERROR", alert=True)
 
 
-class CRANEWAY_PT_charts(SitePart, bpy.types.Panel):
+class CRANEWAY_PT_charts(SitePart):
     bl_label = "Load Charts"
     bl_order = 2
 
@@ -197,7 +199,7 @@ class CRANEWAY_PT_charts(SitePart, bpy.types.Panel):
         _draw_list(layout, site, "charts", ChartCell)
 
 
-class CRANEWAY_PT_weather(SitePart, bpy.types.Panel):
+class CRANEWAY_PT_weather(SitePart):
     bl_label = "Weather"
     bl_order = 3
     settings = ("weather",)

@@ -11,7 +11,7 @@ from bpy.app.handlers import persistent
 from ..scene.files import new_site
 from ..scene.frame import Frame
 from ..scene.stage import set_stage
-from .sidebar import CATEGORY, SidebarPanel, paragraph
+from .sidebar import CATEGORY, OPERATORS, OperatorResult, SidebarPanel, paragraph
 
 _EMPTY_SITE_M = (-100.0, -70.0, 100.0, 70.0)
 _TRIES = 50
@@ -36,7 +36,7 @@ def show_sidebar() -> None:
     bpy.app.timers.register(choose_tab)
 
 
-class _ReplacesFile:
+class _ReplacesFile(bpy.types.Operator):
     """Offers to save the open file first, with Blender's own dialog.
 
     Only Blender's own operators show that dialog, and they do not tell whether it was cancelled. So Blender is asked to
@@ -46,11 +46,11 @@ class _ReplacesFile:
     agreed: tuple[str, Callable[[], object]] | None = None
     """The token, and the operator to run once the file with that token is open."""
 
-    def invoke(self: bpy.types.Operator, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
+    def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> OperatorResult:
         if not context.preferences.view.use_save_prompt:
             return self.execute(context)
         path, empty = Path(bpy.app.tempdir) / "craneway-empty.blend", bpy.data.scenes.new(uuid4().hex)
-        _ReplacesFile.agreed = empty.name, getattr(bpy.ops.craneway, self.bl_idname.removeprefix("CRANEWAY_OT_"))
+        _ReplacesFile.agreed = empty.name, getattr(OPERATORS, self.bl_idname.removeprefix("CRANEWAY_OT_"))
         try:
             bpy.data.libraries.write(str(path), {empty})
         except OSError as error:
@@ -73,26 +73,26 @@ def _after_load(*_: object) -> None:
         bpy.app.timers.register(replace_file)  # one file cannot be loaded while another is
 
 
-class CRANEWAY_OT_open_demo(_ReplacesFile, bpy.types.Operator):
+class CRANEWAY_OT_open_demo(_ReplacesFile):
     """Open a copy of the bundled site, an invented plant that is ready to run"""
 
     bl_idname = "craneway.open_demo"
     bl_label = "Open Demo Site"
 
-    def execute(self, _context: bpy.types.Context) -> set[str]:
+    def execute(self, _context: bpy.types.Context) -> OperatorResult:
         # As a start-up file it has no path, so that saving can never overwrite the bundled one.
         bpy.ops.wm.read_homefile(filepath=str(files("craneway_assets") / "site.blend"))
         show_sidebar()
         return {"FINISHED"}
 
 
-class CRANEWAY_OT_new_site(_ReplacesFile, bpy.types.Operator):
+class CRANEWAY_OT_new_site(_ReplacesFile):
     """Begin a new file with open ground, a camera and a sun"""
 
     bl_idname = "craneway.new_site"
     bl_label = "New Site"
 
-    def execute(self, _context: bpy.types.Context) -> set[str]:
+    def execute(self, _context: bpy.types.Context) -> OperatorResult:
         set_stage(new_site(), Frame(), _EMPTY_SITE_M)
         show_sidebar()
         return {"FINISHED"}
@@ -104,12 +104,12 @@ class CRANEWAY_OT_show_sidebar(bpy.types.Operator):
     bl_idname = "craneway.show_sidebar"
     bl_label = "Show Craneway"
 
-    def execute(self, _context: bpy.types.Context) -> set[str]:
+    def execute(self, _context: bpy.types.Context) -> OperatorResult:
         show_sidebar()
         return {"FINISHED"}
 
 
-class CRANEWAY_PT_start(SidebarPanel, bpy.types.Panel):
+class CRANEWAY_PT_start(SidebarPanel):
     bl_label = "Get Started"
     bl_order = 1
 

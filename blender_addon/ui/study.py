@@ -25,7 +25,7 @@ from ..run.replay_actions import ReplayActions
 from .results import open_page
 from .run_controls import NeedsSite
 from .run_options import options
-from .sidebar import SidebarPanel, paragraph
+from .sidebar import OPERATORS, OperatorResult, SidebarPanel, paragraph
 
 _TICK_S = 0.1
 _LINES_SHOWN = 12
@@ -76,7 +76,9 @@ def _redraw() -> None:
             region.tag_redraw()
 
 
-def _begin(operator: bpy.types.Operator, context: Context, make: Callable[[range], Batch], note: str = "") -> set[str]:
+def _begin(
+    operator: bpy.types.Operator, context: Context, make: Callable[[range], Batch], note: str = ""
+) -> OperatorResult:
     _end()
     state.note = note
     current.reset(context.scene)
@@ -91,13 +93,13 @@ def _begin(operator: bpy.types.Operator, context: Context, make: Callable[[range
     return {"FINISHED"}
 
 
-class CRANEWAY_OT_study(NeedsSite, bpy.types.Operator):
+class CRANEWAY_OT_study(NeedsSite):
     """Run the site as planned with many seeds, on all cores, for the spread of its finish and cost"""
 
     bl_idname = "craneway.study"
     bl_label = "Run Study"
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         def make(seeds: range) -> Study:
             plan = of_scene(context.scene)
             # Named for what it studies, so that the same site resumes and a changed one starts afresh.
@@ -122,7 +124,7 @@ class CRANEWAY_OT_compare(bpy.types.Operator):
         cls.poll_message_set("Act on a run first, or branch from one")
         return bool((run := current.owned()) and (run.earlier_timeline or run.timeline.actions))
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         run = current.owned()
         assert run
 
@@ -150,30 +152,30 @@ class CRANEWAY_OT_cancel_study(bpy.types.Operator):
         cls.poll_message_set("No study is running")
         return state.study is not None
 
-    def execute(self, _context: Context) -> set[str]:
+    def execute(self, _context: Context) -> OperatorResult:
         _end("Cancelled. Run Study goes on from the runs that are done.")
         return {"FINISHED"}
 
 
-class _NeedsResults:
+class _NeedsResults(bpy.types.Operator):
     @classmethod
-    def poll(cls: type[bpy.types.Operator], _context: Context) -> bool:
+    def poll(cls, _context: Context) -> bool:
         cls.poll_message_set("Run a study first")
         return state.summary is not None
 
 
-class CRANEWAY_OT_open_study(_NeedsResults, bpy.types.Operator):
+class CRANEWAY_OT_open_study(_NeedsResults):
     """Open the study's report in the web browser"""
 
     bl_idname = "craneway.open_study"
     bl_label = "Open Study Report"
 
-    def execute(self, _context: Context) -> set[str]:
+    def execute(self, _context: Context) -> OperatorResult:
         open_page(state.folder / REPORT)
         return {"FINISHED"}
 
 
-class CRANEWAY_OT_open_replication(_NeedsResults, bpy.types.Operator):
+class CRANEWAY_OT_open_replication(_NeedsResults):
     """Watch this run of the study as an ordinary run"""
 
     bl_idname = "craneway.open_replication"
@@ -181,7 +183,7 @@ class CRANEWAY_OT_open_replication(_NeedsResults, bpy.types.Operator):
 
     __annotations__ = {"seed": props.IntProperty(name="Seed", description="As the study's report lists it", min=0)}
 
-    def execute(self, context: Context) -> set[str]:
+    def execute(self, context: Context) -> OperatorResult:
         current.reset(context.scene)
         try:
             if of_scene(context.scene).digest != state.digest:
@@ -189,10 +191,10 @@ class CRANEWAY_OT_open_replication(_NeedsResults, bpy.types.Operator):
         except InputError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        return bpy.ops.craneway.run(seed=self.seed)
+        return OPERATORS.run(seed=self.seed)
 
 
-class CRANEWAY_PT_study(SidebarPanel, bpy.types.Panel):
+class CRANEWAY_PT_study(SidebarPanel):
     bl_label = "Study"
     bl_order = 11
     bl_options = {"DEFAULT_CLOSED"}

@@ -51,6 +51,7 @@ def draw_screen(
 ) -> None:
     """The labels; and at the bottom the title over a progress bar and some lines, if there is a title."""
     region, view, scale = bpy.context.region, bpy.context.region_data, _scale()
+    assert region and view
     blf.size(0, 11 * scale)
     taken: list[shapely.Polygon] = []
     for label in (mark for mark in marks if isinstance(mark, Label)):
@@ -85,8 +86,9 @@ def _board(title: str, share: float, lines: Sequence[tuple[str, Colour]], scale:
 
 def _open_width() -> int:
     """Of the viewport, as far as the sidebar."""
-    region = bpy.context.region
-    sidebars = (each for each in bpy.context.area.regions if each.type == "UI" and each.width > 1 and each.x > region.x)
+    area, region = bpy.context.area, bpy.context.region
+    assert area and region
+    sidebars = (each for each in area.regions if each.type == "UI" and each.width > 1 and each.x > region.x)
     return min([region.width, *(each.x - region.x for each in sidebars)])
 
 
