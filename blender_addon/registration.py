@@ -15,7 +15,7 @@ _registered: list[ModuleType] = []
 
 
 def register() -> None:
-    """Does nothing if the add-on is registered already."""
+    """Register the add-on with Blender, unless it is registered already."""
     if _registered:
         return
     names = [

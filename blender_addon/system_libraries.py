@@ -19,7 +19,7 @@ def missing_library(name: str) -> str:
 
 
 def advice(error: Exception) -> str | None:
-    """What to install, if that is the cure for `error`."""
+    """Return what to install to cure this error, or None if it is not caused by a missing library."""
     if isinstance(error, ModuleNotFoundError) and error.name == "bpy":
         return "This command needs Blender as a Python module, on Python 3.11 or 3.13: pip install bpy"
     if isinstance(error, ImportError) and (library := re.match(r"(\S+): cannot open shared object", str(error))):

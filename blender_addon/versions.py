@@ -6,7 +6,7 @@ import bpy
 
 
 def shader_nodes(owner: bpy.types.Material | bpy.types.World) -> bpy.types.Nodes:
-    """The default nodes of a new material or world. From 5.0 they are always there, and `use_nodes` warns."""
+    """Return the default nodes of a new material or world. From 5.0 they are always there, and `use_nodes` warns."""
     if bpy.app.version < (5, 0):
         owner.use_nodes = True
     assert owner.node_tree
@@ -14,7 +14,10 @@ def shader_nodes(owner: bpy.types.Material | bpy.types.World) -> bpy.types.Nodes
 
 
 def new_fcurve(owner: bpy.types.ID, path: str, index: int) -> bpy.types.FCurve:
-    """From 4.4 an action's curves belong to a slot, and one made the old way animates nothing."""
+    """Make an F-curve that animates the owner.
+
+    From 4.4 an action's curves belong to a slot, and one made the old way animates nothing.
+    """
     animation = owner.animation_data or owner.animation_data_create()
     if not animation.action:
         animation.action = bpy.data.actions.new(owner.name)
@@ -34,7 +37,10 @@ def write_video(settings: bpy.types.ImageFormatSettings) -> None:
 
 
 def import_fbx(path: str) -> None:
-    """From 5.0 the importer is built in, and the older add-on fails on any file that holds a light."""
+    """Import an FBX file.
+
+    From 5.0 the importer is built in, and the older add-on fails on any file that holds a light.
+    """
     if bpy.app.version < (5, 0):
         bpy.ops.import_scene.fbx(filepath=path, use_anim=False, use_custom_props=False)
     else:

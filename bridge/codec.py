@@ -19,12 +19,12 @@ for union in (State, Question, Answer):
 
 
 def encode(value: object, kind: Any = None) -> str:
-    """One line of JSON. `kind` is needed only where the value stands for a union."""
+    """Return the value as one line of JSON. `kind` is needed only where the value stands for a union."""
     return json.dumps(converter.unstructure(value, kind), separators=(",", ":"), allow_nan=False)
 
 
 def decode(text: str | bytes, kind: Any) -> Any:
-    """Raises `ValueError` for anything that is not a `kind`."""
+    """Parse JSON as a `kind`. Raises `ValueError` for anything else."""
     try:
         return converter.structure(json.loads(text), kind)
     except (ExceptionGroup, KeyError, TypeError, AttributeError, RecursionError, OverflowError) as error:

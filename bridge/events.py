@@ -44,7 +44,7 @@ class Pose:
 
 @dataclass(frozen=True)
 class Waypoint:
-    """Between two waypoints a crane drives, turns or stands, linearly."""
+    """A crane's pose at one time. Between two waypoints a crane drives, turns or stands, linearly."""
 
     time_s: int
     pose: Pose
@@ -52,7 +52,7 @@ class Waypoint:
 
 @dataclass(frozen=True)
 class CraneState:
-    """`pose` is where it last stood still; `why` explains the activity to the planner."""
+    """What a crane is doing. `pose` is where it last stood still; `why` explains the activity to the planner."""
 
     id: str
     activity: Activity
@@ -123,7 +123,7 @@ class Lift:
 
     @property
     def pick(self) -> LoadPose | None:
-        """Where the load lies on the ground. There is none if the path is only the lowering into its place."""
+        """Return where the load lies on the ground, or None if the path is only the lowering into its place."""
         return self.path[0] if len(self.path) > 2 else None
 
 

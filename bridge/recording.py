@@ -49,7 +49,7 @@ class Recorder:
 
 
 def read_recording(folder: Path) -> Recording:
-    """Reads up to the last whole line: a crash may have cut the one after it."""
+    """Read a run folder's recording, up to its last whole line: a crash may have cut the one after it."""
     path = folder / FILE_NAME
     try:
         first, *lines = path.read_bytes().split(b"\n")[:-1]

@@ -45,7 +45,10 @@ class History(Generic[S]):
 
 
 class Timeline:
-    """It grows as events are observed. A move or lift under way is there whole, as it is planned."""
+    """A run's events by entity, which grows as more are observed.
+
+    A move or lift under way is held whole, as planned.
+    """
 
     def __init__(self, project: Project, events: Iterable[Event] = ()) -> None:
         self.project = project
@@ -91,7 +94,10 @@ class Timeline:
                 self.status = state.status
 
     def track(self, crane: str) -> Sequence[Waypoint]:
-        """All its way, from the run's beginning. While it is torn down it goes straight to where it is rebuilt."""
+        """Return the crane's waypoints from the run's beginning.
+
+        While torn down, it goes straight to where it is rebuilt.
+        """
         if crane not in self._tracks:
             history = self.cranes[crane]
             stands = [Waypoint(t, state.pose) for t, state in zip(history.times_s, history.states, strict=True)]
@@ -122,7 +128,7 @@ def _is_down(state: CraneState) -> bool:
 
 
 def pose_on(track: Sequence[Waypoint], time_s: float) -> Pose:
-    """Before its first waypoint and after its last, a crane stands."""
+    """Return the pose on a track at this time. Before its first waypoint and after its last, a crane stands still."""
     index = bisect_right(track, time_s, key=lambda waypoint: waypoint.time_s)
     if not 0 < index < len(track):
         return track[max(index - 1, 0)].pose
@@ -132,7 +138,7 @@ def pose_on(track: Sequence[Waypoint], time_s: float) -> Pose:
 
 
 def load_keys(lift: Lift) -> list[tuple[float, LoadPose]]:
-    """When the load passes each pose of its path. It moves at one pace, between hook-on and release."""
+    """Return when the load passes each pose of its path. It moves at one pace, between hook-on and release."""
     start_s = lift.start_s + HOOK_ON_SHARE * (lift.end_s - lift.start_s)
     moving_s = (1 - HOOK_ON_SHARE - RELEASE_SHARE) * (lift.end_s - lift.start_s)
     efforts = list(accumulate((_effort(a, b) for a, b in pairwise(lift.path)), initial=0.0))
@@ -152,7 +158,7 @@ def load_at(lift: Lift, time_s: float) -> LoadPose:
 
 
 def _effort(a: LoadPose, b: LoadPose) -> float:
-    """In metres, counting four degrees of turning as one."""
+    """Return the size of the motion between two poses in metres, counting four degrees of turning as one metre."""
     turned_deg = max(abs(b.slew_deg - a.slew_deg), abs(b.rotation_deg - a.rotation_deg))
     return max(abs(b.radius_m - a.radius_m), abs(b.z_m - a.z_m), turned_deg / 4)
 

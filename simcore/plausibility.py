@@ -78,7 +78,7 @@ def _column(boom_m: float, column: dict[float, float]) -> Iterator[str]:
 
 
 def _gaps(column: dict[float, float], columns: list[dict[float, float]]) -> Iterator[str]:
-    """Rows that a boom lacks, between two that it shares with another boom, may be blanks in the maker's chart."""
+    """Yield a doubt about radii that this boom lacks and another has. They may be blanks in the maker's chart."""
     gaps = list(pairwise(sorted(column)))
     absent = {
         radius_m

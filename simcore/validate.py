@@ -44,7 +44,10 @@ _WITH_IDS = tuple(table for table in NOUNS if table not in ("charts", "shifts", 
 
 @dataclass(frozen=True)
 class Fault:
-    """`row` is the faulty row itself, or None where the whole table is at fault. `unknown` is an id that is absent."""
+    """One inconsistency in a project.
+
+    `row` is the faulty row itself, or None where the whole table is at fault. `unknown` is an id that is absent.
+    """
 
     table: str
     row: Any
@@ -71,12 +74,12 @@ def require_runnable(project: Project) -> None:
 
 
 def faults(project: Project) -> list[str]:
-    """Everything inconsistent, each naming the thing."""
+    """Return a message for everything that is inconsistent in the project, each naming the thing."""
     return [str(fault) for fault in find_faults(project)]
 
 
 def missing(project: Project) -> list[str]:
-    """What a run still needs."""
+    """Return a message for everything that the project still needs before it can be run."""
     weightless = [module.id for module in project.modules if not module.weight_t] if project.charts else []
     needs = [
         (project.cranes, "The site has no crane: add one, or import a crane table"),
@@ -93,7 +96,7 @@ def missing(project: Project) -> list[str]:
 
 
 def find_faults(project: Project) -> Iterator[Fault]:
-    """`faults`, for a caller that can point at the row."""
+    """Yield the same faults as `faults`, each with its row, for a caller that can point at it."""
     sizes = list(_sizes(project))
     if sizes:
         yield from sizes

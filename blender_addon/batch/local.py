@@ -37,7 +37,7 @@ os._exit(0)
 
 
 class WorkerLostError(RuntimeError):
-    """Two workers in turn ended while making the same replication."""
+    """Raised when two workers, one after the other, have died while making the same replication."""
 
 
 def core_count() -> int:
@@ -45,7 +45,7 @@ def core_count() -> int:
 
 
 class LocalWorkers:
-    """Up to `count` workers, started as there is work for them. A lost worker's task is given out once more."""
+    """A pool of up to `count` worker processes, started as needed. If a worker dies, its task is tried once more."""
 
     def __init__(self, packed: bytes, count: int | None = None) -> None:
         self._count = count or core_count()
@@ -93,7 +93,7 @@ class LocalWorkers:
 
 
 class Worker:
-    """Inside the Blender application `sys.executable` has no `mathutils`, so there it is a background Blender."""
+    """One worker process. Inside the Blender application it is a background Blender, as only that has `mathutils`."""
 
     def __init__(self, packed: Path, folder: Path) -> None:
         self.task: Task | None = None
@@ -134,7 +134,10 @@ class Worker:
 
 
 def _import_folders() -> list[str]:
-    """Without Blender's own scripts: each Blender adds those itself, and their `bpy` would hide the real one."""
+    """Return the folders that a worker imports from.
+
+    Blender's script folders are left out: each Blender adds its own, and their `bpy` would hide the real one.
+    """
     scripts = system_folder("SCRIPTS").resolve()
     folders = (Path(entry).resolve() for entry in (*sys.path, str(_ADD_ON.parent)))
     return [str(folder) for folder in folders if not folder.is_relative_to(scripts)]

@@ -13,7 +13,7 @@ from ..run.direct import ObservedSite
 
 
 class Replicator:
-    """Surveys once. Its replications share the geometry, and whatever navigation has worked out on it."""
+    """Makes the replications of one site. It surveys once, and they share the geometry and navigation's caches."""
 
     def __init__(self, packed: bytes) -> None:
         project, shapes, grounds, self._script = pickle.loads(zlib.decompress(packed))

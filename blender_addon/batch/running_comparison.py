@@ -16,7 +16,7 @@ from .studied_plan import StudiedPlan, open_folder
 
 
 class Comparison(Batch):
-    """The first plan is the base."""
+    """A comparison under way, which runs one study for each plan. The first plan is the base."""
 
     def __init__(
         self,
@@ -25,7 +25,10 @@ class Comparison(Batch):
         seeds: range,
         start_workers: Callable[[bytes], Workers],
     ) -> None:
-        """Each plan's site must be the open file at the time that it is taken from `plans`."""
+        """Lock the folders and start the first study.
+
+        Each plan's site must be the open file at the time that it is taken from `plans`.
+        """
         self._path, self._start_workers = path, start_workers
         self._folders: dict[str, StudyFolder] = {}
         self._waiting: list[tuple[StudyFolder, bytes]] = []

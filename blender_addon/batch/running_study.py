@@ -14,13 +14,13 @@ class Workers(Protocol):
     def submit(self, tasks: Iterable[Task]) -> None: ...
 
     def poll(self) -> Iterator[Replication]:
-        """Those that have ended since the last poll. It never waits."""
+        """Yield the replications that have ended since the last poll, without waiting."""
 
     def close(self) -> None: ...
 
 
 class Batch(ABC):
-    """Work that other processes do, and that this one looks in on."""
+    """A study or comparison whose runs are made by other processes, while this one collects the results."""
 
     total: int
 
@@ -30,14 +30,14 @@ class Batch(ABC):
 
     @abstractmethod
     def tick(self) -> dict[str, Any] | None:
-        """Returns at once. When all is done it writes the results, and returns their summary."""
+        """Collect finished runs without waiting. Once all are done, write the results and return their summary."""
 
     @abstractmethod
     def close(self) -> None:
-        """Ends the workers and unlocks the folder. What is done stays in the folder."""
+        """End the workers and unlock the folder. What is done stays in the folder."""
 
     def finish(self, show: Callable[..., None] = lambda done, total: None) -> dict[str, Any]:
-        """Waits for the end, calling `show(done, total=total)` meanwhile, and then closes."""
+        """Wait for the end, calling `show(done, total=total)` meanwhile, then close and return the summary."""
         try:
             while (summary := self.tick()) is None:
                 show(self.done, total=self.total)
@@ -48,7 +48,10 @@ class Batch(ABC):
 
 
 class Study(Batch):
-    """Makes the replications that its folder lacks. `total` grows once the first is there to fit travel to."""
+    """A study under way, which makes the replications that its folder lacks.
+
+    `total` grows when the first one ends, because the runs with sampled travel are fitted to it.
+    """
 
     def __init__(self, folder: StudyFolder, workers: Workers) -> None:
         self.folder, self._workers = folder, workers

@@ -39,7 +39,7 @@ class StudiedPlan:
 
 
 def of_scene(scene: bpy.types.Scene, actions: Iterable[Action] = ()) -> StudiedPlan:
-    """Every replication replays the actions."""
+    """Return the plan in this scene, with the actions that every replication will replay."""
     project, script = read_runnable(scene), tuple(actions)
     shapes, grounds = read_meshes(scene)
     deciding = (RELEASE, encode(project), *map(encode, script), Geometry(project, shapes, grounds).survey.digest)
@@ -48,7 +48,7 @@ def of_scene(scene: bpy.types.Scene, actions: Iterable[Action] = ()) -> StudiedP
 
 
 def of_path(path: Path) -> StudiedPlan:
-    """Opens a site's file, or a run folder's site. A run brings its actions."""
+    """Open a site file, or the site in a run folder, and return its plan. A run's plan includes its actions."""
     if not path.is_dir():
         return of_scene(open_site(path))
     recording = read_recording(path)
@@ -64,7 +64,7 @@ def studied_again(run: object, revision: int) -> str:
 
 
 def open_folder(plan: StudiedPlan, path: Path, seeds: range, sampled: int = 0) -> StudyFolder:
-    """While the plan's site is the open file: the folder gets a copy, from which any replication can be run."""
+    """Open the study's folder and save a copy of the site in it. The plan's site must be the open file."""
     folder = StudyFolder(path, plan.project, plan.script, plan.digest, seeds, sampled)
     if not (path / SITE).exists():
         try:

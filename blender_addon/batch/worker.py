@@ -22,7 +22,11 @@ class WorkerReply:
 
 
 def work(packed: str, outcomes: str) -> None:
-    """Both are files. Standard output would not do for the outcomes, as Blender writes there by itself."""
+    """Run each task from standard input on the site in the file `packed`, and append the replies to the file
+    `outcomes`.
+
+    Standard output cannot carry the replies, because Blender writes there too.
+    """
     with Path(outcomes).open("a", encoding="utf-8", newline="\n", buffering=1) as file:
         try:
             replicator = Replicator(Path(packed).read_bytes())

@@ -22,7 +22,7 @@ from .commands import BAD_INPUT, DONE, FAILED, INTERRUPTED
 
 
 def main() -> NoReturn:
-    """Runs the command in `sys.argv` and ends the process."""
+    """Run the command in `sys.argv`, and end the process."""
     arguments = parse(sys.argv[1:])
     output.divert_chatter(show=arguments.verbose)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -44,7 +44,7 @@ def parse(words: Sequence[str]) -> argparse.Namespace:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """The command's exit code. Only a fault of Craneway's own shows a traceback."""
+    """Run the command and return its exit code. Only a fault of Craneway's own shows a traceback."""
     try:
         return arguments.run(arguments) or DONE
     except InputError as error:
@@ -65,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _leave(code: int) -> NoReturn:
-    """Ends at once: Blender's teardown as a Python module can hang, crash or replace the exit code."""
+    """End the process at once, because Blender's teardown as a module can hang, crash or replace the exit code."""
     if bpy := sys.modules.get("bpy"):
         scratch = Path(bpy.app.tempdir)
         if scratch.name.startswith("blender_"):  # otherwise Blender could make no folder, and this is the system's

@@ -15,7 +15,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        """Rich would exit with code 1, which here means a blocked plan."""
+        """Raise `BrokenPipeError`. Rich would exit with code 1, which here means a blocked plan."""
         self.quiet = True
         raise BrokenPipeError
 
@@ -25,7 +25,7 @@ aside = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 
 def divert_chatter(show: bool) -> None:
-    """Keeps standard output for `console` alone. Blender writes there both from C and from Python."""
+    """Keep standard output for `console` alone. Blender writes there both from C and from Python."""
     sys.stdout.flush()
     console.file = os.fdopen(os.dup(1), "w", encoding=sys.stdout.encoding, errors="replace")
     os.dup2(2 if show else os.open(os.devnull, os.O_WRONLY), 1)
@@ -34,7 +34,7 @@ def divert_chatter(show: bool) -> None:
 
 
 def say(text: str = "") -> None:
-    """One line, unwrapped so that a path can be copied. Tables go to `console.print`."""
+    """Print one line without wrapping it, so that a path can be copied. Tables go to `console.print`."""
     print(text, file=console.file, flush=True)
 
 
@@ -54,7 +54,7 @@ def complain(*lines: str) -> None:
 
 @contextmanager
 def progress(title: str, total: float | None = None) -> Iterator[Callable[..., None]]:
-    """A bar, where standard error is a terminal. Yields `show(done, note="", total=None)`."""
+    """Show a progress bar if standard error is a terminal, and yield `show(done, note="", total=None)` to update it."""
     bar = Progress(
         TextColumn("{task.description}", markup=False),
         BarColumn(),

@@ -24,18 +24,18 @@ from ..scene.tags import ROLES, Object, owner, tag, tagged
 
 
 def open_model() -> Any:
-    """The model that Bonsai has open, if it is installed and has one."""
+    """Return the model that Bonsai has open, if it is installed and has one."""
     tool = sys.modules.get("bonsai.tool")
     return tool.Ifc.get() if tool else None
 
 
 def is_loaded(obj: Object) -> bool:
-    """Bonsai names each object after its class and name, as in IfcWall/North wall."""
+    """Return whether Bonsai loaded this object. It names each by class and name, as in IfcWall/North wall."""
     return obj.name.startswith("Ifc") and "/" in obj.name
 
 
 def tag_loaded(scene: bpy.types.Scene, objects: Iterable[Object], role: str, names: str, model: Any = None) -> Account:
-    """Tags those of the objects whose class or name matches `names`, and which are no part of a tagged one.
+    """Tag the objects whose class or name matches `names`, except those that are part of a tagged object.
 
     With Bonsai's `model`, an assembly becomes one thing with its parts, and a module gets its weight and dates.
     """
@@ -90,7 +90,7 @@ def _number(obj: Object) -> int:
 
 
 def _parts(scene: bpy.types.Scene, elements: dict[Object, Any]) -> dict[Object, list[Object]]:
-    """The objects of each assembly's parts. A storey or a building is no assembly."""
+    """Return the objects of each assembly's parts. A storey or a building is no assembly."""
     by_number = {_number(obj): obj for obj in scene.objects if _number(obj)}
     return {
         obj: [by_number[part.id()] for part in members(element) if part != element and part.id() in by_number]
@@ -104,7 +104,7 @@ def _has_ancestor(obj: Object, among: list[Object]) -> bool:
 
 
 def _ids(scene: bpy.types.Scene, objects: list[Object]) -> dict[Object, str]:
-    """An object that has an id keeps it."""
+    """Return an id for each object. An object that already has one keeps it."""
     new = [obj for obj in objects if obj.craneway.role == "none"]
     taken = [[obj.craneway.id] for obj in tagged(scene)]
     ids = unique_names([*([obj.name.partition("/")[2], obj.name] for obj in new), *taken])
@@ -112,7 +112,10 @@ def _ids(scene: bpy.types.Scene, objects: list[Object]) -> dict[Object, str]:
 
 
 def _gather(whole: Object, parts: Iterable[Object]) -> None:
-    """Untagged children count as an object's shape. They stay where they are, so Bonsai sees no edit."""
+    """Make the parts untagged children of `whole`, so that they count as its shape.
+
+    They do not move, so Bonsai sees no edit.
+    """
     for part in parts:
         part.craneway.role = "none"
         if part.parent is None:
@@ -120,7 +123,10 @@ def _gather(whole: Object, parts: Iterable[Object]) -> None:
 
 
 def _take_origin(scene: bpy.types.Scene, model: Any, found: Findings) -> None:
-    """Bonsai moves a far-away model to the scene's origin, and keeps the offset in the model's unit."""
+    """Take the site's origin from Bonsai's offset.
+
+    Bonsai moves a far-away model to the scene's origin, and keeps the offset in the model's unit.
+    """
     georeference = getattr(scene, "BIMGeoreferenceProperties", None)
     if not getattr(georeference, "has_blender_offset", False):
         return

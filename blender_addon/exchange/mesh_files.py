@@ -34,7 +34,10 @@ _KINDS = (
 
 @dataclass
 class Models:
-    """Loaded objects stand in metres from the site's (0, 0) until they are given their place in the scene."""
+    """The mesh files of one import, and their objects.
+
+    Loaded objects stand in metres from the site's (0, 0) until they are given their place in the scene.
+    """
 
     scene: bpy.types.Scene
     choices: Choices
@@ -44,7 +47,10 @@ class Models:
     """The object of each thing, by id. It has no parent."""
 
     def add_things(self, module_ids: Collection[str]) -> None:
-        """Each mesh is a thing, but whatever is named as a module is one with everything under it."""
+        """Add each mesh to the findings as a thing.
+
+        An object named as a module is one thing with all its descendants.
+        """
         for path, objects in self.files.items():
             with noting(self.found):
                 self._add(path, objects, module_ids)
@@ -85,7 +91,7 @@ class Models:
 
 @contextmanager
 def loaded_models(scene: bpy.types.Scene, paths: Sequence[Path], choices: Choices, found: Findings) -> Iterator[Models]:
-    """If the block raises, everything that was loaded is removed again."""
+    """Load the files and yield their objects. If the `with` block raises, remove them again."""
     models = Models(scene, choices, found)
     if not paths:
         yield models
@@ -143,13 +149,13 @@ def _load(scene: bpy.types.Scene, path: Path, choices: Choices, found: Findings)
 
 
 def _own_name(obj: Object) -> str:
-    """Its name in the file: Blender numbers an object whose name is taken."""
+    """Return the object's name in its file, without the number that Blender adds to a name that is taken."""
     numbered = re.fullmatch(r"(.+)\.\d{3,}", obj.name)
     return numbered[1] if numbered and numbered[1] in bpy.data.objects else obj.name
 
 
 def _owner(obj: Object, modules: set[Object]) -> Object | None:
-    """The outermost module that it is part of, or else itself if it is a mesh."""
+    """Return the outermost module that the object is part of, or else the object itself if it is a mesh."""
     owner = obj if obj.type == "MESH" else None
     above: Object | None = obj
     while above:

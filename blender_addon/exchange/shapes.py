@@ -26,7 +26,7 @@ _MADE = "craneway_imported"
 
 
 def remove_unlisted(scene: bpy.types.Scene, project: Project) -> None:
-    """An import drops a row only where the planner has given its layer or its element another role."""
+    """Remove the objects whose rows the import has dropped, because their layer or element has another role now."""
     rows = {key(role, row.id) for table, role in _ROLES.items() for row in getattr(project, table)}
     if gone := [obj for obj in tagged(scene) if obj.craneway.role != "ground" and key_of(obj) not in rows]:
         parts = children(scene)
@@ -34,7 +34,7 @@ def remove_unlisted(scene: bpy.types.Scene, project: Project) -> None:
 
 
 def set_shapes(scene: bpy.types.Scene, outcome: Imported, models: Models) -> None:
-    """Tags an object for each thing that has a mesh, in place of any with its id. `build_site` then keeps it."""
+    """Tag an object for each thing that has a mesh, in place of any with its id. `build_site` then keeps it."""
     things = [thing for thing in outcome.things if thing.mesh]
     if not things:
         return
@@ -63,7 +63,7 @@ def set_shapes(scene: bpy.types.Scene, outcome: Imported, models: Models) -> Non
 
 
 def draw_backdrops(scene: bpy.types.Scene, backdrops: Mapping[str, list[Floats]]) -> None:
-    """Each drawing's lines are one object with no role, which replaces that of an earlier import."""
+    """Draw each drawing's lines as one object with no role, replacing the object of an earlier import."""
     remove(obj for obj in scene.objects if obj.get(BACKDROP) in backdrops)
     for name, lines in backdrops.items():
         if not lines:
@@ -89,7 +89,7 @@ def _object(scene: bpy.types.Scene, name: str, mesh: bpy.types.Mesh, before: Obj
 
 
 def _mesh(name: str, source: ImportedMesh, box: Box, role: str) -> bpy.types.Mesh:
-    """About the centre of its box's underside, like the library's, so single precision loses nothing."""
+    """Return a mesh with its origin at the centre of the box's underside, so that single precision loses nothing."""
     cos, sin = math.cos(math.radians(box.rotation_deg)), math.sin(math.radians(box.rotation_deg))
     points = (source.points - (box.x_m, box.y_m, box.z_m)) @ np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
     mesh = bpy.data.meshes.new(name)

@@ -30,9 +30,10 @@ from .shapes import draw_backdrops, remove_unlisted, set_shapes
 def import_files(
     scene: bpy.types.Scene, paths: Sequence[Path], choices: Choices | None = None, found: Findings | None = None
 ) -> Account:
-    """Makes the site, or updates it by id. Raises `InputError` with every fault, and then has changed nothing.
+    """Make the site from these files, or update it by id.
 
-    A caller that passes `found` can read from it what was not recognised, even after a fault.
+    Raises `InputError` with every fault, and then has changed nothing. A caller that passes `found` can read from it
+    what was not recognised, even after a fault.
     """
     choices, found = choices or Choices(), found or Findings()
     if faults := choices.faults():
@@ -45,7 +46,7 @@ def import_files(
 
 
 def export_tables(scene: bpy.types.Scene, folder: Path) -> Account:
-    """Raises `InputError`."""
+    """Write the site's tables to the folder, and return an account of it. Raises `InputError`."""
     if not tagged(scene) and not scene.craneway.format_version:
         raise InputError("There is no site here to export: nothing is tagged")
     kept = export_site(read_project(scene), folder)
@@ -62,7 +63,7 @@ def export_tables(scene: bpy.types.Scene, folder: Path) -> Account:
 
 
 def _project(scene: bpy.types.Scene) -> Project | None:
-    """None for a scene in which nothing of a site has been set."""
+    """Return the scene's project, or None if the scene holds no site yet."""
     if not tagged(scene) and not scene.craneway.format_version:
         return None
     project = read_project(scene)
@@ -99,7 +100,7 @@ def _build(scene: bpy.types.Scene, outcome: Imported, models: Models) -> None:
 
 
 def _clear_stage(scene: bpy.types.Scene, bounds_m: tuple[float, ...]) -> None:
-    """A stage that was set for an empty site, or for another origin, is in the wrong place."""
+    """Remove the ground plane, camera and sun, which were placed for an empty site or for another origin."""
     for stage in [collection for collection in scene.collection.children_recursive if STAGE in collection]:
         remove(stage.objects)
         bpy.data.collections.remove(stage)

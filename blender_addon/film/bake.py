@@ -25,7 +25,7 @@ _RUN = "craneway_run"
 
 
 def check(scene: bpy.types.Scene, timeline: Timeline, brief: FilmOptions) -> None:
-    """Raises the `InputError` that `bake` would."""
+    """Raise the `InputError` that `bake` would raise, without baking anything."""
     brief.times(timeline)
     if brief.camera == "own":
         own_camera(scene)
@@ -38,7 +38,10 @@ def baked_run(scene: bpy.types.Scene) -> Path | None:
 def bake(
     scene: bpy.types.Scene, timeline: Timeline, brief: FilmOptions, run: Path | None = None
 ) -> NDArray[np.float64]:
-    """Returns the model time of each frame, from frame 1. `picture.stand_ins.clear` takes it all away again."""
+    """Key the run on the timeline, and return the model time of each frame, from frame 1.
+
+    `picture.stand_ins.clear` removes the bake again.
+    """
     check(scene, timeline, brief)
     times, picture = brief.times(timeline), StandIns(scene, timeline.project)
     tracks = _tracks(picture, timeline, times)
@@ -68,7 +71,7 @@ def bake(
 
 
 def _tracks(picture: StandIns, timeline: Timeline, times: NDArray[np.float64]) -> dict[Key, dict[int, PartTransform]]:
-    """Each object's stance in the frames either side of each change."""
+    """Return each object's transform in the frames just before and after each of its changes."""
     tracks: dict[Key, dict[int, PartTransform]] = defaultdict(dict)
     before: dict[Key, PartTransform] = {}
     for frame, time_s in enumerate(times.tolist()):

@@ -28,7 +28,7 @@ _FILL = (0.94, 0.86)
 
 
 def own_camera(scene: bpy.types.Scene) -> bpy.types.Object:
-    """The scene's camera, as it was before any bake."""
+    """Return the scene's camera, as it was before any bake."""
     camera = scene.get(BORROWED, {}).get("camera", scene.camera)
     if not camera or camera.type != "CAMERA":
         raise InputError("The scene has no camera of its own; add one, or choose another of the film's cameras")
@@ -62,7 +62,7 @@ def place_camera(
 
 
 def _works(choreography: Choreography, timeline: Timeline) -> Floats:
-    """Points round the modules, the pads and the routes, from the ground to the tip of a boom."""
+    """Return points that enclose the modules, the pads and the routes, from the ground to the tip of a boom."""
     project = timeline.project
     tall_m = max((crane.height_m for crane in project.cranes), default=10)
     plan = [pad.point for pad in project.pads] + [(module.box.x_m, module.box.y_m) for module in project.modules]
@@ -75,7 +75,7 @@ def _works(choreography: Choreography, timeline: Timeline) -> Floats:
 
 
 def _taking_in(points: Floats, aspect: float) -> Floats:
-    """The nearest place from which the overview has all the points in the picture."""
+    """Return the nearest camera position from which the overview shows all the points."""
     turn = np.array(Euler(OVERVIEW).to_matrix())
     middle = points.mean(axis=0)
     seen = (points - middle) @ turn
@@ -87,7 +87,10 @@ def _taking_in(points: Floats, aspect: float) -> Floats:
 def _following(
     choreography: Choreography, timeline: Timeline, times: Floats, brief: FilmOptions
 ) -> tuple[Floats, float]:
-    """It trails the crane softly, and keeps its own bearing so that the viewer does too."""
+    """Return the track of a camera that follows a crane, and its distance.
+
+    The track is smoothed, and the camera never turns, so that the viewer keeps their bearings.
+    """
     project, id = timeline.project, brief.followed(timeline)
     crane = next(crane for crane in project.cranes if crane.id == id)
     boom_m = max(Rig(rigged(crane, project)).boom_m, 25)

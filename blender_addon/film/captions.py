@@ -19,7 +19,7 @@ _DONE = {"move": "is moved", "add": "is added", "remove": "is removed"}
 
 @dataclass(frozen=True)
 class Lines:
-    """A text for each frame."""
+    """The date, the counts and the caption to show in each frame."""
 
     dates: list[str]
     counts: list[str]
@@ -41,7 +41,7 @@ def lines_of(timeline: Timeline, times: NDArray[np.float64], brief: FilmOptions)
 
 
 def _captions(timeline: Timeline, times: NDArray[np.float64], brief: FilmOptions) -> list[str]:
-    """The weightiest thing that is going on, and of those the latest."""
+    """Return each frame's caption: the most important thing that is going on, and of equals the latest."""
     wanted = [(-1, "")] * len(times)
     for rank, start_s, end_s, text in sorted(_happenings(timeline, brief.followed(timeline))):
         if times[0] <= end_s and start_s <= times[-1]:

@@ -39,11 +39,11 @@ class FilmOptions:
 
     @property
     def size(self) -> tuple[int, int]:
-        """16:9, in even numbers of pixels, which H.264 needs."""
+        """Return the width and height at 16:9, in even numbers of pixels, which H.264 needs."""
         return self.width // 2 * 2, round(self.width * 9 / 32) * 2
 
     def followed(self, timeline: Timeline) -> str:
-        """Empty unless the camera follows a crane."""
+        """Return the id of the crane that the camera follows, or "" if it follows none."""
         ids = [crane.id for crane in timeline.project.cranes]
         if self.camera != "follow":
             return ""
@@ -52,7 +52,7 @@ class FilmOptions:
         return self.crane or ids[0]
 
     def times(self, timeline: Timeline) -> NDArray[np.float64]:
-        """The model time of each frame. Raises `InputError` if the brief cannot be met."""
+        """Return the model time of each frame. Raises `InputError` if these options cannot be met."""
         for name, value, low, high in (
             ("length in seconds", self.length_s, 0, LONGEST_S),
             ("frame rate", self.fps, 1, FASTEST_FPS),

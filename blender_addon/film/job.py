@@ -41,7 +41,7 @@ class RenderRequest:
 
 
 class RenderJob:
-    """Starts rendering without waiting. Call `poll` until it is true, and `close` in any case.
+    """A film that another process is rendering. Call `poll` until it returns true, and always call `close`.
 
     `blender` is the application to render with; without one, this Python's `bpy` does it.
     """
@@ -75,7 +75,10 @@ class RenderJob:
         return (self._folder / PROGRESS).stat().st_size
 
     def poll(self) -> bool:
-        """True once the film is in its place, which only a whole one takes. Raises `InputError` if it failed."""
+        """Return whether the film is finished, and if so move it into place.
+
+        Raises `InputError` if rendering failed.
+        """
         if (code := self._process.poll()) is None:
             return False
         if code or self.frames_done < self.frames or not (self._folder / VIDEO).exists():
@@ -91,7 +94,7 @@ class RenderJob:
         return True
 
     def close(self) -> None:
-        """Cancels it, if it is still rendering."""
+        """Stop rendering if it is still under way, and remove the scratch folder."""
         self._process.stop()
         self._scratch.cleanup()
 
@@ -108,7 +111,7 @@ class RenderJob:
 
 
 def explain(log: str, code: int) -> str:
-    """Why a render ended, from what it printed. Blender aborts, rather than raises, where it cannot draw."""
+    """Return why a render ended, from what it printed. Blender aborts, rather than raises, where it cannot draw."""
     if library := re.search(r"(lib[\w.+-]+): cannot open shared object", log):
         return missing_library(library[1])
     last = next((line.strip() for line in reversed(log.splitlines()) if line.strip()), "")
@@ -120,7 +123,7 @@ def explain(log: str, code: int) -> str:
 
 
 def _check_writable(film: Path) -> None:
-    """Now, rather than after an hour of rendering."""
+    """Raise `InputError` if the film cannot be written, so that this is known before an hour of rendering."""
     if film.suffix.lower() != ".mp4" or film.is_dir():
         raise InputError(f"{film} must be a file whose name ends in .mp4")
     try:

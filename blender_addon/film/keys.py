@@ -11,7 +11,7 @@ _CONSTANT, _LINEAR = 0, 1
 
 
 def animate(owner: bpy.types.ID, path: str, frames: ArrayLike, values: ArrayLike, stepped: bool = False) -> None:
-    """`values` has a number or a vector for each frame. Whatever never changes is set, not keyed."""
+    """Key a property with a number or a vector for each frame. A channel that never changes is set, not keyed."""
     rows = np.asarray(values, np.float32)
     setattr(owner, path, bool(rows[0]) if stepped else rows[0].tolist())
     for index, channel in enumerate(rows.reshape(len(rows), -1).T):
@@ -32,7 +32,7 @@ def hide(obj: bpy.types.Object, frames: ArrayLike, hidden: ArrayLike) -> None:
 
 
 def film_object(collection: bpy.types.Collection, name: str, data: bpy.types.ID | None) -> bpy.types.Object:
-    """An object that is cleared with the stand-ins, and casts no shadow or light on them."""
+    """Make an object that is cleared with the stand-ins, and that casts no shadow or light on them."""
     obj = bpy.data.objects.new(name, data)
     obj[STAND_IN] = ""
     obj.visible_shadow = obj.visible_diffuse = obj.visible_glossy = obj.display.show_shadows = False

@@ -46,7 +46,10 @@ def main(folder: Path) -> None:
 
 
 def set_quality(scene: bpy.types.Scene, quality: Quality) -> None:
-    """A draft is what Solid shading shows. It has no shadows, which are slow without a graphics card."""
+    """Set the render engine and its options.
+
+    A draft is what Solid shading shows. It has no shadows, which are slow without a graphics card.
+    """
     scene.render.engine = {"draft": "BLENDER_WORKBENCH", "eevee": eevee(), "cycles": "CYCLES"}[quality]
     scene.render.use_persistent_data = True
     if quality == "draft":

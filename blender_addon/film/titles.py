@@ -62,7 +62,7 @@ def _legend(screen: "_Screen", project: Project) -> None:
 
 
 def _shown_in(texts: list[str]) -> dict[str, np.ndarray]:
-    """For each wording, the frames in which it is hidden."""
+    """Return, for each distinct text, which frames it is hidden in."""
     numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
     by_frame = np.array([numbers[text] for text in texts])
     return {text: by_frame != number for text, number in numbers.items() if text.strip()}
@@ -85,7 +85,7 @@ class _Screen:
         self._root.location, self._root.scale = (*corners.mean(axis=0)[:2], -depth), (height, height, depth)
 
     def text(self, text: str, x: float, y: float, size: float, hidden: np.ndarray | None = None) -> float:
-        """From the left end of its first baseline. Returns where it ends on the right."""
+        """Add a text whose first baseline starts at (x, y), and return the x at which it ends."""
         mesh = self._lettering.mesh(text, _INK, glowing=True)
         self._add(f"Title: {text}", mesh, Vector((x, y, 0)), hidden).scale = size, size, 1
         return x + size * _extent(mesh)

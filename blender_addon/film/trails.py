@@ -66,7 +66,7 @@ def _curve(name: str, points: NDArray[np.float64]) -> bpy.types.Curve:
 
 
 def _driven(move: Move, times: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The share of its length that is behind the crane at each time."""
+    """Return the share of the move's length that the crane has driven at each time."""
     steps = np.diff([waypoint.pose.point for waypoint in move.waypoints], axis=0)
     metres = np.append(0, np.hypot(*steps.T).cumsum())
     return np.interp(times, [waypoint.time_s for waypoint in move.waypoints], metres / metres[-1])

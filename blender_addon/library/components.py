@@ -17,7 +17,10 @@ Size = tuple[float, float, float]
 
 @dataclass(frozen=True)
 class Component:
-    """`boxed` draws it for a box, longest side along X. A box under `least` gets one of that size, shrunk to fit."""
+    """A kind of thing that the library can draw.
+
+    `boxed` draws it for a box, longest side along X. A box under `least` gets one of that size, shrunk to fit.
+    """
 
     boxed: Callable[[MeshBuilder, float, float, float], None] | None = None
     least: Size = (0.1, 0.1, 0.1)
@@ -48,7 +51,7 @@ _USUAL = {"module": "pipe-rack", "facility": "trailer", "obstacle": "block", "sc
 
 
 class Catalogue:
-    """Rows that look alike get one mesh. It holds Blender data, so it must not outlive the job at hand."""
+    """A cache that gives rows which look alike one mesh. It holds Blender data, so do not keep it after the job."""
 
     def __init__(self) -> None:
         self._meshes: dict[tuple[object, ...], bpy.types.Mesh] = {}
@@ -63,7 +66,7 @@ class Catalogue:
 
 
 def component_of(role: str, row: Shaped) -> str:
-    """The one that the row names, however it is spelt; or the table's usual one, if the library has none such."""
+    """Return the component that the row names, however it is spelt, or else the usual one for its role."""
     name = "-".join(row.component.lower().replace("_", " ").split())
     if name in COMPONENTS:
         return name
@@ -83,7 +86,7 @@ def _draw(component: Component, row: Shaped, size: Size, sunk: float) -> MeshBui
 
 
 def _outline(row: Shaped) -> shapely.Geometry:
-    """In the box's own coordinates."""
+    """Return the row's outline in its box's own coordinates."""
     box = row.box
     if not row.wkt:
         x, y = max(box.length_m, 1e-4) / 2, max(box.width_m, 1e-4) / 2

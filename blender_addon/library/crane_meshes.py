@@ -12,7 +12,10 @@ _SIDES = (-1, 1)
 
 
 def draw_crane(root: Object, crane: Crane, colour: str) -> dict[str, Object]:
-    """Makes or reshapes its parts, stowed for travel. A carrier that the user modelled is kept."""
+    """Make or reshape the crane's parts, stowed for travel, and return them by name.
+
+    A carrier that the user modelled is kept.
+    """
     rig, old = Rig(crane), parts_of(root.children_recursive)
     deck_m = 0.8 * min(max(crane.boom_foot_height_m, 1), crane.height_m / 2, crane.width_m)
     solids = {"upper": _upper(rig, deck_m, colour), "slings": _slings()}
@@ -76,7 +79,7 @@ def _outriggers(crane: Crane, deck_m: float) -> MeshBuilder:
 
 
 def _upper(rig: Rig, deck_m: float, colour: str) -> MeshBuilder:
-    """The corners of the counterweight lie on the tail's circle."""
+    """Draw the slewing upper works. The corners of the counterweight lie on the tail's circle."""
     solid, crane = MeshBuilder(), rig.crane
     half = min(crane.width_m * 0.45, rig.tail_m * 0.5)
     back, front = (rig.tail_m**2 - half**2) ** 0.5, max(crane.boom_foot_m, 0) + 0.6
@@ -123,7 +126,7 @@ def _telescope(rig: Rig, colour: str) -> MeshBuilder:
 
 
 def _pendants(crane: Crane) -> MeshBuilder:
-    """One metre long, like the rope and the slings: the rig stretches them."""
+    """Draw the pendants one metre long, like the rope and the slings. The rig stretches them."""
     solid = MeshBuilder()
     for y in (sign * crane.boom_width_m * 0.4 for sign in _SIDES):
         solid.bar((0, y, 0), (1, y, 0), 0.16, "dark")

@@ -27,7 +27,7 @@ class Lettering:
         bpy.data.fonts.remove(self._font)
 
     def mesh(self, text: str, colour: str, centred: bool = False, glowing: bool = False) -> bpy.types.Mesh:
-        """Type one unit high, with the origin on its first baseline."""
+        """Return the text as a mesh one unit high, with its origin on the first baseline."""
         self._type.data.body, self._type.data.align_x = text, "CENTER" if centred else "LEFT"
         mesh = bpy.data.meshes.new_from_object(self._type)
         mesh.materials.clear()

@@ -12,7 +12,10 @@ from .parts import Object, put_part
 
 
 def draw_line(obj: Object, line: PowerLine, parts: dict[str, Object]) -> None:
-    """The object stands at level zero under the first point. Each point has a pole, unless the line sags there."""
+    """Draw a power line.
+
+    The object stands at level zero under the first point. Each point has a pole, unless the line sags there.
+    """
     points = np.array(line.points, float) - (*line.points[0][:2], 0)
     curve = obj.data
     curve.dimensions, curve.bevel_depth, curve.bevel_resolution = "3D", 0.14, 0

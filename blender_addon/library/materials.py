@@ -35,7 +35,7 @@ PALETTE = {
 
 
 def linear(colour: str) -> tuple[float, float, float, float]:
-    """Blender's linear RGBA for a name in the palette, #rrggbb or #rrggbbaa. Anything else is grey."""
+    """Return Blender's linear RGBA for a name in the palette, #rrggbb or #rrggbbaa. Anything else is grey."""
     text = PALETTE.get(colour, colour)
     if not re.fullmatch(r"#([0-9a-fA-F]{2}){3,4}", text):
         text = PALETTE["grating"]
@@ -45,7 +45,10 @@ def linear(colour: str) -> tuple[float, float, float, float]:
 
 
 def material(colour: str, glowing: bool = False) -> bpy.types.Material:
-    """It looks alike in Solid shading and in renders. A glowing one takes no light or shadow in a render."""
+    """Return the material of this colour, making it if need be.
+
+    It looks the same in Solid shading and in renders, where a glowing one takes no light or shadow.
+    """
     name = f"Craneway {colour}{' glow' * glowing}"[:63]
     if found := bpy.data.materials.get(name):
         return found

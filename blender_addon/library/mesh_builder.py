@@ -26,13 +26,13 @@ class MeshBuilder:
         self._add(corners, [range(len(corners))], colour)
 
     def box(self, underside: Xyz, size: Xyz, colour: str) -> None:
-        """`underside` is the centre of its lowest face."""
+        """Add a box. `underside` is the centre of its lowest face."""
         (x, y, z), (length, width, height) = underside, size
         plan = [(x + i * length / 2, y + j * width / 2) for i, j in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
         self.loft([[(*corner, level) for corner in plan] for level in (z, z + height)], colour)
 
     def bar(self, start: Xyz, end: Xyz, thickness: float, colour: str, sides: int = 4, capped: bool = False) -> None:
-        """A beam, or with more sides a pipe."""
+        """Add a beam between two points, or with more sides a pipe."""
         along = Vector(end) - Vector(start)
         turn, radius = along.to_track_quat("Z", "Y"), thickness / 2 / math.cos(math.pi / sides)
         ring = [turn @ Vector((*point, 0)) for point in circle(radius, sides)]
@@ -41,13 +41,13 @@ class MeshBuilder:
         self.loft(rings, colour, capped, smooth=sides > 4)
 
     def lathe(self, centre: Xyz, profile: Sequence[tuple[float, float]], colour: str, sides: int = 12) -> None:
-        """An upright round thing, from (radius, height) pairs going up."""
+        """Add an upright solid of revolution, from (radius, height) pairs going up."""
         x, y, z = centre
         rings = [[(x + dx, y + dy, z + up) for dx, dy in circle(radius, sides)] for radius, up in profile]
         self.loft(rings, colour, smooth=True)
 
     def loft(self, rings: Sequence[Sequence[Xyz]], colour: str, capped: bool = True, smooth: bool = False) -> None:
-        """A skin over anticlockwise rings that have as many points as each other."""
+        """Add a skin over anticlockwise rings, which must all have the same number of points."""
         count = len(rings[0])
         sides = [(i, (i + 1) % count, (i + 1) % count + count, i + count) for i in range(count)]
         for lower, upper in pairwise(rings):
@@ -71,7 +71,7 @@ class MeshBuilder:
         self.sheet(outline, high, top or colour)
 
     def fit(self, size: Xyz, quarter_turn: bool) -> None:
-        """Stretches it to fill a box of this size exactly, with the origin at the centre of its underside."""
+        """Stretch the mesh to fill a box of this size exactly, with its origin at the centre of the underside."""
         points = np.array(self._points, float).round(3)
         if quarter_turn:
             points = points[:, [1, 0, 2]] * (-1, 1, 1)
@@ -102,13 +102,13 @@ def circle(radius: float, sides: int) -> list[tuple[float, float]]:
 
 
 def rings_of(outline: shapely.Geometry) -> list[list[tuple[float, float]]]:
-    """Each with the inside on its left, and without the point that closes it."""
+    """Return the outline's rings, each with the inside on its left and without its closing point."""
     rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(outline)))
     return [[(x, y) for x, y in shapely.get_coordinates(ring)[:-1].tolist()] for ring in rings]
 
 
 def spaced(length: float, pitch: float, most: int = 100) -> list[float]:
-    """Even stations about `pitch` apart, from one end of a centred length to the other."""
+    """Return evenly spaced positions, about `pitch` apart, from one end of a centred length to the other."""
     return np.linspace(-length / 2, length / 2, min(max(round(length / pitch), 1), most) + 1).tolist()
 
 

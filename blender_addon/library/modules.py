@@ -21,7 +21,7 @@ def pipe_rack(solid: MeshBuilder, length: float, width: float, height: float) ->
 
 
 def process(solid: MeshBuilder, length: float, width: float, height: float) -> None:
-    """Drums, exchangers and air coolers, bay by bay."""
+    """Draw a process module: drums, exchangers and air coolers, bay by bay."""
     _frame(solid, length, width, height)
     deck, bore = height / 2, min(width - 2, height / 2 - 1)
     for number, (start, end) in enumerate(pairwise(spaced(length - _POST, 6, 12))):
@@ -44,7 +44,10 @@ def process(solid: MeshBuilder, length: float, width: float, height: float) -> N
 
 
 def ghost_box(length: float, width: float, height: float) -> MeshBuilder:
-    """A pale box with its edges drawn. It is a little small, so that its faces do not flicker against a neighbour's."""
+    """Return a pale box with its edges drawn.
+
+    It is a little small, so that its faces do not flicker against a neighbour's.
+    """
     solid, edge = MeshBuilder(), min(0.2, length / 8, width / 8, height / 8)
     x, y, top = length / 2 - edge, width / 2 - edge, height - edge
     solid.box((0, 0, edge), (2 * x, 2 * y, top - edge), "ghost")

@@ -24,7 +24,7 @@ def tank(solid: MeshBuilder, outline: Outline, height: float, _sunk: float) -> N
 
 
 def road(solid: MeshBuilder, outline: Outline, height: float, _sunk: float) -> None:
-    """A rectangular one has a broken centre line."""
+    """Draw a road. A rectangular one gets a broken centre line."""
     west, south, east, north = outline.bounds
     long, wide = sorted((east - west, north - south), reverse=True)
     straight = outline.area > 0.999 * long * wide and long > 12 and wide > 3
@@ -41,7 +41,7 @@ def gravel(solid: MeshBuilder, outline: Outline, height: float, sunk: float) -> 
 
 
 def excavation(solid: MeshBuilder, outline: Outline, height: float, sunk: float) -> None:
-    """The ground plane has no hole, so the benches are painted on it, each darker than the last."""
+    """Draw an excavation. The ground plane has no hole, so the benches are painted on it, each darker than the last."""
     bench = outline.area / outline.length / 3
     floor, slope = (outline.buffer(-bench * steps, join_style="mitre") for steps in (2, 1))
     _zone(solid, outline, height, sunk, [(floor, "pit"), (slope, "deep cut")], "cut")
@@ -58,7 +58,7 @@ def weak_ground(solid: MeshBuilder, outline: Outline, height: float, sunk: float
 def _zone(
     solid: MeshBuilder, outline: Outline, height: float, sunk: float, patches: list[tuple[Outline, str]], rest: str
 ) -> None:
-    """What its box has above the ground is a barrier round its edge."""
+    """Draw a zone as painted ground. Any part of its box above the ground becomes a barrier round its edge."""
     level = min(height, max(sunk, 0.04))
     _painted(solid, outline, level, patches, rest)
     if height > level:
@@ -68,7 +68,7 @@ def _zone(
 def _painted(
     solid: MeshBuilder, outline: Outline, height: float, patches: list[tuple[Outline, str]], rest: str
 ) -> None:
-    """The patches lie side by side, since faces on top of each other flicker."""
+    """Draw a slab with coloured patches. They lie side by side, because faces on top of each other flicker."""
     solid.walls(outline, 0, height, rest)
     for patch, colour in patches:
         areas = [part for part in shapely.get_parts(patch.intersection(outline)) if part.area > 0]

@@ -48,7 +48,7 @@ def draw_label(pad: Object, id: str, label: Object | None) -> None:
 
 
 def turn_pick_marker(marker: Object, rotation_deg: float | None) -> None:
-    """It lies as the modules will: with no rotation given, square to the boom."""
+    """Turn the marker the way that the modules will lie: square to the boom, unless a rotation is given."""
     if rotation_deg is None:
         angle = math.atan2(marker.location.y, marker.location.x) + math.pi / 2
     else:

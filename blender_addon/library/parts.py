@@ -18,7 +18,7 @@ def parts_of(objects: Iterable[Object]) -> dict[str, Object]:
 
 
 def put_part(parent: Object, name: str, data: bpy.types.ID, existing: Object | None = None) -> Object:
-    """Gives the existing part this data, or else makes the part."""
+    """Give the existing part this data, or else make the part."""
     if existing:
         swap_data(existing, data)
         return existing
@@ -37,7 +37,7 @@ def swap_data(obj: Object, data: bpy.types.ID) -> None:
 
 
 def remove(objects: Iterable[Object]) -> None:
-    """With whatever data and actions only they used."""
+    """Remove the objects, and any data and actions that only they used."""
     if doomed := set(objects):
         used = {obj.data for obj in doomed if obj.data}
         actions = {keyed.action for owner in doomed | used if (keyed := getattr(owner, "animation_data", None))}

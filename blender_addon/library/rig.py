@@ -23,7 +23,10 @@ class PartTransform(NamedTuple):
 
 @dataclass(frozen=True)
 class Hook:
-    """Seen from the carrier: `slew` is anticlockwise from straight ahead, and `z_m` is above the ground under it."""
+    """The hook's position, seen from the carrier.
+
+    `slew` is anticlockwise from straight ahead, and `z_m` is above the ground under the carrier.
+    """
 
     slew: float
     radius_m: float
@@ -57,12 +60,12 @@ class Rig:
         """For travel, with the boom as steep as the crane's travelling height allows, and a telescope drawn in."""
 
     def hook_high_m(self, radius_m: float, set_up: float) -> float:
-        """Where the empty hook is carried."""
+        """Return the height at which the empty hook is carried."""
         tip_m = self._tip_m(radius_m, set_up)
         return max(tip_m - 8, tip_m / 4)
 
     def stances(self, hook: Hook, slings: Slings | None = None, set_up: float = 0.0) -> dict[str, PartTransform]:
-        """`set_up` goes from 0 in travel to 1 at work."""
+        """Return the transform of each moving part, by name. `set_up` goes from 0 in travel to 1 at work."""
         crane = self.crane
         foot = (crane.boom_foot_m, 0.0, crane.boom_foot_height_m)
         run = hook.radius_m - foot[0]
@@ -94,6 +97,6 @@ class Rig:
 
 
 def _reaching(start: Point3, end: Point3, drawn_m: float) -> PartTransform:
-    """For a part drawn along X."""
+    """Return the transform that stretches a part, drawn `drawn_m` long on its X axis, from `start` to `end`."""
     run, rise = end[0] - start[0], end[2] - start[2]
     return PartTransform(start, (0, -math.atan2(rise, run), 0), (math.hypot(run, rise) / drawn_m, 1, 1))

@@ -6,7 +6,7 @@ from .mesh_builder import MeshBuilder, middles, spaced
 
 
 def trailer(solid: MeshBuilder, length: float, width: float, height: float) -> None:
-    """One cabin or a block of them, in as many storeys as fit."""
+    """Draw one cabin or a block of them, in as many storeys as fit."""
     solid.box((0, 0, 0), (length, width, 0.3), "grating")
     storeys = min(max(round(height / 3), 1), 4)
     storey = (height - 0.3) / storeys
@@ -21,7 +21,7 @@ def trailer(solid: MeshBuilder, length: float, width: float, height: float) -> N
 
 
 def laydown(solid: MeshBuilder, length: float, width: float, height: float) -> None:
-    """Pipe, steel, crates and containers on gravel."""
+    """Draw pipe, steel, crates and containers on gravel."""
     solid.box((0, 0, 0), (length, width, 0.1), "gravel")
     columns, rows = middles(length, 12, 8), middles(width, 5, 8)
     long, wide, room = length / len(columns) * 0.8, width / len(rows) * 0.62, height - 0.1
@@ -49,7 +49,7 @@ def parking(solid: MeshBuilder, length: float, width: float, height: float) -> N
 
 
 def building(solid: MeshBuilder, length: float, width: float, height: float) -> None:
-    """A clad shed with a pitched roof."""
+    """Draw a clad shed with a pitched roof."""
     eaves, half = height * 0.78, width / 2
     solid.box((0, 0, 0), (length, width, 0.6), "concrete")
     solid.box((0, 0, 0.6), (length - 0.3, width - 0.3, eaves - 0.6), "white")
@@ -60,7 +60,7 @@ def building(solid: MeshBuilder, length: float, width: float, height: float) -> 
 
 
 def footing(solid: MeshBuilder, length: float, width: float, height: float) -> None:
-    """A slab with a pedestal under each of a module's posts."""
+    """Draw a slab with a pedestal under each of a module's posts."""
     solid.box((0, 0, 0), (length, width, height * 0.4), "concrete")
     for x, y in product(spaced(length - 1.2, 6, 40), spaced(width - 1.2, 6, 8)):
         solid.box((x, y, height * 0.4), (1.2, 1.2, height * 0.6), "concrete")
@@ -83,7 +83,7 @@ def tank_on_plinth(solid: MeshBuilder, length: float, width: float, height: floa
 
 
 def tower(solid: MeshBuilder, length: float, width: float, height: float) -> None:
-    """A process column with its platforms."""
+    """Draw a process column with its platforms."""
     solid.box((0, 0, 0), (length, width, 0.6), "concrete")
     radius = width * 0.28
     solid.lathe((0, 0, 0), [(radius, 0.6), (radius, height - radius / 2), (radius / 3, height)], "pipe", 16)
@@ -93,7 +93,7 @@ def tower(solid: MeshBuilder, length: float, width: float, height: float) -> Non
 
 
 def trees(solid: MeshBuilder, length: float, width: float, height: float) -> None:
-    """A belt of conifers, for scenery."""
+    """Draw a belt of conifers, for scenery."""
     solid.box((0, 0, 0), (length, width, 0.02), "grass")
     for number, (x, y) in enumerate(product(middles(length - 8, 9, 60), middles(width - 8, 9, 5))):
         # Multiples of irrational numbers scatter them evenly, and the same way every time.

@@ -58,7 +58,7 @@ def highlight(problem: Problem | None) -> None:
 
 
 def begin(task: Task) -> None:
-    """Takes the task's first step at once, so that what is wrong with the site is raised here."""
+    """Start the task and take its first step at once, so that a fault in the site is raised here."""
     cancel()
     remarks.clear()
     state.task = task
@@ -76,7 +76,7 @@ def cancel() -> None:
 
 
 def reset(scene: bpy.types.Scene | None = None) -> None:
-    """Ends the run, and puts the site back as planned. A run that was under way is stopped and its results kept."""
+    """End the run, and put the site back as planned. A run that was under way is stopped and its results are kept."""
     cancel()
     remarks.clear()
     run, state.run, state.lit, state.legs = state.run, None, None, []
@@ -88,7 +88,7 @@ def reset(scene: bpy.types.Scene | None = None) -> None:
 
 
 def tick(viewing_s: float, pace: Pace) -> None:
-    """Does all that the live run does. A timer calls it in the window, and a loop does elsewhere."""
+    """Advance the current task or run by one tick. In the window a timer calls this, and elsewhere a loop does."""
     with reported():
         if state.task:
             _work_on(state.task, _TASK_BUDGET_S)
@@ -98,7 +98,7 @@ def tick(viewing_s: float, pace: Pace) -> None:
 
 @contextmanager
 def reported() -> Iterator[None]:
-    """A fault ends the model and becomes a message. What was recorded can still be watched, and resumed."""
+    """Turn an error in the block into a message, and end the model. The recording can still be watched and resumed."""
     try:
         yield
     except ReferenceError:  # the run's scene was deleted

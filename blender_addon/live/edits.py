@@ -46,23 +46,26 @@ class Edits:
 
     @property
     def in_hand(self) -> set[str]:
-        """The facilities that the picture must leave where they are."""
+        """Return the ids of the facilities that the user is moving, which the picture must leave where they are."""
         return self._edited_again.union(self._sent, self.dragged)
 
     def is_facility(self, id: str | None) -> bool:
         return id is not None and id not in self._others
 
     def undone(self) -> None:
-        """An undo may move a facility, or put back one that was deleted. It never removes one."""
+        """Note that the user has pressed Undo.
+
+        An undo may move a facility, or put back one that was deleted. It never removes one.
+        """
         self._was_undone = True
 
     def show(self, timeline: Timeline, time_s: float) -> None:
-        """Whatever differs from this at the next `look` is the user's doing, wherever the clock has gone by then."""
+        """Show the run at this time. Any difference from it at the next `look` is taken as the user's edit."""
         self._shown = timeline, time_s
         self._picture.show(timeline, time_s, self.in_hand)
 
     def look(self, viewing_s: float) -> list[Action]:
-        """The actions, not yet stamped, for whatever has been let go of."""
+        """Return an action, not yet stamped with a time, for each edit that the user has finished."""
         if not self._shown:
             return []
         timeline, time_s = self._shown
@@ -128,7 +131,10 @@ class Edits:
         return bpy.context.mode == "OBJECT" and bpy.context.scene == self._picture.scene
 
     def _adopt_new(self, timeline: Timeline) -> Iterator[Action]:
-        """Whatever is duplicated, added or tagged is selected, so only the selection is searched."""
+        """Yield an action for each new facility.
+
+        Only the selection is searched, because Blender selects whatever is duplicated, added or tagged.
+        """
         for obj in list(bpy.context.view_layer.objects.selected):
             if not (obj and (name := self._new_facility(obj))):
                 continue
@@ -147,19 +153,22 @@ class Edits:
         return Action(0, "add", id, **asdict(replace(box, z_m=self._geometry.survey.ground.level(box.x_m, box.y_m))))
 
     def _new_facility(self, obj: Object) -> str:
-        """The name that it comes with; or nothing, if it is no new facility."""
+        """Return the name that a new facility comes with, or "" if the object is not a new facility."""
         if STAND_IN in obj:
             return obj[STAND_IN] if self.is_facility(obj[STAND_IN]) and not self._picture.id_of(obj) else ""
         return (obj.craneway.id or obj.name) if obj.craneway.role == "facility" and BORROWED not in obj else ""
 
     def _free_id(self, name: str, timeline: Timeline) -> str:
-        """Its own name if that is free, or else one such as Trailer-2."""
+        """Return `name` if no other thing has it, or else a numbered id such as Trailer-2."""
         taken = self._others | self._sent.keys() | timeline.places.keys()
         stem = name.rstrip("0123456789").removesuffix("-")
         return next(id for id in chain([name], (f"{stem}-{number}" for number in count(2))) if id not in taken)
 
     def _own_copy(self, obj: Object) -> Object:
-        """A stand-in goes with its run, so a mesh that the user has modelled is copied and kept."""
+        """Return the object to use as a stand-in.
+
+        A mesh that the user modelled is copied, because stand-ins are deleted with their run.
+        """
         if STAND_IN in obj or obj.craneway.component:
             return obj
         self._picture.scene.collection.objects.link(copy := obj.copy())
@@ -175,7 +184,7 @@ def _standing(timeline: Timeline, time_s: float) -> Iterator[tuple[str, Box]]:
 
 
 def _moved(id: str, box: Box, old: Box) -> Action:
-    """It gives the place, and of the rest only what has changed."""
+    """Return the move action for this box. It gives the new position, and any other value that has changed."""
     given = {
         name: value for name, value in asdict(box).items() if name in ("x_m", "y_m") or value != getattr(old, name)
     }

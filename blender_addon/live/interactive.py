@@ -41,9 +41,10 @@ _SLICES = 64
 
 
 class InteractiveRun(ShownRun):
-    """Without an `owner` it is a recording, until the user acts on it: that starts a branch in a new folder.
+    """A run that the user of this Blender can act on.
 
-    Whatever needs the model is a request. Requests are run one at a time, and the clock runs only when there is none.
+    Without an `owner` it plays a recording, and acting on that starts a branch in a new folder. Whatever needs the
+    model is a request. Requests are run one at a time, and the clock runs only when there is none.
     """
 
     geometry: Geometry
@@ -87,17 +88,20 @@ class InteractiveRun(ShownRun):
 
     @property
     def is_replaying(self) -> bool:
-        """Whether a branch is still on its way to the date at which it parts from the run that is shown."""
+        """Return whether a branch is still replaying the shown run, up to the date at which the two part."""
         return bool(self.owner and self.owner.timeline is not self.timeline)
 
     @property
     def is_waiting(self) -> bool:
-        """Whether the model has yet to catch up with the user."""
+        """Return whether the model has yet to catch up with the user."""
         return bool(self._requests)
 
     @property
     def prompt(self) -> Problem | None:
-        """The problem that holds the clock until the user solves it. Unless the run is blocked, `play` overrules it."""
+        """Return the problem that holds the clock until the user solves it.
+
+        `play` overrules it unless the run is blocked.
+        """
         if self.is_over or self.is_in_the_past:
             return None
         blocked = self.timeline.status == "blocked"
@@ -123,15 +127,15 @@ class InteractiveRun(ShownRun):
         self._requests.append(self._step())
 
     def act(self, action: Action) -> None:
-        """It is stamped when its turn comes. The clock stands until then."""
+        """Queue an action. It is stamped with the time when its turn comes, and the clock stands until then."""
         self._requests.append(self._carry_out(action))
 
     def branch(self) -> None:
-        """Runs on from the time shown, in a new folder. The run so far is kept as it is."""
+        """Run on from the time shown, in a new folder. The run so far is kept as it is."""
         self._requests.append(self._branch())
 
     def stop(self) -> None:
-        """Ends the run where the model is, and writes its results."""
+        """End the run where the model is, and write its results."""
         self._drop_requests()
         self._stop_the_model()
 
@@ -165,7 +169,7 @@ class InteractiveRun(ShownRun):
         return not owner.is_busy
 
     def _go_on(self, pace: Pace) -> bool:
-        """Whether a request has got further, so that there may be more to do."""
+        """Take one step of the first request, and return whether there may be more to do."""
         if not self._requests:
             self._take_stock()
             self._run_the_clock(pace)
@@ -237,7 +241,7 @@ class InteractiveRun(ShownRun):
             self.act(again)
 
     def _branch(self) -> Request:
-        """The earlier run is shown until the new one has caught up with it."""
+        """Start a branch at the time shown. The earlier run is shown until the new one has caught up with it."""
         script = ReplayActions.of_run(self.folder, self.project, self.timeline.actions).rewound_to(self.time_s)
         self._stop_the_model()
         with ExitStack() as unless_started:
@@ -284,7 +288,7 @@ class InteractiveRun(ShownRun):
 
 
 def _spend(viewing_s: float, pace: Pace, timeline: Timeline, time_s: float, next_s: int) -> tuple[float, float]:
-    """Where the clock gets to; and, if the next event stops it short, the viewing time that is left for after that."""
+    """Return the time that the clock reaches, and the viewing time left over if the next event stops it short."""
 
     def after(slices: int) -> float:
         return advance(pace, timeline, time_s, viewing_s * slices / _SLICES, next_s)

@@ -22,7 +22,7 @@ def changed_facilities(timeline: Timeline) -> list[str]:
 
 
 def keep_as_plan(scene: bpy.types.Scene, timeline: Timeline) -> None:
-    """Each stay in one place is one facility. No picture may be showing."""
+    """Write the run's facility moves into the site, as one dated facility for each stay. No run may be showing."""
     objects, frame = objects_by_id(scene), Frame.of(scene)
     for id in changed_facilities(timeline):
         original, stays = objects.get(id), list(_stays(timeline, id))
@@ -57,7 +57,7 @@ def _stays(timeline: Timeline, id: str) -> Iterator[Facility]:
 
 
 def _placement(frame: Frame, box: Box) -> Matrix:
-    """Takes a unit block to this box."""
+    """Return the matrix that maps a unit cube to this box."""
     size = (max(side, 0.001) for side in (box.length_m, box.width_m, box.height_m))
     return frame.placement((box.x_m, box.y_m, box.z_m), box.rotation_deg) @ Matrix.Diagonal((*size, 1))
 

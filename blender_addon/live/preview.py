@@ -27,7 +27,10 @@ class Preview:
 
     @classmethod
     def follow(cls, last: "Preview | None", run: ShownRun, boxes: dict[str, Box], until: float) -> "Preview | None":
-        """Works until the performance counter reads `until`. A preview is given up only once it has its routes."""
+        """Work on the preview until the performance counter reads `until`, and return it.
+
+        An earlier preview is replaced only once it has its routes.
+        """
         if not boxes or not (layout := run.layout()):
             return None
         preview = last if last and (last.boxes == boxes or not last.has_routes) else cls(run, layout, boxes, last)

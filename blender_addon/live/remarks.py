@@ -17,7 +17,10 @@ class Remarks:
 
     @property
     def is_fresh(self) -> bool:
-        """The viewport shows it for a while, and the panel until the next."""
+        """Return whether the remark is recent enough for the viewport to show.
+
+        The panel shows it until the next one.
+        """
         return bool(self.text) and perf_counter() < self.said_at + _FRESH_S
 
     def say(self, text: str, level: Level = "info") -> None:

@@ -20,7 +20,7 @@ from .remarks import remarks
 
 
 class ShownRun:
-    """Without `geometry`, the scene is no longer the site that was run."""
+    """A run that the viewport shows. `geometry` is None if the scene is no longer the site that was run."""
 
     def __init__(
         self, scene: bpy.types.Scene, header: Header, timeline: Timeline, geometry: Geometry | None, folder: Path | None
@@ -34,7 +34,7 @@ class ShownRun:
 
     @property
     def front_s(self) -> float:
-        """How far the run is known."""
+        """Return the latest time up to which the run is known."""
         return self.timeline.end_s
 
     @property
@@ -43,7 +43,7 @@ class ShownRun:
 
     @property
     def is_over(self) -> bool:
-        """Whether no model is behind it any more."""
+        """Return whether the run is only a recording now, with no model running."""
         return True
 
     @property
@@ -63,7 +63,7 @@ class ShownRun:
         remarks.clear()
 
     def step(self) -> None:
-        """Goes to the next time that a crane starts something else."""
+        """Go to the next time that a crane starts something else."""
         self.seek(next_s if (next_s := self._next_change_s()) is not None else self.front_s)
 
     def tick(self, viewing_s: float, pace: Pace, budget_s: float) -> None:
@@ -75,10 +75,10 @@ class ShownRun:
         self.leave_the_model()
 
     def leave_the_model(self) -> None:
-        """What has happened so far stays, as a recording."""
+        """Disconnect from the model. What has happened so far stays as a recording."""
 
     def break_off(self) -> None:
-        """After a fault. The results may not be writable, and can be made from the recording later."""
+        """Stop after an error. If the results cannot be written now, they can be made from the recording later."""
         self.playing = False
         with suppress(OSError, InputError):
             self.leave_the_model()
@@ -90,7 +90,7 @@ class ShownRun:
             self.picture.remove()
 
     def layout(self) -> Layout | None:
-        """What stands at the time shown. The model's questions have a layout of their own."""
+        """Return what stands on the site at the time shown. The model's questions have a layout of their own."""
         timeline, now = self.timeline, self.time_s
         places = [history.at(now) for history in timeline.places.values() if history.times_s[0] <= now]
         lifted = [id for id, lift in timeline.lifts.items() if lift.start_s <= now]

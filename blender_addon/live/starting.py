@@ -32,7 +32,10 @@ _WAIT_S = 0.01
 
 
 def new_run(scene: bpy.types.Scene, runs: Path, seed: int, server: Server) -> Steps:
-    """The scene is read in the first step. A run that is given up before it has started leaves no folder."""
+    """Start a run of the scene, in steps.
+
+    The scene is read in the first step. A run that is given up before it has started leaves no folder.
+    """
     geometry = read_geometry(scene)
     with ExitStack() as unless_started:
         folder, lock = new_folder.claim_next(runs)
@@ -58,7 +61,7 @@ def new_run(scene: bpy.types.Scene, runs: Path, seed: int, server: Server) -> St
 
 
 def saved_run(scene: bpy.types.Scene, folder: Path, server: Server) -> Steps:
-    """It needs no simulation process until the user acts on it."""
+    """Open a saved run, in steps. No simulation process is started until the user acts on it."""
     recording = read_recording(folder)
     header, timeline = recording.header, Timeline(recording.header.project, recording.events)
     if not new_folder.has_begun(timeline):
@@ -112,7 +115,7 @@ def _if_same_site(scene: bpy.types.Scene, header: Header, advice: str) -> Geomet
 
 
 def _still_open(scene: bpy.types.Scene) -> bpy.types.Scene:
-    """An undo between two steps may have freed the reference."""
+    """Return the scene, or the current one if an undo between two steps has freed it."""
     try:
         return scene if scene.name else bpy.context.scene
     except ReferenceError:

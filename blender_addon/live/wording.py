@@ -18,7 +18,7 @@ _DONE = {"move": "moved", "add": "added", "remove": "removed"}
 
 
 def date(project: Project, time_s: float) -> str:
-    """Such as "Mon 14 Jun 2027, 07:30"."""
+    """Return a date such as "Mon 14 Jun 2027, 07:30"."""
     moment = project.moment(time_s)
     return f"{_DAYS[moment.weekday()]} {moment.day} {MONTHS[moment.month - 1][:3]} {moment.year}, {moment:%H:%M}"
 
@@ -31,13 +31,16 @@ def span(seconds: float) -> str:
 
 
 def doing(state: CraneState) -> str:
-    """Such as "C2 travelling to P7"."""
+    """Return what a crane is doing, such as "C2 travelling to P7"."""
     joint = " " if state.activity in ("lifting", "travelling") else ": "
     return f"{state.id} {state.activity}{joint}{state.why}" if state.why else f"{state.id} {state.activity}"
 
 
 def accepted(action: Action, timeline: Timeline, layout: Layout | None, under_way: list[Move]) -> tuple[str, Level]:
-    """`under_way` has the moves as they were planned before the action."""
+    """Return what to say about an accepted action, and its level.
+
+    `under_way` has the moves as they were planned before the action.
+    """
     what = _DONE.get(action.action) or f"{action.intent} {action.value}".strip()
     sentences = [f"{action.target or 'Site'}{' ' if action.action in _DONE else ': '}{what}."]
     latest = {(move.crane, move.destination): move for move in timeline.moves.values() if move.end_s > action.time_s}
@@ -58,7 +61,7 @@ def on_places(layout: Layout, facility: str, box: Box) -> str:
 
 
 def outcome(timeline: Timeline) -> str:
-    """Such as "complete on Mon 14 Jun 2027, 07:30, after 2,400 m of travel"."""
+    """Return how the run ended, such as "complete on Mon 14 Jun 2027, 07:30, after 2,400 m of travel"."""
     if timeline.status == "running":
         return "not finished"
     when = date(timeline.project, timeline.end_s)
@@ -66,7 +69,7 @@ def outcome(timeline: Timeline) -> str:
 
 
 def complete(timeline: Timeline) -> str:
-    """Such as "Complete, with 3 lifts not fully checked"."""
+    """Return a phrase such as "Complete, with 3 lifts not fully checked"."""
     return qualified("Complete", timeline)
 
 

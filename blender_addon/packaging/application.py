@@ -36,7 +36,7 @@ class Blender:
 
 
 def find_program(named: str | None = None) -> Path:
-    """The one that is named, here or in CRANEWAY_BLENDER; else the one on the PATH; else one in a usual place."""
+    """Return the Blender that is named, here or in CRANEWAY_BLENDER, or else one on the PATH or in a usual place."""
     if named := named or os.environ.get("CRANEWAY_BLENDER"):
         inside = (Path(named).expanduser() / name for name in ("", "blender", "blender.exe", "Contents/MacOS/Blender"))
         if found := shutil.which(named) or next(filter(None, (shutil.which(str(path)) for path in inside)), None):
@@ -58,7 +58,7 @@ def find_program(named: str | None = None) -> Path:
 
 
 def describe(program: Path) -> Blender:
-    """Asks it. Raises `InputError` if it is no Blender that the extension can run in."""
+    """Ask the program which Blender it is. Raises `InputError` if the extension cannot run in it."""
     said = _in_background(program, "--python", identify.__file__)
     line = next((line for line in said if line.startswith(identify.MARK)), None)
     if not line:
@@ -73,7 +73,7 @@ def describe(program: Path) -> Blender:
 
 
 def install(blender: Blender) -> None:
-    """Builds the extension for this Blender alone, installs it in place of any earlier one, and enables it."""
+    """Build the extension for this Blender alone, install it in place of any earlier one, and enable it."""
     with tempfile.TemporaryDirectory() as scratch:
         archive = Path(scratch, "craneway.zip")
         extension.build(archive, [blender.platform], [blender.python])
@@ -111,7 +111,7 @@ def check_opens(blender: Blender, site: Path) -> None:
 
 
 def open_site(program: Path, site: Path | None) -> None:
-    """Opens the window on `site`, or on the demo, with the Craneway tab in front, and waits until it is closed."""
+    """Open Blender's window on `site`, or on the demo, with the Craneway tab in front, and wait until it is closed."""
     step = "show_sidebar" if site else "open_demo"
     words = [str(site.absolute())] if site else []
     # From a timer: the window must be up, and opening the demo then also puts the splash screen away.
@@ -122,7 +122,7 @@ def open_site(program: Path, site: Path | None) -> None:
 
 
 def environment() -> dict[str, str]:
-    """This process's, less what would lead Blender's Python to this one's packages."""
+    """Return this process's environment, without the variables that would lead Blender's Python to our packages."""
     return {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
 
 

@@ -24,7 +24,7 @@ def version() -> str:
 
 
 def build(path: Path, platforms: Sequence[str], pythons: Sequence[str] = wheels.PYTHONS) -> None:
-    """Raises `InputError` if a wheel cannot be had, and then leaves `path` as it was."""
+    """Write the extension's zip. Raises `InputError` if a wheel cannot be had, and then leaves `path` as it was."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         folder = Path(scratch)
@@ -40,7 +40,7 @@ def build(path: Path, platforms: Sequence[str], pythons: Sequence[str] = wheels.
 
 
 def core_release() -> str:
-    """The name and version of our own wheel. It ends in a digest of everything that the extension holds.
+    """Return the name and version of our own wheel. It ends in a digest of everything that the extension holds.
 
     Blender unpacks a wheel only if its version is new, so a changed model under the same version would never arrive.
     """
@@ -88,7 +88,7 @@ def _contents(folder: Path) -> dict[str, bytes]:
 
 
 def _zipped(contents: Mapping[str, bytes]) -> bytes:
-    """With no dates, so that the same contents give the same bytes."""
+    """Return a zip of the contents. It holds no dates, so that the same contents give the same bytes."""
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name, data in contents.items():

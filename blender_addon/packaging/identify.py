@@ -10,7 +10,7 @@ MODULE = "bl_ext.user_default.craneway"
 
 
 def this_platform() -> str:
-    """As Blender's manifests name it."""
+    """Return this machine's platform, as Blender's manifests name it."""
     system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
     machine = platform.machine().lower()
     return system + "-" + {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64"}.get(machine, machine)

@@ -29,7 +29,7 @@ _COMPILED = ("markupsafe", "shapely")
 
 
 def libraries() -> dict[str, str]:
-    """The version of everything that Craneway needs, directly or not, and that Blender lacks."""
+    """Return the version of everything that Craneway needs, directly or not, and that Blender lacks."""
     found: dict[str, str] = {}
     waiting = ["craneway"]
     while waiting:

@@ -21,7 +21,7 @@ def borrow(owner: bpy.types.ID, path: str, value: Any) -> None:
 
 
 def clear(scene: bpy.types.Scene) -> None:
-    """Puts the site back as planned. The user's own objects are kept, even those put among the stand-ins."""
+    """Put the site back as planned. The user's own objects are kept, even those put among the stand-ins."""
     for owner in (scene, *scene.objects):
         if BORROWED in owner:
             for path, value in reversed(list(owner[BORROWED].items())):

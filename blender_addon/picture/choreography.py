@@ -42,7 +42,10 @@ class Choreography:
         self._placed = lru_cache(maxsize=4096)(self._standing)
 
     def stances(self, timeline: Timeline, time_s: float, sizes: Mapping[str, Point3]) -> dict[Key, PartTransform]:
-        """`sizes` has the dated things to pose, and the size that each is drawn to."""
+        """Return the transform of every stand-in at this time.
+
+        `sizes` lists the dated things, and the size that each is drawn to.
+        """
         stances: dict[Key, PartTransform] = {}
         lifting: dict[str, tuple[Module, Lift]] = {}
         for module in self.project.modules:
@@ -66,7 +69,10 @@ class Choreography:
         return stances
 
     def place(self, timeline: Timeline, time_s: float, id: str) -> tuple[Box | None, bool]:
-        """A dated thing's box and whether it is there. Until the run has spoken of it, it follows the plan."""
+        """Return a dated thing's box and whether it is present.
+
+        Until the run has an event for it, it follows the plan.
+        """
         row, history = self._dated.get(id), timeline.places.get(id)
         if not history:
             return (box_for(row), self.project.stage(row, time_s) == "present") if row else (None, False)
@@ -90,7 +96,10 @@ class Choreography:
         return PartTransform((x, y, z), rotation, (length, width, height), shown)
 
     def _load(self, lift: Lift, time_s: float) -> PartTransform:
-        """With no pick point the path begins in the air, and the load appears there once the hook has come."""
+        """Return the load's transform.
+
+        With no pick point the path begins in the air, and the load appears there once the hook has come.
+        """
         load, pad = load_at(lift, time_s), self._pads[lift.pad]
         point = (*load_centre(pad.point, load), load.z_m)
         shown = lift.pick is not None or _engagement(lift, time_s) == 1
@@ -113,7 +122,7 @@ class Choreography:
         return self._stance((pose.x_m, pose.y_m, z_m), (roll, pitch, math.radians(pose.heading_deg)), [1, 1, 1], True)
 
     def _footing(self, crane: Crane, pose: Pose) -> Point3:
-        """Its level, roll and pitch, from the ground under the ends and sides of its tracks."""
+        """Return the crane's level, roll and pitch, from the ground under the ends and sides of its tracks."""
         if self.ground.is_level:
             return pose.z_m, 0.0, 0.0
         cos, sin = math.cos(math.radians(pose.heading_deg)), math.sin(math.radians(pose.heading_deg))
@@ -126,7 +135,10 @@ class Choreography:
 def _working(
     rig: Rig, pose: Pose, ground_m: float, module: Module, lift: Lift, time_s: float
 ) -> dict[str, PartTransform]:
-    """The empty hook stays high while the boom swings, and comes down last."""
+    """Return the transforms of a crane's parts during a lift.
+
+    The empty hook stays high while the boom swings, and comes down last.
+    """
     load: LoadPose = load_at(lift, time_s)
     engagement, stowed, box = _engagement(lift, time_s), rig.stowed, module.box
     swung, lowered = _eased(engagement / 0.7), _eased((engagement - 0.55) / 0.45)
@@ -145,7 +157,7 @@ def _share(lift: Lift, time_s: float) -> float:
 
 
 def _engagement(lift: Lift, time_s: float) -> float:
-    """0 while the crane is stowed, and 1 while it has the load."""
+    """Return how far the crane has reached for its load: 0 while it is stowed, and 1 while it has the load."""
     share = _share(lift, time_s)
     return max(0.0, min(share / (HOOK_ON_SHARE * _SWINGING), (1 - share) / (RELEASE_SHARE * _SWINGING), 1.0))
 

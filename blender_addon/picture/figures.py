@@ -28,13 +28,13 @@ _ROLES = {Module: "module", Facility: "facility", Zone: "zone"}
 
 
 def rigged(crane: Crane, project: Project) -> Crane:
-    """With the boom length that its chart has, if it names none."""
+    """Return the crane, with the longest boom of its chart if it states no boom length."""
     booms = (cell.boom_m for cell in project.charts if cell.chart == crane.chart)
     return crane if crane.boom_m else replace(crane, boom_m=max(booms, default=0.0))
 
 
 def box_for(row: Row) -> Box:
-    """A power line is drawn about the foot of its first pole."""
+    """Return the box that a row is drawn about. For a power line, that is at the foot of its first pole."""
     if isinstance(row, PowerLine):
         return Box(*row.points[0][:2], 0, 1, 1, 1)
     assert isinstance(row, Shaped)
@@ -42,7 +42,7 @@ def box_for(row: Row) -> Box:
 
 
 def make_figures(scene: bpy.types.Scene, collection: bpy.types.Collection, project: Project, rows: list[Row]) -> None:
-    """Hides the rows' own objects and puts stand-ins in the collection. A row with no object is drawn afresh."""
+    """Hide the rows' own objects, and put stand-ins in the collection. A row with no object is drawn afresh."""
     by_id, parts, catalogue = objects_by_id(scene), children(scene), Catalogue()
     originals = {row.id: [by_id[row.id], *parts.get(by_id[row.id], ())] for row in rows if row.id in by_id}
     copied = {originals[row.id][0]: box_for(row) for row in rows if row.id in originals and not isinstance(row, Crane)}
@@ -73,7 +73,7 @@ def make_figures(scene: bpy.types.Scene, collection: bpy.types.Collection, proje
 
 
 def convert(obj: Object, id: str, scene: bpy.types.Scene, collection: bpy.types.Collection) -> None:
-    """Makes a mesh object a facility's stand-in where it stands: one plain mesh, with its origin underneath it."""
+    """Turn a mesh object into a facility's stand-in where it stands: one plain mesh, with its origin underneath it."""
     frame = Frame.of(scene)
     box, parts = read_box(obj, frame), family(obj)
     mesh = _copies(scene, {obj: box}, dict.fromkeys(parts, obj))[obj]
@@ -110,13 +110,16 @@ def _figure(
 
 
 def _lock(obj: Object, fixed: bool) -> None:
-    """What may be moved still stays upright: turning it in a perspective view would tilt it, and so grow its box."""
+    """Lock a stand-in's transform. Even a movable one stays upright, because tilting it would enlarge its box."""
     obj.lock_location = obj.lock_scale = (fixed, fixed, fixed)
     obj.lock_rotation = (True, True, fixed)
 
 
 def _ghost(mesh: bpy.types.Mesh, size: Point3, boxed: bool) -> bpy.types.Mesh:
-    """A library module fills its box. Its many members, each seen through the others, would be a fog."""
+    """Return the pale mesh of a module that is still to be set.
+
+    A library module gets a plain box, because its many members, seen through each other, would be a blur.
+    """
     if boxed:
         return ghost_box(*size).mesh(GHOST)
     ghost = mesh.copy()
@@ -128,7 +131,10 @@ def _ghost(mesh: bpy.types.Mesh, size: Point3, boxed: bool) -> bpy.types.Mesh:
 def _copies(
     scene: bpy.types.Scene, boxes: dict[Object, Box], owners: dict[Object, Object]
 ) -> dict[Object, bpy.types.Mesh]:
-    """Each owner's whole shape as one mesh, in its box's own coordinates. Plain objects that share a mesh still do."""
+    """Return each owner's whole shape as one mesh, in its box's own coordinates.
+
+    Plain objects that share a mesh still do.
+    """
     frame, with_parts = Frame.of(scene), {root for part, root in owners.items() if part != root}
     shared: dict[bpy.types.Mesh, bpy.types.Mesh] = {}
     meshes, fusing = {}, {}

@@ -19,7 +19,7 @@ _MOVES, _LIFTS, _WAITS = 0.5, 0.45, 0.05
 
 @dataclass(frozen=True)
 class Pace:
-    """Each ratio is model seconds for a second of viewing."""
+    """How fast a run is played. Each ratio is in model seconds for one second of viewing."""
 
     ratio: float = 3600.0
     skip_idle: bool = True
@@ -30,7 +30,7 @@ class Pace:
 
 
 def advance(pace: Pace, timeline: Timeline, time_s: float, viewing_s: float, next_event_s: float | None) -> float:
-    """Where a live clock stands after `viewing_s` more of watching.
+    """Return the model time after `viewing_s` more seconds of watching.
 
     `next_event_s` is when the model next does something that the timeline does not hold yet, or None if never. A move
     may begin there, so only a constant ratio goes past it.
@@ -62,9 +62,10 @@ def film_times(
     slow_for_moves: bool = True,
     crane: str = "",
 ) -> NDArray[np.float64]:
-    """The model time of each frame, from `start_s` to `end_s`. If a `crane` is named, only its work sets the pace.
+    """Return the model time of each frame, from `start_s` to `end_s`.
 
-    With `slow_for_moves`, a move's viewing time goes with the square root of its duration, so that short ones show too.
+    If a `crane` is named, only its work sets the pace. With `slow_for_moves`, a move's viewing time goes with the
+    square root of its duration, so that short ones show too.
     """
     moves, lifts = work(timeline, start_s, end_s, crane)
     driving = [span for spans in moves for span in spans]
@@ -87,14 +88,14 @@ def film_times(
 
 
 def work(timeline: Timeline, start_s: float, end_s: float, crane: str = "") -> tuple[list[list[Span]], list[Span]]:
-    """Between these times: when each move is under way, and when each lift is."""
+    """Return when each move and each lift is under way, between these times."""
     moves = (_clipped(_driving(move), start_s, end_s) for move in timeline.moves.values() if crane in ("", move.crane))
     lifts = ((lift.start_s, lift.end_s) for lift in timeline.lifts.values() if crane in ("", lift.crane))
     return list(filter(None, moves)), _clipped(lifts, start_s, end_s)
 
 
 def _driving(move: Move) -> Iterator[Span]:
-    """Not the time that it stands on the way, which may be a night."""
+    """Yield the periods in which the crane really moves, leaving out waits on the way, which may last a night."""
     return ((a.time_s, b.time_s) for a, b in pairwise(move.waypoints) if a.pose != b.pose)
 
 

@@ -36,7 +36,7 @@ _PLACED = ("obstacle", "facility", "zone", "line")
 
 
 class StandIns:
-    """Making one clears any earlier picture or bake from the scene. Call `show` next: until then nothing is posed."""
+    """The objects that show a run. Making them clears any earlier run or bake; nothing is posed until `show`."""
 
     def __init__(self, scene: bpy.types.Scene, project: Project) -> None:
         self._scene_uid, self._token, self._project = scene.session_uid, uuid4().hex, project
@@ -57,7 +57,11 @@ class StandIns:
         self.collection()
 
     def show(self, timeline: Timeline, time_s: float, leave: Collection[str] = ()) -> None:
-        """A facility that was moved goes back unless its id is in `leave`. One that was deleted waits for `revive`."""
+        """Pose the stand-ins for this time.
+
+        A facility that the user has moved goes back unless its id is in `leave`, and a deleted one stays deleted until
+        `revive`.
+        """
         self._last, objects = (timeline, time_s), self.collection().objects
         stances = self.stances(timeline, time_s)
         if returning := [id for id in self._sizes if id not in leave and self._returns(id, stances[id, ""])]:
@@ -73,7 +77,7 @@ class StandIns:
                 stand(objects[slot], stances[key])
 
     def stances(self, timeline: Timeline, time_s: float) -> dict[Key, PartTransform]:
-        """How `show` would pose each object. A facility that the run has added gets a cabin first."""
+        """Return how `show` would pose each object. A facility that the run has added gets a cabin first."""
         added = [id for id in timeline.places if id not in self._rows and id not in self._fixed]
         for id in added:
             if box := next((state.box for state in timeline.places[id].states if state.box), None):
@@ -82,14 +86,17 @@ class StandIns:
         return self.choreography.stances(timeline, time_s, self._sizes)
 
     def object(self, id: str, part: str = "") -> Object | None:
-        """Its stand-in; or the site's own object, for something that never changes. A module has a part "ghost"."""
+        """Return a thing's stand-in, or the site's own object if the thing never changes.
+
+        A module has a part "ghost".
+        """
         if id in self._fixed:
             return next((obj for obj in with_role(self.scene, *_PLACED) if obj.craneway.id == id), None)
         objects = self.collection().objects
         return objects[self._slots[id, part]] if (id, part) in self._slots else None
 
     def id_of(self, obj: Object | None) -> str | None:
-        """What this object, or the one it is a part of, stands for. None for a duplicate that is not adopted."""
+        """Return the id of the thing that this object shows or is part of, or None for a duplicate not yet adopted."""
         self.collection()
         if obj and STAND_IN in obj:
             return obj[STAND_IN] if self._uids.get(_key(obj)) == obj.session_uid else None
@@ -97,7 +104,7 @@ class StandIns:
         return root.craneway.id if root and root.craneway.role in _PLACED and root.craneway.id in self._fixed else None
 
     def box_of(self, id: str) -> Box | None:
-        """As a facility's stand-in stands now. Whatever the user has not changed is exactly as it was last shown."""
+        """Return the box of a facility's stand-in as it stands now. Unchanged values are exactly those last shown."""
         if id not in self._sizes or not (obj := self.object(id)):
             return None
         shown = self.choreography.place(*self._last, id)[0] if self._last else None
@@ -117,7 +124,7 @@ class StandIns:
         return obj.matrix_basis.copy() if (obj := self.object(id)) else None
 
     def adopt(self, obj: Object, id: str) -> None:
-        """A duplicate or a new mesh becomes the stand-in of a new facility. Keep it in `leave` until the run has it."""
+        """Make a duplicate or a new mesh the stand-in of a new facility. Keep it in `leave` until the run has it."""
         if (old := self.object(id)) and old != obj:
             remove([old])
         convert(obj, id, self.scene, self.collection())
@@ -129,12 +136,12 @@ class StandIns:
         self._rows[id] = Facility(id=id, box=box)
 
     def revive(self, id: str) -> None:
-        """Brings back a stand-in that the user deleted, as it was last shown."""
+        """Bring back a stand-in that the user deleted, as it was last shown."""
         if id in self._rows and not self.object(id):
             self._make([id])
 
     def remove(self) -> None:
-        """Puts the site back as planned, if its scene is still open."""
+        """Put the site back as planned, if its scene is still open."""
         for scene in bpy.data.scenes:
             if scene.session_uid == self._scene_uid:
                 clear(scene)
@@ -147,7 +154,7 @@ class StandIns:
         raise ReferenceError("the run's scene is no longer open")
 
     def collection(self) -> bpy.types.Collection:
-        """The stand-ins' collection, after making again whatever is missing, except a deleted facility."""
+        """Return the stand-ins' collection, after making again whatever is missing, except a deleted facility."""
         if (collection := self._find()) is None:
             clear(self.scene)
             collection = bpy.data.collections.new("Craneway Run")
@@ -164,7 +171,7 @@ class StandIns:
         return next((c for c in self.scene.collection.children_recursive if c.get(GENERATED) == self._token), None)
 
     def _returns(self, id: str, stance: PartTransform) -> bool:
-        """Whether the picture has gone back to a time before a facility was deleted."""
+        """Return whether the picture has gone back to a time before a facility was deleted."""
         return (id, "") not in self._slots and stance.shown and not self._posed.get((id, ""), stance).shown
 
     def _make(self, ids: list[str]) -> None:
@@ -180,7 +187,7 @@ class StandIns:
                 stand(obj, self._posed[key])
 
     def _index(self, collection: bpy.types.Collection) -> set[str]:
-        """Finds each stand-in again, and returns the ids that have lost an object."""
+        """Find each stand-in again, and return the ids that have lost an object."""
         found: dict[Key, Object] = {}
         for obj in sorted((obj for obj in self.scene.objects if STAND_IN in obj), key=lambda obj: obj.session_uid):
             key = _key(obj)
@@ -207,7 +214,7 @@ class StandIns:
 
 
 def flat(stance: PartTransform) -> tuple[float, ...]:
-    """Location, rotation, scale, and whether it is hidden."""
+    """Return the location, rotation, scale and hidden flag as one flat tuple."""
     return (*stance.location, *stance.rotation, *stance.scale, not stance.shown)
 
 
@@ -226,7 +233,7 @@ def _uids(collection: bpy.types.Collection) -> list[int]:
 
 
 def _transforms(objects: bpy.types.CollectionObjects) -> NDArray[np.float32]:
-    """A row like `flat` for each object, read in bulk."""
+    """Return a row like `flat` for each object, read in bulk."""
     count = len(objects)
     vectors, hidden = np.empty((3, count * 3), np.float32), np.empty(count, bool)
     for name, values in zip(("location", "rotation_euler", "scale"), vectors, strict=True):

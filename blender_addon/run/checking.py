@@ -35,7 +35,7 @@ Steps = Iterator[tuple[float, str]]
 
 @dataclass
 class Check:
-    """Filled in by `steps`."""
+    """The findings of Check Site, which `steps` fills in."""
 
     counts: dict[str, int] = field(default_factory=lambda: dict.fromkeys(TABLES, 0))
     extent_m: tuple[float, ...] = (0.0, 0.0, 0.0)
@@ -48,7 +48,7 @@ class Check:
         return [problem for problem in self.problems if problem.severity == "stop"]
 
     def steps(self, scene: bpy.types.Scene) -> Steps:
-        """The scene is read in the first step, and may change after that."""
+        """Check the site, in steps. The scene is read in the first step, and may change after that."""
         omitted = omissions.faults(scene)
         try:
             self.project = project = read_project(scene)
@@ -79,7 +79,7 @@ class Check:
 
 
 def _extent_m(project: Project) -> tuple[float, ...]:
-    """Of the obstacles and modules."""
+    """Return the size in X, Y and Z of the obstacles and modules together."""
     corners = []
     for row in (*project.obstacles, *project.modules):
         points = to_site(box_triangles(row.box), row.box).reshape(-1, 3)
@@ -91,7 +91,7 @@ def _extent_m(project: Project) -> tuple[float, ...]:
 
 
 def _of_pad(site: SurveyedSite, pad: Pad) -> list[Problem]:
-    """Before any module is set, and without what leaves by itself."""
+    """Return a pad's problems before any module is set, ignoring things that leave the site by themselves."""
     project, pads = site.geometry.project, site.geometry.pads
 
     def start(crane: Crane) -> Pose:
@@ -111,7 +111,7 @@ def _of_pad(site: SurveyedSite, pad: Pad) -> list[Problem]:
 
 
 def _rehearse(geometry: Geometry) -> Generator[tuple[float, str], None, list[Problem]]:
-    """Traps depend on the order of the lifts, so only running the plan finds them."""
+    """Run the plan and return its problems. Traps depend on the order of the lifts, so only a run finds them."""
     project = geometry.project
     timeline = Timeline(project)
     simulation = Simulation(project, SEED, ObservedSite(geometry, [timeline.observe]))

@@ -32,7 +32,7 @@ def header_of(geometry: Geometry, seed: int) -> Header:
 def simulate(
     geometry: Geometry, seed: int, script: Iterable[Action] = (), observers: Iterable[Observer] = ()
 ) -> Recording:
-    """Runs until the plan is complete or blocked."""
+    """Run the plan until it is complete or blocked, and return the recording."""
     events: list[Event] = []
     Simulation(geometry.project, seed, ObservedSite(geometry, (events.append, *observers)), script).advance(None)
     return Recording(header_of(geometry, seed), tuple(events))

@@ -10,7 +10,7 @@ _FIRST_WORD_S, _SILENCE_S = 10, 120
 
 
 class FollowerConnection:
-    """`header` and `timeline` are replaced whenever the owner starts another run."""
+    """A follower's connection to a run. `header` and `timeline` are replaced whenever the owner starts another run."""
 
     def __init__(self, invitation: Invitation) -> None:
         self._address = invitation.address
@@ -22,11 +22,11 @@ class FollowerConnection:
 
     @property
     def has_ended(self) -> bool:
-        """Whether it has had the whole of the run. After that, the server may go."""
+        """Return whether the whole run has arrived. After that, the server may go."""
         return bool(self.timeline and self.timeline.status in ("complete", "stopped"))
 
     def pump(self) -> None:
-        """Takes what has arrived. Raises `InputError` if the run is lost."""
+        """Take in the messages that have arrived. Raises `InputError` if the run is lost."""
         for notice in self._member.receive():
             match notice:
                 case Started(header):

@@ -35,7 +35,7 @@ class FinishedRun:
 
 @dataclass(frozen=True)
 class Headless:
-    """`announce` is told the owner once followers can join."""
+    """Runs a site with no window. `announce` is called with the connection once followers can join."""
 
     server: Server = OWN_CHILD
     progress: Progress = lambda share, words: None
@@ -77,7 +77,7 @@ class Headless:
     def _carry_out(
         self, plan: Callable[[], tuple[Geometry, ReplayActions]], site: Path, folder: Path, seed: int
     ) -> FinishedRun:
-        """The caller holds the folder's lock."""
+        """Run the plan to its end and write the results. The caller holds the folder's lock."""
         with ExitStack() as stack:
             if child := self.server.start():  # first, so that it loads while the site is read
                 stack.enter_context(child)
@@ -119,7 +119,7 @@ class Headless:
 
 
 def recorded_geometry(folder: Path, header: Header) -> Geometry:
-    """Opens the run's copy of the site."""
+    """Open the run's copy of the site and return its geometry. Raises `InputError` if its meshes have changed."""
     geometry = read_geometry(open_site(folder / new_folder.SITE), header.project)
     if geometry.survey.digest != header.geometry:
         raise InputError(

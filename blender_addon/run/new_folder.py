@@ -63,7 +63,10 @@ def claim_next(runs: Path) -> tuple[Path, FolderLock]:
 
 
 def has_begun(timeline: Timeline) -> bool:
-    """Whether there is anything to show. A run's first events may arrive, or be cut off, at any point among them."""
+    """Return whether there is anything to show.
+
+    A run's first events may arrive, or be cut off, at any point among them.
+    """
     return len(timeline.cranes) == len(timeline.project.cranes)
 
 

@@ -60,9 +60,10 @@ OWN_CHILD = Server()
 
 
 class OwnerConnection:
-    """Nothing happens except in `pump`, which raises `InputError` if the run cannot go on.
+    """The owner's connection to the simulation server.
 
-    A child that dies is started again and replays the run so far, which must give the events already recorded.
+    It works only during `pump`, which raises `InputError` if the run cannot go on. A child that dies is started again
+    and replays the run so far, which must give the events already recorded.
     """
 
     def __init__(
@@ -74,7 +75,10 @@ class OwnerConnection:
         server: Server = OWN_CHILD,
         child: Child | None = None,
     ) -> None:
-        """`child` is one that `server` has started already, so that it could load while the site was surveyed."""
+        """Prepare a run.
+
+        `child` is one that `server` has started already, so that it could load while the site was surveyed.
+        """
         self.geometry, self.header = geometry, header_of(geometry, seed)
         self.timeline = Timeline(geometry.project)
         self.reached: Reached | None = None
@@ -95,7 +99,7 @@ class OwnerConnection:
 
     @property
     def is_busy(self) -> bool:
-        """Whether a request has yet to be answered."""
+        """Return whether a request has yet to be answered."""
         return bool(self._requests)
 
     @property
@@ -106,12 +110,12 @@ class OwnerConnection:
         self._request(Grant(until_s))
 
     def act(self, action: Action) -> None:
-        """Its verdict comes in `verdicts`. Only one action may be unanswered at a time."""
+        """Send an action, whose verdict will come in `verdicts`. Only one action may be unanswered at a time."""
         self._request(Act(action))
         self._request(Grant(action.time_s))
 
     def pump(self, budget_s: float) -> None:
-        """Works until every request is answered or the time is up. One step of an answer may overrun it."""
+        """Work until every request is answered or the time is up. One step of an answer may overrun it."""
         deadline_s = perf_counter() + budget_s
         while True:
             wait_s = min(max(deadline_s - perf_counter(), 0), _GLANCE_S) if self.is_busy else 0
@@ -131,7 +135,7 @@ class OwnerConnection:
             self._recorder.close()
 
     def write_results(self) -> dict[str, Any]:
-        """Returns the summary, which is empty if the run never began."""
+        """Write the run's results and return the summary, which is empty if the run never began."""
         try:
             return write_results(self._folder) if has_begun(self.timeline) else {}
         except InputError as error:

@@ -14,7 +14,7 @@ from ..navigation.routing.search import length_m, shortest_route
 
 @dataclass(frozen=True)
 class PadRoute:
-    """With no route there are no `points`, and `message` says why."""
+    """The route between two pads. If there is none, `points` is empty and `message` says why."""
 
     origin: str
     destination: str

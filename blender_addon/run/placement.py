@@ -37,7 +37,7 @@ def placement_problems(geometry: Geometry) -> Iterator[Problem]:
 
 
 def _in_one_place(geometry: Geometry) -> Iterator[Problem]:
-    """Neither of two such modules can be lowered past the other, so no order sets both."""
+    """Yield a problem for modules that occupy the same place. No order of lifts can set both."""
     met: set[str] = set()
     for id in geometry.modules:
         met.add(id)
@@ -62,7 +62,7 @@ def _above_ground_m(geometry: Geometry, row: Shaped) -> float:
 
 
 def _below_ground_m(geometry: Geometry, row: Shaped) -> float:
-    """It is measured at the lowest ground, so that a building set into a slope does not count."""
+    """Return how far a thing lies below the lowest ground round it, so that one set into a slope does not count."""
     corners = shapely.get_coordinates(geometry.survey.solid(row.id).outline.convex_hull)
     return float(geometry.survey.ground.levels(corners).min()) - row.box.z_m
 

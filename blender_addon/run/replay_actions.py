@@ -16,7 +16,10 @@ GIVEN, LIVE = "script.csv", "replay.csv"
 
 @dataclass(frozen=True)
 class ReplayActions:
-    """`given` came from a file of actions, and `live` is what the user did while watching."""
+    """The actions that a run replays.
+
+    `given` came from a file of actions, and `live` is what the user did while watching.
+    """
 
     given: tuple[Action, ...] = ()
     live: tuple[Action, ...] = ()

@@ -29,7 +29,7 @@ _PARKED_APART_M = 25
 
 
 def build_site(project: Project, scene: bpy.types.Scene) -> None:
-    """Creates an object for each row, or updates the one with its id. Objects that have no row are left alone.
+    """Create an object for each row, or update the one with its id. Objects that have no row are left alone.
 
     A shape that the user modelled is kept, and is moved and stretched if its box has changed.
     """
@@ -58,7 +58,7 @@ def build_site(project: Project, scene: bpy.types.Scene) -> None:
 
 
 def add_row(scene: bpy.types.Scene, role: str, row: Row) -> Object:
-    """A new object for this row, last in its table, and under the next free id if the row's is taken."""
+    """Make an object for this row, last in its table. If the row's id is taken, it gets the next free one."""
     builder = Builder(scene, [])
     obj = builder.draw(role, row)
     tagged(scene)
@@ -72,7 +72,7 @@ def add_row(scene: bpy.types.Scene, role: str, row: Row) -> Object:
 
 
 def redraw_crane(root: Object, scene: bpy.types.Scene) -> None:
-    """Shapes the crane to its data, stowed for travel."""
+    """Reshape the crane to match its data, stowed for travel."""
     crane, cranes = read_crane(root), with_role(scene, "crane")
     booms = {cell.boom_m for cell in scene.craneway.charts if cell.chart == crane.chart}
     crane = replace(crane, boom_m=crane.boom_m or max(booms, default=0.0))
@@ -100,7 +100,10 @@ class Builder:
             self._matrices = {obj: obj.matrix_world.copy() for obj in existing}
 
     def draw(self, role: str, row: Row) -> Object:
-        """A crane gets its data here, and its place and shape once the pads and the other cranes are known."""
+        """Make or update the row's object.
+
+        A crane gets only its data here; it is placed and shaped once the pads and the other cranes are known.
+        """
         obj = self._unclaimed.pop(key(role, row.id), None)
         if obj and (_family(obj.craneway.role) != _family(role) or (role == "line" and obj.type != "CURVE")):
             remove([*(part for part in self._parts.get(obj, ()) if PART in part), obj])
@@ -130,7 +133,7 @@ class Builder:
         return obj
 
     def level_m(self, obj: Object) -> float:
-        """Tables give pads and cranes no level, so they keep the one that the user gave them."""
+        """Return the level at which the object stood. Tables give pads and cranes none, so they keep the user's."""
         return float(self.frame.to_site(self._matrices[obj].translation)[2]) if obj in self._matrices else 0.0
 
     def _shaped(self, obj: Object | None, role: str, row: Shaped) -> Object:
@@ -166,7 +169,7 @@ class Builder:
 
 
 def _family(role: str) -> str:
-    """An object can take another role of its family and keep its shape."""
+    """Return the role's family. An object can take another role of the same family and keep its shape."""
     return role if role in ("crane", "pad", "line") else "shaped"
 
 

@@ -24,7 +24,7 @@ CURVE_TYPES = ("CURVE", "SURFACE", "FONT")
 
 @dataclass(frozen=True)
 class EvaluatedMesh:
-    """`faces` index `points`. A loose edge is the face (a, b, b)."""
+    """An object's mesh as Blender evaluates it. `faces` index `points`. A loose edge is the face (a, b, b)."""
 
     points: Floats
     faces: NDArray[np.int32]
@@ -42,7 +42,7 @@ class EvaluatedMesh:
         return Box(*millimetres([*underside, *(high - low)]).tolist(), rotation_deg)  # type: ignore[call-arg]
 
     def outline(self) -> shapely.Geometry:
-        """Its shadow in plan."""
+        """Return the area that the mesh covers in plan."""
         triangles = shapely.polygons(self.triangles[:, :, :2])
         return shapely.union_all(triangles[shapely.area(triangles) > 1e-6]).simplify(0.002)
 
@@ -52,14 +52,17 @@ def millimetres(metres: object) -> Floats:
 
 
 def yaw_deg(matrix: Matrix) -> float:
-    """Where its X axis points in plan; if that axis stands upright, its Y axis decides."""
+    """Return the direction of the X axis in plan. If that axis stands upright, the Y axis decides."""
     x, y = matrix.col[0].xyz.normalized(), matrix.col[1]
     return round(math.degrees(math.atan2(x.y, x.x) if x.xy.length > 1e-4 else math.atan2(-y.x, y.y)), 4) + 0.0
 
 
 @contextmanager
 def evaluated(scene: bpy.types.Scene, objects: Collection[Object]) -> Iterator[bpy.types.Depsgraph]:
-    """The up-to-date depsgraph, with these objects in it. Blender leaves hidden ones out, so they show meanwhile."""
+    """Yield an up-to-date depsgraph that includes these objects.
+
+    Blender leaves out hidden objects, so they are shown for the duration.
+    """
     layer = bpy.context.view_layer if bpy.context.scene == scene else scene.view_layers[0]
     layer.update()
     with ExitStack() as restore:
@@ -83,7 +86,10 @@ def evaluated(scene: bpy.types.Scene, objects: Collection[Object]) -> Iterator[b
 def shapes(
     depsgraph: bpy.types.Depsgraph, frame: Frame, owners: Mapping[Object, Object]
 ) -> dict[Object, EvaluatedMesh]:
-    """The shape of each owner that has one. `owners` gives the owner of each object that counts, itself included."""
+    """Return the shape of each owner that has one.
+
+    `owners` gives the owner of each object that counts, itself included.
+    """
     meshes: dict[int, EvaluatedMesh] = {}
     pieces = defaultdict(list)
     for root, obj, matrix_world in instances(depsgraph, owners):
@@ -102,7 +108,10 @@ def shapes(
 def instances(
     depsgraph: bpy.types.Depsgraph, owners: Mapping[Object, Object]
 ) -> Iterator[tuple[Object, Object, Matrix]]:
-    """The owner, evaluated object and world matrix of each piece of geometry. The last two last only until the next."""
+    """Yield the owner, evaluated object and world matrix of each piece of geometry.
+
+    The object and the matrix are valid only until the next piece.
+    """
     ignored = generated(depsgraph.scene)
     for instance in depsgraph.object_instances:
         obj = instance.object
@@ -116,7 +125,7 @@ def instances(
 
 
 def line_points(obj: Object, frame: Frame) -> Floats:
-    """The centre line of a curve, whatever its bevel."""
+    """Return the centre line of a curve, whatever its bevel."""
     if obj.type != "CURVE" or len(obj.data.splines) != 1:
         raise InputError("a power line must be a curve with one spline")
     spline = obj.data.splines[0]
@@ -154,7 +163,7 @@ def _local_shape(obj: Object) -> EvaluatedMesh:
 
 
 def _strands(curves: bpy.types.Curves) -> EvaluatedMesh:
-    """Hair curves and those from geometry nodes have no mesh: their control points are joined up."""
+    """Return the control points of curves, joined by edges. Hair curves and those from geometry nodes have no mesh."""
     points = _array(curves.points, "position", np.float32, 3).astype(np.float64)
     ends = np.setdiff1d(np.arange(len(points)), _array(curves.curves, "first_point_index", np.int32, 1))
     return EvaluatedMesh(points, np.column_stack([ends - 1, ends, ends]).astype(np.int32))

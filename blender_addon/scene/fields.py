@@ -57,7 +57,7 @@ class Spelling:
 
 @cache
 def fields_of(row: type) -> tuple[Field, ...]:
-    """The fields of this dataclass that are properties."""
+    """Return the fields of this dataclass that are properties."""
     kinds = get_type_hints(row)
     return tuple(
         Field(field.name, kinds[field.name], None if field.default is dataclasses.MISSING else field.default, about)
@@ -69,7 +69,7 @@ def fields_of(row: type) -> tuple[Field, ...]:
 
 @lru_cache(maxsize=4096)
 def as_typed(value: float) -> float:
-    """9.7 for the float32 nearest to 9.7."""
+    """Return the number that was typed for a float32 value, such as 9.7 for the float32 nearest to 9.7."""
     return float(str(np.float32(value)))
 
 
@@ -87,7 +87,10 @@ def write_fields(group: bpy.types.PropertyGroup, row: Any) -> None:
 
 
 def read_fields(group: bpy.types.PropertyGroup, row: type) -> dict[str, Any]:
-    """Keyword arguments for the dataclass `row`. The `InputError` names each field that cannot be read."""
+    """Return the group's values as keyword arguments for the dataclass `row`.
+
+    The `InputError` names each field that cannot be read.
+    """
     exact = json.loads(group.exact) if group.exact else {}
     values, faults = {}, list[str]()
     for field in fields_of(row):

@@ -21,7 +21,7 @@ def new_site() -> bpy.types.Scene:
 
 
 def open_site(path: Path) -> bpy.types.Scene:
-    """Scripts in the file are not run."""
+    """Open a site file without running its scripts, and return its scene."""
     registration.register()
     if not path.is_file():
         raise InputError(f"{path} is a folder, not a .blend file" if path.is_dir() else f"{path} does not exist")
@@ -34,7 +34,7 @@ def open_site(path: Path) -> bpy.types.Scene:
 
 
 def save_site(path: Path, copy: bool = False) -> None:
-    """With `copy`, the open file keeps its own name.
+    """Save the site. With `copy`, the open file keeps its own name.
 
     An earlier file survives a failed save, as Blender writes beside it and then renames. That holds only without
     compression: with it, Blender reports success even when a full disk has cut the file short.

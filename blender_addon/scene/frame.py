@@ -31,20 +31,20 @@ class Frame:
         return cls(tuple(json.loads(scene.craneway.origin_m)), scale)
 
     def to_site(self, xyz: ArrayLike) -> NDArray[np.float64]:
-        """Takes one point or any array of them."""
+        """Convert one point, or any array of points, from the scene's coordinates to the site's."""
         return np.asarray(xyz, dtype=np.float64) * self.metres_per_unit + self.origin_m
 
     def to_scene(self, xyz: ArrayLike) -> NDArray[np.float64]:
         return (np.asarray(xyz, dtype=np.float64) - self.origin_m) / self.metres_per_unit
 
     def placement(self, xyz: Point3, rotation_deg: float = 0.0) -> Matrix:
-        """The world matrix that stands something modelled in metres on this site point."""
+        """Return the world matrix that stands something modelled in metres on this site point."""
         turn = Matrix.Rotation(math.radians(rotation_deg), 4, "Z")
         return Matrix.Translation(self.to_scene(xyz).tolist()) @ turn @ Matrix.Scale(1 / self.metres_per_unit, 4)
 
 
 def choose_origin(scene: bpy.types.Scene, bounds_m: tuple[float, float, float, float]) -> None:
-    """Gives a far-away site a round local origin near its middle. Only for a scene with nothing tagged yet."""
+    """Give a far-away site a round local origin near its middle. Call this only while nothing is tagged."""
     west, south, east, north = bounds_m
     middle = [round((west + east) / 2, -2), round((south + north) / 2, -2), 0.0]
     scene.craneway.origin_m = json.dumps(middle if max(map(abs, bounds_m)) > NEAR_M else [0.0, 0.0, 0.0])

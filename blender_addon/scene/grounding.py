@@ -47,7 +47,7 @@ class _BeforeDrag:
 
 @dataclass
 class _DragState:
-    """Objects are known by their `session_uid`, since an undo frees them."""
+    """What is remembered between drags. Objects are known by their `session_uid`, since an undo frees them."""
 
     starts: dict[int, _BeforeDrag] = field(default_factory=dict)
     last_operator: int = 0
@@ -80,7 +80,10 @@ def keep_on_ground() -> None:
 
 
 class _Drag:
-    """Blender works each step out afresh from where the drag began, so a correction never adds up."""
+    """A drag that is under way.
+
+    Blender works each step out afresh from where the drag began, so a correction never adds up.
+    """
 
     def __init__(self, scene: bpy.types.Scene, is_move: bool) -> None:
         self._frame, self._is_move = Frame.of(scene), is_move
@@ -92,7 +95,7 @@ class _Drag:
 
     @cached_property
     def _ground(self) -> Ground:
-        """A large terrain takes seconds to index, so the last one is kept for as long as it is unchanged."""
+        """Return the ground. A large terrain takes seconds to index, so it is cached while it is unchanged."""
         grounds = read_grounds(bpy.context.scene)
         triangles, known = list(grounds.values()), _state.terrain
         if not (known and len(known[0]) == len(triangles) and all(map(np.array_equal, known[0], triangles))):
@@ -120,7 +123,7 @@ class _Drag:
             self._put(obj, self._shift if is_aimed else moves[obj][:2], moves[obj])
 
     def finish(self) -> None:
-        """Blender has made its undo step and noted the move for Repeat Last by now, both perhaps uncorrected."""
+        """Correct the finished drag's undo step and Repeat Last, which Blender may have recorded uncorrected."""
         dropped = [obj for obj in _selected() if obj.session_uid in self._corrections]
         _state.landings.extend((obj.session_uid, *self._corrections[obj.session_uid]) for obj in dropped)
         if dropped and (operator := _unseen_drop()) and operator.bl_idname in _MOVES:
@@ -134,7 +137,7 @@ class _Drag:
             marker.location += self._as_location(marker, np.array([0, 0, self._ground.level(x_m, y_m) - z_m]))
 
     def _aim(self, objects: list[Object], moves: dict[Object, Floats]) -> None:
-        """The active object is the one that stays under the pointer, and the others keep their distance from it."""
+        """Keep the active object under the pointer, and the other objects at their distance from it."""
         lead = bpy.context.view_layer.objects.active
         lead = lead if lead in objects else objects[0]
         pivot = self._frame.to_site([_state.starts[obj.session_uid].origin for obj in objects]).mean(axis=0)
@@ -241,7 +244,10 @@ def _note_starts() -> None:
 
 
 def _follow_drag() -> float | None:
-    """Blender runs timers after it has handled the mouse and before it draws, so no uncorrected frame is seen."""
+    """Correct the drag, as a timer.
+
+    Blender runs timers after it has handled the mouse and before it draws, so no uncorrected frame is seen.
+    """
     keep_on_ground()
     return 0.0 if _state.drag else None
 

@@ -53,7 +53,10 @@ def collection_of(obj: Object) -> bpy.types.Collection | None:
 
 
 def _contents(collection: bpy.types.Collection, is_disabled: bool) -> Iterator[tuple[Object, bool]]:
-    """Blender allows no collection to instance itself, so this ends."""
+    """Yield each object in the collection, however nested, and whether it is disabled.
+
+    Blender lets no collection instance itself, so the recursion ends.
+    """
     is_disabled |= collection.hide_viewport
     for obj in collection.objects:
         yield obj, is_disabled or obj.hide_viewport

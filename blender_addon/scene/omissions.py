@@ -30,7 +30,7 @@ def warnings(scene: bpy.types.Scene, bounds_m: tuple[float, float, float, float]
 
 
 def _missing(scene: bpy.types.Scene) -> Iterator[str]:
-    """Blender keeps only the name of what is missing, so nobody can tell whether it was a wall."""
+    """Yield a fault for linked data that is missing. Blender keeps only its name, so it may have been a wall."""
     users = [(obj, obj) for obj in scene.objects] + [(each.source, each.placer) for each in instanced(scene)]
     needed: list[bpy.types.ID] = list(scene.collection.children_recursive)
     for obj, placer in users:
@@ -91,7 +91,10 @@ def _in_background_scene(scene: bpy.types.Scene) -> Iterator[str]:
 
 
 def _untagged(scene: bpy.types.Scene, bounds_m: tuple[float, float, float, float]) -> Iterator[Problem]:
-    """Hidden objects are left out, such as the cutter of a Boolean modifier. So are drawings, which have no faces."""
+    """Yield a warning for untagged objects within the bounds.
+
+    Hidden objects, such as a Boolean cutter, and drawings, which have no faces, are ignored.
+    """
     stages = (collection for collection in scene.collection.children_recursive if STAGE in collection)
     ignored = generated(scene).union(*(stage.all_objects for stage in stages))
     frame, bounds, found = Frame.of(scene), shapely.box(*bounds_m), set()

@@ -31,7 +31,10 @@ ON_PAD_M = 8
 
 
 def read_project(scene: bpy.types.Scene) -> Project:
-    """The `InputError` names every object whose data cannot be read. Whether the plan makes sense is not checked."""
+    """Return the scene's project.
+
+    The `InputError` names every object whose data cannot be read. Whether the plan makes sense is not checked.
+    """
     objects, frame, parts = tagged(scene), Frame.of(scene), children(scene)
     instanced = instanced_obstacles(scene)
     faults = _clashes([*objects, *instanced])
@@ -59,7 +62,7 @@ def read_project(scene: bpy.types.Scene) -> Project:
 
 
 def read_meshes(scene: bpy.types.Scene) -> tuple[dict[str, Floats], dict[str, Floats]]:
-    """(n, 3, 3) triangles by id: of the modules, obstacles, facilities and zones, and then of the grounds."""
+    """Return (n, 3, 3) triangles by id: first of the modules, obstacles, facilities and zones, then of the grounds."""
     objects = [obj for obj in tagged(scene) if obj.craneway.role in (*SURVEYED, "ground")]
     instanced = instanced_obstacles(scene)
     faults = _clashes([*objects, *instanced])
@@ -75,14 +78,14 @@ def read_meshes(scene: bpy.types.Scene) -> tuple[dict[str, Floats], dict[str, Fl
 
 
 def read_grounds(scene: bpy.types.Scene) -> dict[str, Floats]:
-    """The grounds alone, for whoever needs only levels."""
+    """Return the triangles of the grounds alone, for callers that need only levels."""
     owners = _owners(with_role(scene, "ground"), children(scene))
     with evaluated(scene, owners) as depsgraph:
         return {obj.craneway.id: shape.triangles for obj, shape in shapes(depsgraph, Frame.of(scene), owners).items()}
 
 
 def objects_by_id(scene: bpy.types.Scene) -> dict[str, Object]:
-    """The cranes, modules, obstacles, facilities, zones and power lines."""
+    """Return the objects of the cranes, modules, obstacles, facilities, zones and power lines, by id."""
     return {obj.craneway.id: obj for obj in tagged(scene) if obj.craneway.role in (*SURVEYED, "crane", "line")}
 
 
@@ -91,7 +94,7 @@ def pads_by_id(scene: bpy.types.Scene) -> dict[str, Object]:
 
 
 def read_box(obj: Object, frame: Frame) -> Box:
-    """The upright box round one object of the current scene and its untagged children, turned as the object is."""
+    """Return the upright box round an object of the current scene and its untagged children, turned as it is."""
     owners = dict.fromkeys(family(obj), obj)
     faults: list[str] = []
     with evaluated(bpy.context.scene, owners) as depsgraph, _noting(faults, _name(obj)):
@@ -100,7 +103,7 @@ def read_box(obj: Object, frame: Frame) -> Box:
 
 
 def read_outlines(scene: bpy.types.Scene, objects: list[Object]) -> dict[Object, tuple[Box, str]]:
-    """The box and the WKT of each of these objects that has a shape."""
+    """Return the box and the WKT of each of these objects that has a shape."""
     owners = _owners(objects, children(scene))
     with evaluated(scene, owners) as depsgraph:
         found = shapes(depsgraph, Frame.of(scene), owners)
@@ -108,14 +111,14 @@ def read_outlines(scene: bpy.types.Scene, objects: list[Object]) -> dict[Object,
 
 
 def read_crane(obj: Object) -> Crane:
-    """The crane with the start pad that it names, wherever it stands."""
+    """Return the crane with the start pad that it names, wherever it stands."""
     heading = _angle(yaw_deg(obj.matrix_world), json.loads(obj.craneway.imported).get("heading_deg"))
     fields = read_fields(obj.craneway.crane, Crane)
     return Crane(id=obj.craneway.id, extra=json.loads(obj.craneway.extra), heading_deg=heading, **fields)
 
 
 def start_pad(crane: Object, pads: Iterable[Object], frame: Frame) -> str:
-    """The pad that the crane stands on, or else the one that it names."""
+    """Return the pad that the crane stands on, or else the one that it names."""
     named, here = crane.craneway.crane.start, _position(crane, frame)[:2]
     near = [(math.dist(here, _position(pad, frame)[:2]), pad.craneway.id != named, pad.craneway.id) for pad in pads]
     distance, _, nearest = min(near, default=(math.inf, True, ""))
@@ -123,7 +126,7 @@ def start_pad(crane: Object, pads: Iterable[Object], frame: Frame) -> str:
 
 
 def fitted_bounds(scene: bpy.types.Scene) -> tuple[float, float, float, float]:
-    """Bounds round everything tagged, with room for a crane to pass outside it."""
+    """Return bounds round everything that is tagged, with room for a crane to pass outside it."""
     objects, frame, parts = tagged(scene), Frame.of(scene), children(scene)
     owners = _owners([obj for obj in objects if _is_shaped(obj) or obj.craneway.role == "pad"], parts)
     with _measured(scene, owners, instanced_obstacles(scene)) as found:
@@ -178,7 +181,7 @@ def _box(obj: Object, shape: EvaluatedMesh) -> Box:
 
 
 def _wkt(obj: Object, shape: EvaluatedMesh) -> str:
-    """The imported text while it is still true, and the shape's own outline once that has changed."""
+    """Return the imported WKT while it still matches the shape, or else the shape's own outline."""
     text = json.loads(obj.craneway.imported).get("wkt")
     if not text:
         return ""
@@ -189,14 +192,14 @@ def _wkt(obj: Object, shape: EvaluatedMesh) -> str:
 
 
 def _as_imported(obj: Object, name: str, measured: Floats) -> list[Any]:
-    """What the table said, for as long as the object has not been moved."""
+    """Return the imported coordinates if the object has not been moved, or else the measured ones."""
     imported = json.loads(obj.craneway.imported).get(name)
     unmoved = np.shape(imported) == measured.shape and np.abs(measured - imported).max() < 0.0009
     return imported if unmoved else measured.tolist()
 
 
 def _angle(measured_deg: float, imported_deg: float | None) -> float:
-    """270 stays 270, though Blender says -90."""
+    """Return the imported angle if it equals the measured one, so that 270 stays 270 where Blender says -90."""
     if imported_deg is not None and abs(math.remainder(measured_deg - imported_deg, 360)) < 0.0002:
         return imported_deg
     return measured_deg

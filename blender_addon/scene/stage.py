@@ -19,7 +19,7 @@ OVERVIEW = (math.radians(54), 0, math.radians(-16))
 
 
 def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float, float, float]) -> None:
-    """Only once: after that the stage is the user's."""
+    """Add a ground plane, a camera, the sun and the sky, unless this was done before: then they are the user's."""
     if any(STAGE in collection for collection in scene.collection.children_recursive):
         return
     stage = bpy.data.collections.new("Stage")
@@ -63,7 +63,7 @@ def set_stage(scene: bpy.types.Scene, frame: Frame, bounds_m: tuple[float, float
 
 
 def frame_views(scene: bpy.types.Scene) -> None:
-    """Points each 3D view the way the camera looks. Blender's default view is 18 m wide and ends at 1 km."""
+    """Point each 3D view the way the camera looks. Blender's default view is 18 m wide and ends at 1 km."""
     camera = scene.camera
     if not camera or camera.type != "CAMERA":
         return

@@ -29,7 +29,7 @@ Object: TypeAlias = bpy.types.Object
 
 @dataclass(frozen=True)
 class Role:
-    """`table` is the attribute of `Project` that holds its rows."""
+    """A part that an object can play on the site. `table` is the attribute of `Project` that holds its rows."""
 
     label: str
     help: str
@@ -54,7 +54,7 @@ SURVEYED = ("module", "obstacle", "facility", "zone")
 
 
 def key(role: str, id: str) -> tuple[str, str]:
-    """Pads have ids of their own, and so has scenery; everything else shares one set."""
+    """Return the key under which an id must be unique. Pads and scenery have their own ids; all else shares one set."""
     return role if role in ("pad", "scenery") else "", id
 
 
@@ -73,14 +73,17 @@ def generated(scene: bpy.types.Scene) -> set[Object]:
 
 
 def with_role(scene: bpy.types.Scene, *roles: str) -> list[Object]:
-    """The site's objects in row order. It changes nothing, so a panel may call it, but ids may not be settled."""
+    """Return the objects with these roles, in row order.
+
+    It changes nothing, so a panel may call it, but duplicates may still share an id.
+    """
     ignored = generated(scene)
     objects = [obj for obj in scene.objects if obj.craneway.role in roles and obj not in ignored]
     return sorted(objects, key=lambda obj: (obj.craneway.order or 2**31, obj.session_uid))
 
 
 def tagged(scene: bpy.types.Scene) -> list[Object]:
-    """The site's objects in row order, after giving an id to each that has none or is a duplicate.
+    """Return the site's objects in row order, after giving an id to each that has none or is a duplicate.
 
     A duplicate has its original's id and row number, which two ids that were typed alike never have.
     """
@@ -115,26 +118,29 @@ def _enrol(objects: list[Object], taken: set[tuple[str, str]], last_row: int) ->
 
 
 def _is_local(obj: Object) -> bool:
-    """Blender lets only this file's own objects be renamed."""
+    """Return whether the object belongs to this file. Blender lets only those be renamed."""
     return not (obj.library or obj.override_library)
 
 
 def _following(id: str) -> str:
-    """R3-08 for R3-07, and Trailer-2 for Trailer."""
+    """Return the next id: R3-08 after R3-07, and Trailer-2 after Trailer."""
     stem = id.rstrip("0123456789")
     number = id[len(stem) :]
     return f"{stem}{int(number) + 1:0{len(number)}}" if number else f"{id}-2"
 
 
 def begin_site(scene: bpy.types.Scene) -> None:
-    """Marks the scene as a site, which starts today unless it says otherwise."""
+    """Mark the scene as a site, which starts today unless it says otherwise."""
     if not scene.craneway.format_version:
         scene.craneway.format_version = FORMAT_VERSION
         scene.craneway.settings.start = scene.craneway.settings.start or f"{date.today()} 07:00"
 
 
 def tag(scene: bpy.types.Scene, objects: Iterable[Object], role: str) -> None:
-    """The role "none" takes objects out of the site. They keep their data, in case they come back."""
+    """Give the objects a role.
+
+    The role "none" takes objects out of the site. They keep their data, in case they come back.
+    """
     for obj in objects:
         if key(role, "") != key(obj.craneway.role, "") or obj.craneway.role == "none":
             obj.craneway.order = 0  # its id may have been given away meanwhile
@@ -145,7 +151,7 @@ def tag(scene: bpy.types.Scene, objects: Iterable[Object], role: str) -> None:
 
 
 def rename(scene: bpy.types.Scene, obj: Object, id: str) -> None:
-    """Changes the object's id, and whatever refers to it."""
+    """Change the object's id, and every reference to it."""
     objects, old = tagged(scene), obj.craneway.id
     if obj.library:
         raise InputError(f"{old} is linked, so a new id would not be saved. Use Object > Library Override > Make first")
@@ -166,14 +172,14 @@ def rename(scene: bpy.types.Scene, obj: Object, id: str) -> None:
 
 
 def owner(obj: Object | None) -> Object | None:
-    """The tagged object that this one is, or is a part of."""
+    """Return the tagged object that this one is, or is a part of."""
     while obj and obj.craneway.role == "none":
         obj = obj.parent
     return obj
 
 
 def children(scene: bpy.types.Scene) -> dict[Object, list[Object]]:
-    """Untagged objects under their tagged owners. `Object.children` would search the whole file for each."""
+    """Return the untagged descendants of each tagged object. `Object.children` would search the whole file for each."""
     ignored = generated(scene)
     found: dict[Object, list[Object]] = defaultdict(list)
     for obj in scene.objects:
@@ -183,5 +189,5 @@ def children(scene: bpy.types.Scene) -> dict[Object, list[Object]]:
 
 
 def family(obj: Object) -> list[Object]:
-    """One object and its untagged descendants."""
+    """Return the object and its untagged descendants."""
     return [obj, *(part for child in obj.children if child.craneway.role == "none" for part in family(child))]

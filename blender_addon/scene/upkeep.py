@@ -41,7 +41,10 @@ def start_pad_chosen(group: bpy.types.PropertyGroup, context: bpy.types.Context)
 
 
 def tidy(scene: bpy.types.Scene) -> None:
-    """Changes only what is out of step, since each change brings another call."""
+    """Bring ids, positions and parts in step with the data.
+
+    Only what is out of step is changed, since each change triggers another call.
+    """
     objects, parts, ignored = tagged(scene), children(scene), generated(scene)
     remove(obj for obj in scene.objects if PART in obj and not obj.parent and obj not in ignored)
     pads = [obj for obj in objects if obj.craneway.role == "pad"]

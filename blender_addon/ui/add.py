@@ -74,7 +74,7 @@ STARTERS = {
 
 
 def add(scene: bpy.types.Scene, kind: str, point: Point3) -> Object:
-    """Stands a starter on this site point. A crane takes the free pad that is there, or gets a new one."""
+    """Add a typical thing of this kind at a site point. A crane takes the free pad that is there, or gets a new one."""
     starter, frame, (x, y, z) = STARTERS[kind], Frame.of(scene), point
     row: Any = starter.row
     if isinstance(row, Crane):
@@ -96,7 +96,7 @@ def add(scene: bpy.types.Scene, kind: str, point: Point3) -> Object:
 
 
 def _free_pad(scene: bpy.types.Scene, point: Point3) -> Object | None:
-    """Raises `InputError` if a crane stands there already."""
+    """Return the pad at this point, if there is one. Raises `InputError` if a crane stands on it already."""
     frame = Frame.of(scene)
     standing = {crane.craneway.crane.start: crane.craneway.id for crane in with_role(scene, "crane")}
     for pad in with_role(scene, "pad"):

@@ -27,7 +27,7 @@ _FINDINGS_SHOWN = 20
 
 
 def draw_problem(layout: bpy.types.UILayout, problem: Problem, always_lit: bool = False) -> bpy.types.UILayout:
-    """Returns its box."""
+    """Draw a problem with its remedies, and return the box that holds it."""
     box, offered = layout.box(), {choice.label for choice in problem.choices}
     paragraph(box, problem.message, _ICONS[problem.severity])
     for remedy in problem.remedies:

@@ -23,7 +23,7 @@ _POLL_S = 0.5
 
 
 class _Rendering:
-    """It outlives the file that it was started from."""
+    """The film that is being rendered, if any. Rendering goes on even if another file is opened."""
 
     job: RenderJob | None = None
     film: Path | None = None

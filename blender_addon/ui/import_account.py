@@ -27,7 +27,7 @@ class ShownAccount:
     draw_remedies: Callable[[bpy.types.UILayout], None] | None = None
 
     def sections(self) -> Iterator[tuple[str, "IconItems", tuple[str, ...]]]:
-        """Each one's title, icon and lines, with what matters most first."""
+        """Yield each section's title, icon and lines, with the most important first."""
         account = self.account
         titles = ("To Put Right", "To Check", "Changes", "Read, Skipped and Assumed")
         icons: tuple[IconItems, ...] = ("CANCEL", "ERROR", "CHECKMARK", "INFO")
@@ -44,7 +44,7 @@ def tell(
     work: Callable[[], Account],
     draw_remedies: Callable[[bpy.types.UILayout], None] | None = None,
 ) -> OperatorResult:
-    """Does the work and shows its account. Returns what the operator should: a failure makes no undo step."""
+    """Do the work, show its account, and return the operator's result. A failure makes no undo step."""
     global last
     try:
         last = ShownAccount(f"{job} finished", work(), (), draw_remedies)
@@ -76,7 +76,7 @@ class HasAccount(bpy.types.Operator):
 
 
 class CRANEWAY_OT_show_account(HasAccount):
-    """Show what was read, skipped, assumed and changed"""
+    """Show what the last import or export read, skipped, assumed and changed"""
 
     bl_idname = "craneway.show_account"
     bl_label = "Show Account"

@@ -194,7 +194,7 @@ def unregister() -> None:
 
 
 def choose_files(group: bpy.types.PropertyGroup, paths: Sequence[Path], table: str) -> bool:
-    """Offers the choices that these files leave. Returns whether they are worth asking for.
+    """Offer the import choices that apply to these files, and return whether the user should be asked.
 
     Choices for tables stay, and so do those for layers of the same name; the rest were for other files.
     """
@@ -255,7 +255,10 @@ def paths_of(group: bpy.types.PropertyGroup) -> list[Path]:
 
 
 def choices_of(group: bpy.types.PropertyGroup) -> Choices:
-    """A layer that is left as it was offered gets no rule, so that the account says what was assumed for it."""
+    """Return the user's choices.
+
+    A layer left as it was offered gets no rule, so that the account says what was assumed for it.
+    """
     rules = []
     for layer in group.layers if "drawing" in group.kinds else ():
         top_m = round(layer.top_m, 3)
@@ -285,7 +288,7 @@ def draw_table_choices(layout: bpy.types.UILayout, group: bpy.types.PropertyGrou
 
 
 def draw_file_choices(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup) -> None:
-    """Only those that the chosen files leave."""
+    """Draw the choices that apply to the chosen files."""
     kinds = set(group.kinds.split())
     offered = {
         "table": kinds == {"tables"},

@@ -88,7 +88,7 @@ class CRANEWAY_OT_import_files(InObjectMode):
 
 
 class CRANEWAY_OT_import_chosen(InObjectMode):
-    """Read the same files again, with the choices as they now are"""
+    """Import the same files again, with the current choices"""
 
     bl_idname = "craneway.import_chosen"
     bl_label = "Import"

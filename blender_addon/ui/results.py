@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from bpy.stub_internal.rna_enums import IconItems
 
 _ROWS = 10
-_ICONS = {"stop": "CANCEL", "warning": "ERROR", "note": "INFO"}
+_ICONS: dict[str, "IconItems"] = {"stop": "CANCEL", "warning": "ERROR", "note": "INFO"}
 _LEAST_VIEW_M = 60
 
 
@@ -78,7 +78,7 @@ def _problems(timeline: Timeline) -> Iterator[ResultRow]:
         boxes = [timeline.places[id].at(time_s).box if id in timeline.places else planned.get(id) for id in ids]
         poses = [timeline.pose(id, time_s) for id in ids if id in timeline.cranes]
         points = tuple((each.x_m, each.y_m, each.z_m) for each in (*boxes, *poses) if each)
-        icon: IconItems = _ICONS[problem.severity] if finding.cleared_s is None else "CHECKMARK"
+        icon = _ICONS[problem.severity] if finding.cleared_s is None else "CHECKMARK"
         yield ResultRow(problem.message, ". ".join((problem.message, *problem.remedies)), icon, time_s, points, problem)
 
 
@@ -86,7 +86,7 @@ _LISTS = {"LIFTS": _lifts, "MOVES": _moves, "PROBLEMS": _problems}
 
 
 def _results(timeline: Timeline) -> tuple[dict[str, Any], dict[str, list[ResultRow]]]:
-    """The summary and the lists. The sidebar is drawn far more often than they change."""
+    """Return the summary and the lists, cached because the sidebar is drawn far more often than they change."""
     changes = sum(len(each.states) for table in (timeline.cranes, timeline.problems) for each in table.values())
     return _worked_out(timeline, (timeline.end_s, timeline.status, changes))
 
@@ -123,7 +123,7 @@ class CranewayResultsOptions(bpy.types.PropertyGroup):
 
 
 class CRANEWAY_OT_open_report(bpy.types.Operator):
-    """Open the run's report in the web browser. Of a run that is under way, it shows what has happened so far"""
+    """Open the run's report in the web browser. For a run that is under way, it shows what has happened so far"""
 
     bl_idname = "craneway.open_report"
     bl_label = "Open Report"
@@ -146,7 +146,7 @@ class CRANEWAY_OT_open_report(bpy.types.Operator):
 
 
 class CRANEWAY_OT_jump(bpy.types.Operator):
-    """Go to it in time and space"""
+    """Go to the date of this lift, move or problem, and frame it in the viewport"""
 
     bl_idname = "craneway.jump"
     bl_label = "Show"
@@ -170,7 +170,7 @@ class CRANEWAY_OT_jump(bpy.types.Operator):
 
 
 def _frame_view(space: bpy.types.SpaceView3D, points: np.ndarray, scene: bpy.types.Scene) -> None:
-    """Keeps the direction of view."""
+    """Frame these points in the 3D view, keeping its direction."""
     view, low, high = space.region_3d, points.min(axis=0), points.max(axis=0)
     across = max(math.dist(low, high), _LEAST_VIEW_M / Frame.of(scene).metres_per_unit)
     if view.view_perspective == "CAMERA":

@@ -30,7 +30,7 @@ _keys: list[tuple[bpy.types.KeyMap, bpy.types.KeyMapItem]] = []
 
 
 def selected_id(context: Context) -> str:
-    """The crane, module or facility that the active object stands for."""
+    """Return the id of the crane, module or facility that the active object shows."""
     run, obj = current.shown(), context.active_object
     return (run and obj and obj.select_get() and run.picture.id_of(obj)) or ""
 
@@ -53,7 +53,7 @@ class _ActsOnRun(bpy.types.Operator):
 
 
 class CRANEWAY_OT_act(_ActsOnRun):
-    """Ask the model what can be done with this now. At an earlier date, that starts a new run from there"""
+    """List what can be done with the selected thing now. Acting at an earlier date starts a new run from that date"""
 
     bl_idname = "craneway.act"
     bl_label = "Act"
@@ -71,7 +71,7 @@ class CRANEWAY_OT_act(_ActsOnRun):
 
 
 class CRANEWAY_OT_offer_intents(bpy.types.Operator):
-    """Show the menu that the model has supplied"""
+    """Show the actions that the simulation offers for the selected thing"""
 
     bl_idname = "craneway.offer_intents"
     bl_label = "Intents"
@@ -94,7 +94,7 @@ def _options(operator: bpy.types.Operator, _context: Context, _text: str) -> tup
 
 
 class CRANEWAY_OT_choose(_ActsOnRun):
-    """Do this now. It is recorded with the run"""
+    """Carry out this action now. It is recorded with the run"""
 
     bl_idname = "craneway.choose"
     bl_label = "Act on the Run"
@@ -129,7 +129,7 @@ class CRANEWAY_OT_choose(_ActsOnRun):
 
 
 class CRANEWAY_OT_nudge(bpy.types.Operator):
-    """Move the selected facility a step along the site's axis that points most nearly that way on screen"""
+    """Move the selected facility one step along the site axis that is closest to the arrow's direction on screen"""
 
     bl_idname = "craneway.nudge"
     bl_label = "Nudge Facility"
@@ -160,7 +160,7 @@ CLASSES = (CRANEWAY_OT_act, CRANEWAY_OT_offer_intents, CRANEWAY_OT_choose, CRANE
 
 
 def register() -> None:
-    """The keys keep their usual meaning unless a facility of a run is selected."""
+    """Bind the arrow keys. The keys keep their usual meaning unless a facility of a run is selected."""
     if config := bpy.context.window_manager.keyconfigs.addon:
         keymap = config.keymaps.new(name="Object Mode")
         for key, (right, up) in _ARROWS.items():

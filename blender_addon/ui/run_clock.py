@@ -49,7 +49,7 @@ def _tick() -> float | None:
 
 
 def _looks() -> object:
-    """Changes whenever the overlay would. While it waits for the model, Blender is not kept busy drawing."""
+    """Return a value that changes whenever the overlay would, so that Blender redraws only then."""
     run, owned = current.shown(), current.owned()
     clock = run and (run, run.time_s, run.playing, run.timeline.end_s, run.timeline.status, run.is_over)
     preview = owned and owned.preview and (owned.preview.routes, tuple(owned.preview.warnings))
@@ -81,7 +81,7 @@ def _before_load(*_: object) -> None:
 
 @persistent
 def _before_save(*_: object) -> None:
-    """The file gets the site as planned. The next tick makes the picture again."""
+    """Remove the stand-ins, so that the file holds the site as planned. The next tick makes them again."""
     if run := current.shown():
         run.picture.remove()
 

@@ -22,7 +22,7 @@ Context: TypeAlias = bpy.types.Context
 
 
 def start(operator: bpy.types.Operator, task: Callable[[], current.Task]) -> OperatorResult:
-    """Ends any run that is shown, and begins the task in its place."""
+    """End any run that is shown, and begin the task in its place."""
     try:
         steps = task()
         current.reset(bpy.context.scene)
@@ -110,7 +110,7 @@ class CRANEWAY_OT_follow(NeedsSite):
 
 
 class CRANEWAY_OT_play(bpy.types.Operator):
-    """Let the clock run"""
+    """Play the run from the date shown"""
 
     bl_idname = "craneway.play"
     bl_label = "Run"
@@ -132,7 +132,7 @@ class CRANEWAY_OT_play(bpy.types.Operator):
 
 
 class CRANEWAY_OT_pause(_NeedsRun):
-    """Hold the clock"""
+    """Pause the run at the date shown"""
 
     bl_idname = "craneway.pause"
     bl_label = "Pause"
@@ -144,7 +144,7 @@ class CRANEWAY_OT_pause(_NeedsRun):
 
 
 class CRANEWAY_OT_step(_NeedsRun):
-    """Go to the next time that a crane starts something else"""
+    """Go to the next time that a crane starts another activity"""
 
     bl_idname = "craneway.step"
     bl_label = "Step"
@@ -156,7 +156,7 @@ class CRANEWAY_OT_step(_NeedsRun):
 
 
 class CRANEWAY_OT_stop(bpy.types.Operator):
-    """End the run here and write its results. The picture stays"""
+    """End the run here and write its results. The viewport keeps showing it"""
 
     bl_idname = "craneway.stop"
     bl_label = "Stop"
@@ -194,7 +194,7 @@ class CRANEWAY_OT_reset(bpy.types.Operator):
 
 
 class CRANEWAY_OT_branch(bpy.types.Operator):
-    """Run on from the date shown, as a new run. This one is kept for comparison"""
+    """Start a new run from the date shown. The current run is kept for comparison"""
 
     bl_idname = "craneway.branch"
     bl_label = "Run On from Here"
@@ -214,7 +214,7 @@ class CRANEWAY_OT_branch(bpy.types.Operator):
 
 
 class CRANEWAY_OT_keep_as_plan(bpy.types.Operator):
-    """End the run, and make its facility moves dated facilities of the site"""
+    """End the run, and write its facility moves into the site as facilities with dates"""
 
     bl_idname = "craneway.keep_as_plan"
     bl_label = "Keep as Plan"

@@ -116,7 +116,7 @@ class CranewayRunOptions(bpy.types.PropertyGroup):
         return site.with_name(f"{site.stem}-runs") if bpy.data.filepath else Path.home() / "Craneway runs"
 
     def server(self) -> Server:
-        """A child process of this Blender."""
+        """Return the settings for a simulation server in a child process of this Blender."""
         if self.share_widely:
             _need_online_access()
         intents = (Path(bpy.path.abspath(self.intents)),) if self.intents else ()

@@ -36,7 +36,7 @@ PICK_DISTANCE_M = 22
 
 
 def sections(role: str) -> dict[str, tuple[str, ...]]:
-    """Every field of the role, once: those that `SECTIONS` does not place come last."""
+    """Return the role's fields by section. Those that `SECTIONS` does not place come last."""
     placed = SECTIONS.get(role, {})
     rest = tuple(
         field.name for field in fields_of(ROLES[role].row) if not any(field.name in names for names in placed.values())
@@ -49,7 +49,7 @@ def _site_object(obj: Object) -> Object:
 
 
 def _selection(context: bpy.types.Context) -> list[Object]:
-    """The selected things: a part stands for its owner, and a run's stand-ins are none."""
+    """Return the selected objects. A part counts as its owner, and a run's stand-ins are left out."""
     ignored = tags.generated(context.scene)
     return sorted(
         {_site_object(obj) for obj in context.selected_objects if obj not in ignored}, key=lambda obj: obj.name
@@ -107,7 +107,7 @@ class CRANEWAY_OT_tag(bpy.types.Operator):
 
 
 class CRANEWAY_OT_change_id(bpy.types.Operator):
-    """Change the name that tables and results give it. Whatever refers to it follows"""
+    """Change the id that tables and results use for this object. References to it are changed too"""
 
     bl_idname = "craneway.change_id"
     bl_label = "Change Id"

@@ -37,7 +37,7 @@ class SidebarPanel(bpy.types.Panel):
 
 
 def paragraph(layout: bpy.types.UILayout, text: str, icon: "IconItems" = "NONE", alert: bool = False) -> None:
-    """Text wrapped to the sidebar's width. A label would cut out its middle."""
+    """Draw text wrapped to the sidebar's width. A plain label would cut out its middle."""
     column = layout.column(align=True)
     column.scale_y, column.alert = 0.8, alert
     indented = icon != "NONE"
@@ -56,7 +56,7 @@ def _wrapped(text: str, margin_px: int) -> Iterator[str]:
 
 
 def _share(text: str, margin_px: int = _PADDING_PX) -> float:
-    """How much of a panel's width this text takes, with that much room beside it."""
+    """Return the share of a panel's width that this text takes, together with the margin."""
     preferences = bpy.context.preferences
     scale = preferences.system.ui_scale
     blf.size(0, preferences.ui_styles[0].widget.points * scale)
@@ -65,7 +65,7 @@ def _share(text: str, margin_px: int = _PADDING_PX) -> float:
 
 
 def labelled(layout: bpy.types.UILayout, label: str, share: float = 0.45) -> bpy.types.UILayout:
-    """The room to the right of a label."""
+    """Draw a label, and return the layout to the right of it."""
     split = layout.split(factor=share, align=True)
     left = split.row()
     left.alignment = "RIGHT"
@@ -74,7 +74,7 @@ def labelled(layout: bpy.types.UILayout, label: str, share: float = 0.45) -> bpy
 
 
 def draw_fields(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, row: type, names: Iterable[str]) -> None:
-    """These fields of the dataclass `row`, each with its unit, and in red with the reason if it cannot be used."""
+    """Draw these fields of the dataclass `row` with their units. An unusable value is red, with the reason."""
     fields = {field.name: field for field in fields_of(row)}
     labels = {name: _label(fields[name]) for name in names}
     share, column = min(max([0.45, *map(_share, labels.values())]), 0.72), layout.column()
@@ -89,7 +89,7 @@ def _label(field: Field) -> str:
 def draw_field(
     layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, field: Field, label: str, share: float = 0.45
 ) -> None:
-    """Beside its label; or under it, where either would be cut short."""
+    """Draw a field beside its label, or under it if either would be cut short."""
     value = getattr(group, field.name)
     wrong = fault(field, value)
     shown = value if isinstance(value, str) else ""
@@ -106,7 +106,7 @@ def draw_field(
 
 
 def fault(field: Field, value: Any) -> str:
-    """What is wrong with a value as it was typed, or nothing."""
+    """Return what is wrong with a typed value, or "" if nothing is."""
     try:
         if field.kind is Duration:
             parse(value)
@@ -134,7 +134,7 @@ def _known_ids(scene: bpy.types.Scene, table: str) -> set[str]:
 
 
 def has_fault(group: bpy.types.PropertyGroup, row: type, names: Iterable[str] = ()) -> bool:
-    """In these fields, or in any."""
+    """Return whether any of the named fields is wrong. With no names, all fields are checked."""
     return any(
         fault(field, getattr(group, field.name)) for field in fields_of(row) if field.name in (names or [field.name])
     )
@@ -143,7 +143,7 @@ def has_fault(group: bpy.types.PropertyGroup, row: type, names: Iterable[str] = 
 def draw_section(
     layout: bpy.types.UILayout, title: str, group: bpy.types.PropertyGroup, row: type, names: Iterable[str]
 ) -> None:
-    """Fields that unfold under a title, which is flagged if one of them is."""
+    """Draw fields that unfold under a title. The title is flagged if one of them is wrong."""
     header, body = layout.panel(f"craneway_{row.__name__}_{title}", default_closed=True)
     header.alert = has_fault(group, row, names)
     header.label(text=title, icon="ERROR" if header.alert else "NONE")

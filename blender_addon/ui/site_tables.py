@@ -19,7 +19,7 @@ _TABLE = bpy.props.EnumProperty(items=[(table, table, "") for table in _TABLES],
 
 
 def _next_row(site: bpy.types.PropertyGroup, table: str) -> dict[str, Any]:
-    """A likely one to add after the chosen row."""
+    """Return likely values for a new row after the chosen one."""
     if table == "shifts":
         start, end = (site.shifts[-1].end, site.shifts[0].start) if site.shifts else ("07:00", "17:00")
         return {"start": start, "end": end, "days": [day < 5 for day in range(7)]}
@@ -134,7 +134,7 @@ class CRANEWAY_UL_charts(bpy.types.UIList):
 
 
 def _draw_list(layout: bpy.types.UILayout, site: bpy.types.PropertyGroup, table: str, kind: type) -> None:
-    """The rows, and under them the chosen one's fields."""
+    """Draw a table's rows, and under them the fields of the chosen row."""
     rows, index = getattr(site, table), getattr(site, f"{table}_index")
     if rows:
         layout.template_list(f"CRANEWAY_UL_{table}", "", site, table, site, f"{table}_index", rows=min(len(rows), 6))

@@ -18,7 +18,7 @@ _TRIES = 50
 
 
 def show_sidebar() -> None:
-    """Opens the sidebar of each 3D viewport at the Craneway tab. The tab exists only once that has been drawn."""
+    """Open the sidebar of each 3D viewport at the Craneway tab. The tab exists only once that has been drawn."""
     tries = iter(range(_TRIES))
 
     def choose_tab() -> float | None:

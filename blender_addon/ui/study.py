@@ -33,7 +33,7 @@ _LINES_SHOWN = 12
 
 @dataclass
 class StudyState:
-    """It lives in the process, where no undo touches it. `digest` is of the site that was studied."""
+    """The study that this Blender is running, kept where no undo touches it. `digest` identifies the studied site."""
 
     study: Batch | None = None
     folder: Path = Path()
@@ -114,7 +114,7 @@ class CRANEWAY_OT_study(NeedsSite):
 
 
 class CRANEWAY_OT_compare(bpy.types.Operator):
-    """End the run, and find on many seeds what its actions are worth: against the run that it branched from, or none"""
+    """End the run, and compare it on many seeds with the run that it branched from, or else with the plain plan"""
 
     bl_idname = "craneway.compare"
     bl_label = "Compare This Run"

@@ -20,7 +20,7 @@ def new_key() -> str:
 
 @dataclass(frozen=True)
 class Invitation:
-    """As a string it is `craneway://KEY@HOST:PORT`, and as secret as the key."""
+    """The address and key of a run. As a string it is `craneway://KEY@HOST:PORT`, which is as secret as the key."""
 
     address: Address
     key: str = field(repr=False)
@@ -31,12 +31,15 @@ class Invitation:
 
     @property
     def is_local(self) -> bool:
-        """Whether it stays on this machine. A name other than localhost is not looked up, and counts as remote."""
+        """Return whether the address is on this machine.
+
+        A name other than localhost is not looked up, and counts as remote.
+        """
         return re.fullmatch(r"localhost|127(\.\d+){3}", self.address[0]) is not None
 
     @classmethod
     def parse(cls, text: str) -> "Invitation":
-        """Raises `InputError`, which never repeats the text: it may hold a key."""
+        """Parse an invitation. Raises `InputError`, which never repeats the text, because that may hold a key."""
         match = _FORM.fullmatch(text)
         if not match:
             raise InputError("That is not an invitation. Paste all of it: it looks like craneway://KEY@HOST:PORT")

@@ -35,16 +35,19 @@ class Member:
 
     @property
     def connected(self) -> bool:
-        """Whether the server has answered. To a wrong key it never does."""
+        """Return whether the server has answered. It never answers a wrong key."""
         return bool(self._link.peer) and not self.ended
 
     @property
     def silent_s(self) -> float:
-        """How long the server had been silent at the last `receive`. A waiting server speaks twice a second."""
+        """Return how long the server had been silent at the last `receive`. A waiting server speaks twice a second."""
         return self._port.silent_s(self._link)
 
     def send(self, message: Request) -> None:
-        """Raises `InputError` past the link's limits. After a `Start`, nothing more of the earlier run is received."""
+        """Send a message.
+
+        Raises `InputError` past the link's limits. After a `Start`, nothing more of the earlier run is received.
+        """
         if self.ended or (isinstance(message, Answered) and self._starts_awaited):
             return
         self._link.send(pack(message))
@@ -52,7 +55,7 @@ class Member:
         self._port.transmit()
 
     def receive(self, timeout_s: float = 0) -> list[Notice]:
-        """Returns as soon as there is something, or with nothing after `timeout_s`."""
+        """Return the notices as soon as there are any, or an empty list after `timeout_s`."""
         deadline_s = perf_counter() + timeout_s
         notices: list[Notice] = []
         while not self.ended:
@@ -66,7 +69,7 @@ class Member:
         return notices
 
     def resign(self) -> None:
-        """Leaves at once. It may be called again."""
+        """Leave the run at once. This may be called again."""
         if not self.ended:
             self.ended = True
             self._port.close("The member resigned")

@@ -39,7 +39,7 @@ class Grant:
 
 @dataclass(frozen=True)
 class Act:
-    """The reply is `Accepted`, `Refused` or `Menu`."""
+    """Asks the model to carry out an action. The reply is `Accepted`, `Refused` or `Menu`."""
 
     action: Action
 
@@ -88,12 +88,12 @@ def pack(message: Message) -> bytes:
 
 
 def pack_events(lines: Iterable[str]) -> bytes:
-    """A `Published` of events that are encoded already: each is encoded once, however many members get it."""
+    """Return a `Published` message of already encoded events, so that each is encoded once for all members."""
     return f'Published {{"events":[{",".join(lines)}]}}'.encode()
 
 
 def unpack(data: bytes) -> Message:
-    """Raises `ValueError` for anything that is not a message."""
+    """Parse a message. Raises `ValueError` for anything else."""
     name, _, body = data.partition(b" ")
     if name not in _KINDS:
         raise ValueError("not a known kind of message")

@@ -38,7 +38,7 @@ def seal(datagram: Datagram, key: bytes) -> bytes:
 
 
 def unseal(data: bytes, key: bytes) -> Datagram | None:
-    """None for anything that was not sealed with this key by this version."""
+    """Return the datagram in these bytes, or None unless they were sealed with this key by this version."""
     body = data[:-_TAG]
     if not _HEADER.size <= len(body) <= _HEADER.size + MAX_PAYLOAD or not body.startswith(_PREFIX):
         return None

@@ -31,22 +31,22 @@ class Endpoint:
 
     @property
     def links(self) -> list[Link]:
-        """The open ones."""
+        """Return the links that are open."""
         return [link for link, _ in self._links.values() if link.closed is None]
 
     @property
     def due_s(self) -> float:
-        """When `outgoing` must next be called."""
+        """Return when `outgoing` must next be called."""
         return min([link.due_s for link, _ in self._links.values()], default=math.inf)
 
     def call(self, address: Address, now_s: float) -> Link:
-        """A new link, on which messages may be sent at once."""
+        """Open a link to this address and return it. Messages may be sent on it at once."""
         link = Link(secrets.randbits(64) | 1, 0, now_s)
         self._links[link.own] = link, address
         return link
 
     def receive(self, data: bytes, source: Address, now_s: float) -> list[tuple[Link, bytes]]:
-        """The messages that these bytes complete. Anything that is not authentic and new is ignored."""
+        """Return the messages that these bytes complete. Anything that is not authentic and new is ignored."""
         datagram = unseal(data, self._key)
         if datagram is None:
             return []
@@ -56,7 +56,7 @@ class Endpoint:
         return [(link, message) for message in link.receive(datagram, now_s)]
 
     def outgoing(self, now_s: float, *, replying: bool = False) -> list[tuple[bytes, Address]]:
-        """What to send now, and where. See `Link.outgoing`."""
+        """Return the datagrams to send now, each with its address. See `Link.outgoing`."""
         sealed, self._welcomes = self._welcomes, []
         for link, address in self._links.values():
             for datagram in link.outgoing(now_s, replying=replying):
@@ -64,7 +64,7 @@ class Endpoint:
         return sealed
 
     def _admit(self, datagram: Datagram, source: Address, now_s: float) -> bool:
-        """Answers a greeting, or opens the link of a caller that was greeted. True if it opened one."""
+        """Answer a greeting, or open the link of a caller that was greeted. Return whether a link was opened."""
         if not self._listening or datagram.sender in self._spent:
             return False
         own = int.from_bytes(hmac.digest(self._secret, repr((datagram.sender, source)).encode(), "sha256")[:8]) | 1

@@ -17,7 +17,7 @@ class Link:
     """Delivers each message once and in order, for as long as it is open. It never gives up on a silent peer."""
 
     def __init__(self, own: int, peer: int, now_s: float) -> None:
-        """A `peer` of 0 is yet to be greeted."""
+        """Make one end of a link. `peer` is 0 until the other end has answered the greeting."""
         self.own = own
         self.peer = peer
         self.heard_s = now_s
@@ -34,28 +34,31 @@ class Link:
 
     @property
     def queued(self) -> int:
-        """Bytes that wait for room in the window."""
+        """Return how many bytes are waiting for room in the window."""
         return self._outflow.queued
 
     @property
     def due_s(self) -> float:
-        """When `outgoing` must next be called."""
+        """Return when `outgoing` must next be called."""
         if self.closed is not None:
             return math.inf
         return min(self._beat_s, self._outflow.due_s) if self.peer else self._beat_s
 
     def send(self, message: bytes) -> None:
-        """Raises `InputError` past the limit on a message or on the queue. A closed link discards it."""
+        """Queue a message.
+
+        Raises `InputError` past the limit on a message or on the queue. A closed link discards it.
+        """
         if self.closed is None:
             self._outflow.add(message)
 
     def close(self, reason: str) -> None:
-        """Ends the link at once, dropping whatever is on its way. The peer learns the reason."""
+        """End the link at once, dropping whatever is on its way. The peer learns the reason."""
         if self.closed is None:
             self._end(reason, _FAREWELLS if self.peer else 0)
 
     def receive(self, datagram: Datagram, now_s: float) -> list[bytes]:
-        """The messages that an authentic datagram completes."""
+        """Return the messages that an authentic datagram completes."""
         if datagram.kind == WELCOME and not self.peer:
             self.peer, self.heard_s, self._beat_s = datagram.sender, now_s, -math.inf
         if datagram.kind not in (DATA, CLOSE) or datagram.sender != self.peer or not self._is_new(datagram.number):
@@ -76,7 +79,10 @@ class Link:
         return []
 
     def outgoing(self, now_s: float, *, replying: bool = False) -> list[Datagram]:
-        """What to send now. While `replying`, a bare acknowledgement is held back, to ride on the reply."""
+        """Return the datagrams to send now.
+
+        While `replying`, a bare acknowledgement is held back, to ride on the reply.
+        """
         if self.closed is not None:
             copies, self._owed = self._owed, 0
             return [self._next(CLOSE, 0, self.closed.encode()[:MAX_PAYLOAD]) for _ in range(copies)]
@@ -95,7 +101,10 @@ class Link:
         return Datagram(kind, self.own, self.peer, self._number, *receipt, segment, payload)
 
     def _is_new(self, number: int) -> bool:
-        """Notes the number. Bit n of `_seen` stands for the datagram n before the highest."""
+        """Record a datagram's number, and return whether it is new.
+
+        Bit n of `_seen` stands for the datagram n before the highest.
+        """
         if number > self._highest:
             self._seen = (self._seen << min(number - self._highest, _REMEMBERED) | 1) & ((1 << _REMEMBERED) - 1)
             self._highest = number

@@ -15,7 +15,7 @@ _BURST = 256
 
 class Port:
     def __init__(self, address: Address, key: str, *, listening: bool = False) -> None:
-        """Port 0 takes a free one. Raises `InputError` if the address cannot be had."""
+        """Bind the socket. Port 0 takes a free one. Raises `InputError` if the address cannot be had."""
         self.endpoint = Endpoint(key, listening=listening)
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         try:
@@ -34,17 +34,23 @@ class Port:
         return self.endpoint.call(address, perf_counter())
 
     def silent_s(self, link: Link) -> float:
-        """How long the peer had been silent when the socket was last read. A stall on this side does not count."""
+        """Return how long the peer had been silent when the socket was last read.
+
+        A stall on this side does not count.
+        """
         return max(0.0, self._read_s - link.heard_s)
 
     def transmit(self, *, replying: bool = False) -> None:
-        """Sends whatever the links have ready."""
+        """Send whatever the links have ready."""
         for data, address in self.endpoint.outgoing(perf_counter(), replying=replying):
             with suppress(OSError):  # A full buffer or a pulled cable is one more loss.
                 self._socket.sendto(data, address)
 
     def exchange(self, timeout_s: float = 0) -> list[tuple[Link, bytes]]:
-        """Reads and sends once, after waiting up to `timeout_s` for a datagram or for a resend to fall due."""
+        """Read and send once, after waiting up to `timeout_s` for a datagram or a resend.
+
+        Return the messages received.
+        """
         if timeout_s > 0:
             self.transmit()
             self._selector.select(min(timeout_s, self.endpoint.due_s - perf_counter()))
@@ -62,7 +68,7 @@ class Port:
         return messages
 
     def close(self, reason: str) -> None:
-        """Closes every link, tells the peers why, and frees the port."""
+        """Close every link, tell the peers why, and free the port."""
         for link in self.endpoint.links:
             link.close(reason)
         self.transmit()

@@ -76,7 +76,7 @@ class Outflow:
         self._waiting_since_s = now_s
 
     def take(self, number: int, now_s: float) -> list[Segment]:
-        """The segments to send now, in datagrams numbered from `number`."""
+        """Return the segments to send now, in datagrams numbered from `number`."""
         due = [segment for segment in self._flying.values() if segment.number < self._echo]
         oldest = next(iter(self._flying), self._next)
         if not due and self._flying and now_s >= self._waiting_since_s + self._patience_s:
@@ -106,7 +106,10 @@ class Inflow:
         self._stream = bytearray()
 
     def add(self, index: int, payload: bytes) -> list[bytes]:
-        """The messages that this segment completes. Raises `InputError` if the peer announces one past the limit."""
+        """Return the messages that this segment completes.
+
+        Raises `InputError` if the peer announces one past the limit.
+        """
         if not self.ack <= index < self.ack + WINDOW:
             return []
         self._early[index] = payload

@@ -44,7 +44,7 @@ class LayerRule:
 
     @classmethod
     def parse(cls, text: str) -> "LayerRule":
-        """From "TANKS=obstacle:12", "RACK*=obstacle:6-9" or "OFFICES=facility:3:trailer"."""
+        """Parse a rule such as "TANKS=obstacle:12", "RACK*=obstacle:6-9" or "OFFICES=facility:3:trailer"."""
         height = r"(?::(?:(\d+\.?\d*)-)?(\d+\.?\d*) ?m?)?"
         parts = re.fullmatch(rf"(.+?) *= *([a-z]+){height}(?::([a-z][\w -]*))?", text.strip(), re.IGNORECASE)
         if parts is None:
@@ -138,7 +138,10 @@ def amount(text: str, unit: str, name: str) -> float | None:
 
 
 def matches(pattern: str, name: str) -> bool:
-    """In any letter case. Only * and ? are special, since names in drawings often hold brackets."""
+    """Return whether the name matches the pattern, in any letter case.
+
+    Only * and ? are special, since names in drawings often hold brackets.
+    """
     return re.fullmatch(as_regex(pattern.strip()), name.strip(), re.IGNORECASE) is not None
 
 

@@ -37,9 +37,10 @@ _UNITS = {
 
 @dataclass(frozen=True)
 class Stroke:
-    """`handle` stays the same when the drawing is revised. A closed stroke's last point is its first.
+    """A line of a drawing, in plan.
 
-    `width_m` is the greatest width of a polyline that is drawn wide.
+    `handle` stays the same when the drawing is revised. A closed stroke's last point is its first. `width_m` is the
+    greatest width of a polyline that is drawn wide.
     """
 
     handle: str
@@ -73,9 +74,10 @@ class Layer:
 
 @dataclass
 class Drawing:
-    """`stated_unit` is empty if the file has none. `unread` has the type of each entity that was left out.
+    """The contents of a DXF file.
 
-    `hidden` layers are off or `frozen`. `repair` is the first thing that had to be repaired to read the file.
+    `stated_unit` is empty if the file has none. `unread` has the type of each entity that was left out. `hidden` layers
+    are off or `frozen`. `repair` is the first thing that had to be repaired to read the file.
     """
 
     stated_unit: str
@@ -98,7 +100,7 @@ class _Within:
 
 
 def read_drawing(path: Path, unit_m: float | None = None) -> Drawing:
-    """`unit_m` overrides the file's unit. Raises `InputError`."""
+    """Read a DXF file. `unit_m` overrides the file's unit. Raises `InputError`."""
     check_size(path)
     logging.getLogger("ezdxf").setLevel(logging.ERROR)  # it remarks on every style and material that it skips
     try:
@@ -133,7 +135,7 @@ def _open(path: Path) -> tuple[Any, str]:
 
 
 def _count(entities: Iterable[Any], blocks: dict[str, int], depth: int) -> int:
-    """How many entities there would be with every block expanded, found without expanding any."""
+    """Return how many entities there would be with every block expanded, found without expanding any."""
     if depth > MAX_NESTING:
         return MAX_ENTITIES + 1
     total = 0

@@ -21,7 +21,7 @@ class Outline:
 
 
 def enclosed(strokes: Sequence[Stroke]) -> tuple[list[Outline], list[Stroke]]:
-    """The outlines, whether drawn closed or as lines that meet, and the strokes that belong to none."""
+    """Return the outlines, whether drawn closed or as lines that meet, and the strokes that belong to none."""
     outlines, loose = [], []
     for stroke in strokes:
         is_drawn = stroke.closed and stroke.kind != "HATCH"  # a hatch mostly repeats an outline
@@ -56,7 +56,7 @@ def wall(stroke: Stroke) -> Outline:
 
 
 def _lines_that_meet(strokes: Sequence[Stroke]) -> list[shapely.LineString]:
-    """Each end is moved onto the first end that is within the gap of it."""
+    """Return the strokes as lines, with each end moved onto the first other end that is within the allowed gap."""
     ends = np.array([stroke.points[[0, -1]] for stroke in strokes]).reshape(-1, 2)
     points = shapely.points(ends)
     each, near = shapely.STRtree(points).query(points, "dwithin", _GAP_M)

@@ -37,7 +37,7 @@ class ImportedMesh:
 
     @property
     def volume_m3(self) -> float:
-        """What it encloses, if it is closed."""
+        """Return the volume that the mesh encloses. This is right only if it is closed."""
         return abs(float(np.linalg.det((self.points - self.points[0])[self.faces]).sum())) / 6
 
 
@@ -61,7 +61,7 @@ class Thing:
 
 @dataclass
 class Findings(Reading):
-    """`backdrops` are lines in plan, by drawing.
+    """What the importers have found. `backdrops` are lines in plan, by drawing.
 
     `reassigned` gives the table, if any, that the planner has chosen for a source. Its rows in other tables go, unless
     they are found again.
@@ -105,7 +105,7 @@ def _is_likely(side_m: float) -> bool:
 
 
 def box_columns(points: Floats, rotation_deg: float = 0.0) -> dict[str, float]:
-    """The box round these points, to the millimetre."""
+    """Return the box round these points, to the millimetre."""
     cos, sin = math.cos(math.radians(rotation_deg)), math.sin(math.radians(rotation_deg))
     turn = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
     local = (points - points[0]) @ turn.T
@@ -115,7 +115,7 @@ def box_columns(points: Floats, rotation_deg: float = 0.0) -> dict[str, float]:
 
 
 def long_axis_deg(points: Floats) -> float:
-    """The direction of the long side of the least rectangle round the points in plan, from -90 to 90."""
+    """Return the direction of the long side of the least rectangle round the points in plan, from -90 to 90."""
     envelope = shapely.oriented_envelope(shapely.multipoints(points[:, :2] - points[0, :2]))
     sides = np.diff(shapely.get_coordinates(envelope), axis=0)
     dx, dy = max(sides.tolist(), key=lambda side: (round(math.hypot(*side), 3), abs(side[0])), default=(1, 0))
@@ -123,13 +123,16 @@ def long_axis_deg(points: Floats) -> float:
 
 
 def plan_columns(points: Floats, rotation_deg: float) -> dict[str, Any]:
-    """The part of a box that is seen in plan."""
+    """Return the columns that describe, in plan, the box round these points."""
     box = box_columns(np.column_stack([points[:, :2], np.zeros(len(points))]), round(rotation_deg, 3))
     return {name: value for name, value in box.items() if name not in ("z_m", "height_m")}
 
 
 def outline_columns(outline: shapely.Geometry) -> dict[str, Any]:
-    """A rectangle becomes a box, which can be turned and lifted. Anything else keeps its outline."""
+    """Return an outline's columns.
+
+    A rectangle becomes a box, which can be turned and lifted; any other shape keeps its WKT.
+    """
     points = shapely.get_coordinates(outline)
     if len(points) == 5:
         plan = plan_columns(points, long_axis_deg(points))
@@ -139,14 +142,14 @@ def outline_columns(outline: shapely.Geometry) -> dict[str, Any]:
 
 
 def sound(outline: shapely.Geometry) -> shapely.Geometry:
-    """The area that it encloses, valid at the millimetre even if it crossed itself. It may be empty."""
+    """Return the area that an outline encloses, valid to the millimetre even if it crossed itself. It may be empty."""
     if not outline.is_valid:
         outline = shapely.make_valid(outline, method="structure", keep_collapsed=False)
     return shapely.set_precision(outline, 0.001)
 
 
 def unique_names(candidates: Sequence[Sequence[str]]) -> list[str]:
-    """For each thing, the first of its candidate names that no other has, or else its last one with a number."""
+    """Return a name for each thing: its first candidate that no other has, or else its last one with a number."""
     cleaned = [[_as_id(name) for name in names] for names in candidates]
     counts = Counter(name for names in cleaned for name in set(names))
     numbers: Counter[str] = Counter()
@@ -166,5 +169,5 @@ def _as_id(name: str) -> str:
 
 
 def counted(kinds: Iterable[str]) -> str:
-    """Such as "12 TEXT, 3 DIMENSION"."""
+    """Return the count of each kind, such as "12 TEXT, 3 DIMENSION"."""
     return ", ".join(f"{count:,} {kind}" for kind, count in Counter(kinds).most_common())

@@ -33,7 +33,7 @@ _METRE_GRIDS = {27700, 2154, 28992, 2056, *(code for zones in _UTM for code in z
 
 
 def read_footprints(path: Path, choices: Choices, origin: tuple[float, float] | None, found: Findings) -> None:
-    """Without an `origin`, the middle of the footprints becomes it."""
+    """Add a GeoJSON file's footprints to `found`. Without an `origin`, the middle of the footprints becomes it."""
     features, crs = _features(path, choices.encoding)
     areas = _areas(path, features, found)
     points = shapely.get_coordinates(list(areas.values()))
@@ -100,7 +100,10 @@ def _from_mercator(points: Floats) -> Floats:
 
 
 def east_north(lonlat: Floats, lon: float, lat: float) -> Floats:
-    """On the plane that touches the ellipsoid at the origin. Within 10 km, lengths are true to about a millionth."""
+    """Convert longitudes and latitudes to metres on the plane that touches the ellipsoid at the origin.
+
+    Within 10 km, lengths are true to about a millionth.
+    """
     offsets = _earth_centred(lonlat) - _earth_centred(np.array([[lon, lat]]))
     lon, lat = math.radians(lon), math.radians(lat)
     east = [-math.sin(lon), math.cos(lon), 0]
@@ -117,7 +120,7 @@ def _earth_centred(lonlat: Floats) -> Floats:
 
 
 def _features(path: Path, encoding: str) -> tuple[list[Any], str]:
-    """Also the coordinate system, which only older files name."""
+    """Return the file's features and its coordinate system, which only older files name."""
     try:
         document = json.loads(decode(path, read_bytes(path), encoding)[0])
     except (ValueError, RecursionError) as error:
@@ -135,7 +138,7 @@ def _features(path: Path, encoding: str) -> tuple[list[Any], str]:
 
 
 def _areas(path: Path, features: list[Any], found: Findings) -> dict[int, shapely.Geometry]:
-    """By the feature's number, from 1."""
+    """Return the area of each feature that has one, by the feature's number from 1."""
     areas, skipped, faults = {}, [], []
     for number, feature in enumerate(features, 1):
         try:
@@ -169,7 +172,7 @@ def _names(feature: dict[str, Any]) -> list[str]:
 
 
 def _heights(properties: dict[str, Any]) -> dict[str, float]:
-    """From Craneway's own columns, or from OpenStreetMap's tags."""
+    """Return a feature's heights, from Craneway's own columns or from OpenStreetMap's tags."""
     storeys = _metres(properties.get("building:levels"))
     underside = _metres(properties.get("min_height"))
     top = _metres(properties.get("height")) or storeys * _STOREY_M
@@ -179,7 +182,7 @@ def _heights(properties: dict[str, Any]) -> dict[str, float]:
 
 
 def _metres(value: Any) -> float:
-    """0 for what is absent, or no length."""
+    """Return a length in metres, or 0 if the value is absent or is not a length."""
     with suppress(ValueError):
         return numbers.quantity(value, "m")
     return 0.0

@@ -29,7 +29,10 @@ _KERNEL: Final = "hybrid-cgal-simple-opencascade"
 def read_model(
     path: Path, choices: Choices, module_ids: Collection[str], sources: dict[str, str], found: Findings
 ) -> None:
-    """Whatever is named as one of `module_ids` is a module too. `sources` are those of the site's rows, by id."""
+    """Add an IFC model's elements to `found`.
+
+    Whatever is named as one of `module_ids` is a module too. `sources` are those of the site's rows, by id.
+    """
     with opened(path) as model:
         stated_m = unit_m(model)
         meshes = _meshes(model, (choices.unit_m or stated_m) / stated_m)
@@ -73,7 +76,7 @@ class _IfcReader:
 
     @cached_property
     def _known(self) -> dict[str, str]:
-        """The id that the site has for each GlobalId."""
+        """Return the id that the site has for each GlobalId."""
         return {source.removeprefix("IFC "): id for id, source in self.sources.items()}
 
     def things(self) -> list[Thing]:
@@ -138,9 +141,10 @@ class _IfcReader:
             self.found.notes.append(f"{self.file}: left out, as under the least size or weight: {kinds}")
 
     def _ids(self, elements: list[Any], modules: Collection[Any]) -> dict[Any, str]:
-        """An element keeps the id that it has in the site, and never takes that of another model's element.
+        """Return an id for each element.
 
-        A new module takes the name that chose it, or else its mark. Those that share a mark are numbered.
+        An element keeps the id that it has in the site, and never takes that of another model's element. A new module
+        takes the name that chose it, or else its mark. Those that share a mark are numbered.
         """
         candidates = []
         for element in elements:
@@ -179,7 +183,7 @@ class _IfcReader:
 
 
 def open_model(path: Path) -> Any:
-    """Raises `InputError`."""
+    """Open an IFC file with ifcopenshell. Raises `InputError`."""
     try:
         import ifcopenshell
     except ImportError:
@@ -208,7 +212,7 @@ def unit_m(model: Any) -> float:
 
 
 def _meshes(model: Any, scale: float) -> dict[int, ImportedMesh]:
-    """Each product's triangles in world metres, by its number in the file."""
+    """Return each product's triangles in world metres, by its number in the file."""
     from ifcopenshell import geom
 
     settings = geom.settings()

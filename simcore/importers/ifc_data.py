@@ -34,12 +34,12 @@ class Weighing:
 
     @property
     def weight_t(self) -> float:
-        """The greater of its own weight and its parts', since exporters get either wrong."""
+        """Return the greater of the element's own weight and its parts' total, since exporters get either wrong."""
         return round(max(self.stated_t, self.parts_t), 6)
 
     @property
     def note(self) -> str:
-        """The text for the column `WEIGHT_NOTE`, which is empty if the weight is sure."""
+        """Return the text for the column `WEIGHT_NOTE`, which is empty if the weight is sure."""
         reasons = ["is estimated from volume and density"] if self.estimated else []
         if self.unweighed and self.weight_t:
             names = listed((part.Name or part.is_a() for part in self.unweighed), 3)
@@ -52,7 +52,7 @@ def is_void(product: Any) -> bool:
 
 
 def members(element: Any) -> list[Any]:
-    """Itself, and everything that it is made of or groups."""
+    """Return the element, and everything that it is made of or groups."""
     found, unvisited = {}, [element]
     while unvisited:
         if (each := unvisited.pop()).id() not in found:
@@ -62,7 +62,10 @@ def members(element: Any) -> list[Any]:
 
 
 def weigh(element: Any, properties: Properties, estimate_t: Callable[[Any], float] = lambda _: 0.0) -> Weighing:
-    """Weigh an element through all its sub-assemblies. `estimate_t` is asked for each solid that has no weight."""
+    """Weigh an element through all its sub-assemblies.
+
+    `estimate_t` is asked for each solid that has no weight.
+    """
     seen = {element.id()}
 
     def weigh_part(part: Any, is_covered: bool) -> Weighing:
@@ -233,7 +236,10 @@ def _schedule(model: Any, where: str) -> Schedule:
 
 
 def _lag_h(sequence: Any) -> float:
-    """From an ISO 8601 duration. A lag is only reported, so a month may count as 30 days."""
+    """Return a task link's lag in hours, from an ISO 8601 duration.
+
+    A lag is only reported, so a month may count as 30 days.
+    """
     text = str(getattr(getattr(sequence.TimeLag, "LagValue", None), "wrappedValue", ""))
     days, _, clock = text.partition("T")
     hours = 0.0

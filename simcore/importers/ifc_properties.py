@@ -21,7 +21,10 @@ _TONNES = {"MASSUNIT": 1e-6, "FORCEUNIT": 0.001 / units.GRAVITY_MS2}
 
 
 class Properties:
-    """Reads each property set once. `is_unitless` tells whether a weight was taken as kilograms for want of a unit."""
+    """The property sets of an IFC model.
+
+    Reads each property set once. `is_unitless` tells whether a weight was taken as kilograms for want of a unit.
+    """
 
     def __init__(self, model: Any, names: Mapping[str, str]) -> None:
         self.is_unitless = False

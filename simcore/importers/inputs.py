@@ -71,7 +71,7 @@ class Imported:
 
 
 def files_in(paths: Iterable[Path], kind: str) -> list[Path]:
-    """The files of one kind among these files and folders."""
+    """Return the files of one kind among these files and folders."""
     files = []
     for path in paths:
         with suppress(OSError):  # reading the tables reports it
@@ -81,7 +81,7 @@ def files_in(paths: Iterable[Path], kind: str) -> list[Path]:
 
 
 def _is_input(file: Path) -> bool:
-    """A folder holds JSON and XML of all sorts, which is no fault."""
+    """Return whether a file in a folder may be an input. JSON and XML files of other kinds are silently skipped."""
     if not file.is_file() or file.name.startswith((".", "~$")):
         return False
     if sign := {".json": '"Feature', ".xml": NAMESPACE}.get(file.suffix.lower()):
@@ -91,13 +91,13 @@ def _is_input(file: Path) -> bool:
 
 
 def layers_in(paths: Iterable[Path]) -> dict[str, str]:
-    """The drawings' layers, each with the role that it takes unless it is given one. Raises `InputError`."""
+    """Return the drawings' layers, each with the role that it takes unless it is given one. Raises `InputError`."""
     drawings = [read_drawing(path) for path in files_in(paths, "drawing")]
     return {layer: usual_role(drawing, layer) for drawing in drawings for layer in sorted(drawing.layers)}
 
 
 def projects_in(paths: Iterable[Path]) -> list[str]:
-    """The projects to choose from, where a schedule has several. Raises `InputError`."""
+    """Return the projects to choose from, where a schedule has several. Raises `InputError`."""
     schedules = (read_xer(path) for path in files_in(paths, "schedule") if path.suffix.lower() == ".xer")
     return [name for projects in schedules if len(projects) > 1 for name in projects]
 
@@ -110,7 +110,7 @@ def read_inputs(
     components: Collection[str] = (),
     add_things: Callable[[Collection[str]], None] | None = None,
 ) -> Imported:
-    """Raises `InputError` with every fault of every file.
+    """Read the files and lay them over the project. Raises `InputError` with every fault of every file.
 
     `components` are the library's. A caller that reads models itself does so in `add_things`: given the ids of the
     modules, it adds to `found`.
@@ -144,7 +144,7 @@ def read_inputs(
 
 @contextmanager
 def noting(found: Findings) -> Iterator[None]:
-    """One file's faults do not hide another's."""
+    """Add the faults of an `InputError` in the block to `found`, so that one file's faults do not hide another's."""
     try:
         yield
     except InputError as error:

@@ -20,7 +20,7 @@ _WEEKDAYS = {0: range(7), 1: range(5), 2: (5, 6), **{item: ((item - 4) % 7,) for
 
 
 def read_msproject(path: Path) -> Schedule:
-    """Raises `InputError`."""
+    """Read a Microsoft Project XML file. Raises `InputError`."""
     root = _document(path)
     fields = {
         each.findtext("FieldID"): each.findtext("Alias") or each.findtext("FieldName") or "custom field"
@@ -111,7 +111,10 @@ def _week(element: Element) -> dict[int, Hours]:
 
 
 def _calendar(element: Element, base: Element | None) -> WorkCalendar:
-    """Exceptions override work weeks, which are other hours for a period, and a calendar overrides its base."""
+    """Read a calendar.
+
+    Exceptions override work weeks, which set other hours for a period, and a calendar overrides its base.
+    """
     week: dict[int, Hours] = {}
     special: dict[date, tuple[Hours, str]] = {}
     skipped = []

@@ -20,7 +20,7 @@ _TABLES = ("scenery", "modules", "obstacles", "facilities", "zones", "pads", "li
 
 
 def place_things(project: Project | None, found: Findings) -> Project | None:
-    """Adds the things to the tables. Returns the project less the rows that move to another table, or that go."""
+    """Add the found things to the tables. Return the project without the rows that change table or are dropped."""
     old = {_key(table, row.id): (table, row) for table in _TABLES for row in getattr(project, table, ())}
     entries = {
         _key(table, entry.values.get("id")): (table, entry)
@@ -58,7 +58,11 @@ def _key(table: str, id: Any) -> tuple[str, Any]:
 
 
 def _promote(old: dict[Any, tuple[str, Any]], entries: dict[Any, tuple[str, Entry]], found: Findings) -> set[int]:
-    """A row with no place of its own takes over the shape that has its id, so a list can make obstacles modules."""
+    """Let each entry with no position take over the shape that has its id, so that a list can turn obstacles into
+    modules.
+
+    Return the rows that are replaced.
+    """
     leaving = set()
     for key, (table, entry) in entries.items():
         was, row = old.get(key, (table, None))
@@ -72,7 +76,10 @@ def _promote(old: dict[Any, tuple[str, Any]], entries: dict[Any, tuple[str, Entr
 
 
 def _place(thing: Thing, entry: Entry | None, is_new: bool, found: Findings) -> None:
-    """Where a table lists the thing too, the drawing says where it is and the table says the rest."""
+    """Add a thing's values to its entry.
+
+    If a table lists it too, the drawing gives its position and the table the rest.
+    """
     columns = ROWS[thing.table].columns
     assumed = {**thing.assumed, "weight_t": 0.0} if entry is None or thing.mesh else thing.assumed
     given = {**assumed, **thing.values} if is_new else thing.values
@@ -89,7 +96,7 @@ def _place(thing: Thing, entry: Entry | None, is_new: bool, found: Findings) -> 
 
 
 def apply_schedule(schedule: Schedule, project: Project | None, choices: Choices, found: Findings) -> None:
-    """Dates and orders each module that has an activity. Predecessors that the planner typed are kept."""
+    """Give dates and predecessors to each module that has an activity. Predecessors that the planner typed are kept."""
     found.notes.append(schedule.account())
     if schedule.skipped:
         found.warnings.append(f"{schedule.where}: skipped what could not be read: {listed(schedule.skipped)}")
@@ -150,7 +157,7 @@ def _activities(
 
 
 def _date_obstacles(schedule: Schedule, obstacles: dict[str, dict[str, str]], pattern: str, found: Findings) -> None:
-    """An obstacle appears when the first of the activities that the pattern finds for it starts."""
+    """Make each obstacle appear at the start of the first activity that the pattern finds for it."""
     entries = {entry.values.get("id"): entry for entry in found.tables.get("obstacles", ())}
     count = 0
     for id, columns in obstacles.items():

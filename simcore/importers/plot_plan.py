@@ -39,7 +39,7 @@ _WHOLE_NAMES = {
 
 
 def usual_role(drawing: Drawing, layer: str) -> str:
-    """The role of a layer that the planner has given none."""
+    """Return the role that a layer takes if the planner gives it none."""
     if layer.casefold() in drawing.hidden:
         return "skip"
     said = words(layer.rpartition("$")[2])  # a bound reference puts its own name in front
@@ -49,7 +49,10 @@ def usual_role(drawing: Drawing, layer: str) -> str:
 
 
 def read_plot_plan(path: Path, choices: Choices, components: Collection[str], found: Findings) -> set[LayerRule]:
-    """Returns the rules that matched a layer. `components` are the names of the library's."""
+    """Add a plot plan's things to `found`, and return the rules that matched a layer.
+
+    `components` are the names of the library's.
+    """
     drawing = read_drawing(path, choices.unit_m)
     strokes = [stroke.points for layer in drawing.layers.values() for stroke in layer.all_strokes]
     points = [block.point[None] for layer in drawing.layers.values() for block in layer.blocks]
@@ -138,7 +141,11 @@ class _PlotPlan:
                 self.found.notes.append(f"{self.file}: {fate}: {listed(self.idle[role], 40)}")
 
     def _label(self, places: shapely.STRtree) -> None:
-        """A text names the smallest outline round it, or else a pad beside it. One such as T-101 beats a phrase."""
+        """Name things after the drawing's texts.
+
+        A text names the smallest outline round it, or else a pad beside it, and a tag such as T-101 is preferred to a
+        phrase.
+        """
         short = [(text, point) for text, point in self.drawing.labels if re.fullmatch(r"[^\W_][\w ./-]{0,29}", text)]
         short.sort(key=lambda label: not re.fullmatch(r"[^\W\d]\S*\d\S*", label[0]))
         for text, point in short:
@@ -152,7 +159,7 @@ class _PlotPlan:
                 piece.tag = piece.tag or text
 
     def _doubt_boundaries(self, places: shapely.STRtree) -> None:
-        """A plot's boundary that is taken for an obstacle fills the whole site."""
+        """Warn of an obstacle that encloses many others: it is probably the plot's boundary."""
         for piece in self.pieces:
             if piece.thing.table == "obstacles" and not piece.thing.chosen:
                 held = len(places.query(piece.place, "contains")) - 1

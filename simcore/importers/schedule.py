@@ -20,9 +20,10 @@ Hours = tuple[tuple[time, time], ...]
 
 @dataclass(frozen=True)
 class Activity:
-    """`key` is how links refer to it, and `codes` are what a planner may call it, by the name of the field.
+    """An activity of a schedule.
 
-    A `fault` says why its dates could not be read. That matters only if a module has this activity.
+    `key` is how links refer to it, and `codes` are what a planner may call it, by the name of the field. A `fault` says
+    why its dates could not be read. That matters only if a module has this activity.
     """
 
     key: str
@@ -35,7 +36,7 @@ class Activity:
 
 @dataclass(frozen=True)
 class Dependency:
-    """`kind` is FS, SS, FF or SF."""
+    """A link between two activities. `kind` is FS, SS, FF or SF."""
 
     before: str
     after: str
@@ -45,8 +46,9 @@ class Dependency:
 
 @dataclass(frozen=True)
 class WorkCalendar:
-    """`week` has the hours of each weekday, from 0 for Monday. `odd_days` are worked, but not at the usual hours.
+    """A schedule's working calendar.
 
+    `week` has the hours of each weekday, from 0 for Monday. `odd_days` are worked, but not at the usual hours.
     `skipped` are the entries that could not be read, and a `fault` is why none of it could.
     """
 
@@ -60,9 +62,10 @@ class WorkCalendar:
 
 @dataclass(frozen=True)
 class Schedule:
-    """`summaries` gives the summary that each activity or lesser summary belongs to; their links bind it too.
+    """The activities, links and calendars of one project.
 
-    `skipped` are the records that could not be read.
+    `summaries` gives the summary that each activity or lesser summary belongs to; their links bind it too. `skipped`
+    are the records that could not be read.
     """
 
     where: str
@@ -82,7 +85,7 @@ class Schedule:
 
 
 def activities_of(schedule: Schedule, named: Mapping[str, str], found: Findings) -> dict[str, Activity]:
-    """Each module's activity, from the code that it has `named`. The field that matches most modules is used."""
+    """Return each module's activity, from the code that it has `named`. The field that matches most modules is used."""
     fields: dict[str, dict[str, list[Activity]]] = defaultdict(lambda: defaultdict(list))
     for activity in schedule.activities:
         for name, code in activity.codes.items():
@@ -128,7 +131,7 @@ def activities_like(schedule: Schedule, pattern: str, columns: Mapping[str, str]
 
 
 def predecessors(schedule: Schedule, activities: Mapping[str, Activity], found: Findings) -> dict[str, list[str]]:
-    """For each module, those whose activities lead to its own by finish-to-start links, direct or through others."""
+    """Return each module's predecessors: those whose activities lead to its own by finish-to-start links."""
     modules = defaultdict(list)
     for id, activity in activities.items():
         modules[activity.key].append(id)
@@ -158,7 +161,7 @@ def predecessors(schedule: Schedule, activities: Mapping[str, Activity], found: 
 
 
 def _tell_unused(schedule: Schedule, keys: Iterable[str], found: Findings) -> None:
-    """Names the links and lags between the modules' activities, since those would have changed the programme."""
+    """Report the unused links and lags between the modules' activities, since they would change the dates."""
     codes = _codes(schedule)
     later = _reached(keys, [*((link.before, link.after) for link in schedule.links), *_nested(schedule)])
     earlier = _reached(keys, [*((link.after, link.before) for link in schedule.links), *_nested(schedule)])
@@ -200,7 +203,7 @@ def _codes(schedule: Schedule) -> dict[str, str]:
 
 
 def add_calendar(schedule: Schedule, activities: Iterable[Activity], found: Findings) -> None:
-    """The calendar that most of these activities use, or else the project's. Tables in the same import prevail."""
+    """Add the calendar that most of these activities use, or else the project's. Tables in the same import prevail."""
     used = Counter(activity.calendar for activity in activities if activity.calendar in schedule.calendars)
     calendar = schedule.calendars.get(used.most_common(1)[0][0] if used else schedule.calendar)
     if calendar and calendar.fault:

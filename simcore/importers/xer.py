@@ -20,7 +20,7 @@ _DAY_0 = date(1899, 12, 30)
 
 
 def read_xer(path: Path, encoding: str = "") -> dict[str, Schedule]:
-    """The exported projects that have activities, by their ids as P6 shows them. Raises `InputError`."""
+    """Return the exported projects that have activities, by their ids as P6 shows them. Raises `InputError`."""
     tables = read_records(path, encoding)
     by_id = {record.get("clndr_id", ""): record for record in tables["CALENDAR"]}
     calendars = {
@@ -55,7 +55,7 @@ def read_xer(path: Path, encoding: str = "") -> dict[str, Schedule]:
 
 
 def read_records(path: Path, encoding: str = "") -> dict[str, list[Record]]:
-    """The rows of the tables that matter here. Each has its line's number under the key "%R"."""
+    """Return the rows of the tables that matter here. Each has its line's number under the key "%R"."""
     content = read_bytes(path)
     # P6 leaves stray NULs in 8-bit files, which would make them look binary.
     is_wide = content.count(b"\0") > len(content) // 4
@@ -131,7 +131,7 @@ def _tree(text: str) -> _Node:
 
 
 def _calendar(path: Path, record: Record, base: Record | None) -> WorkCalendar:
-    """A project's calendar may inherit the holidays of a global one."""
+    """Read a P6 calendar. A project's calendar may inherit the holidays of a global one."""
     own, inherited = _tree(record.get("clndr_data", "")), _tree(base.get("clndr_data", "") if base else "")
     name, days = record.get("clndr_name", ""), own.under("DaysOfWeek") or inherited.under("DaysOfWeek")
     faults: list[str] = []

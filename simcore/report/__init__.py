@@ -21,7 +21,7 @@ from .workbook import workbook
 
 
 def write_results(folder: Path) -> dict[str, Any]:
-    """Writes or replaces every file that `events.jsonl` decides, and returns what `summary.json` holds."""
+    """Write or replace every file that is derived from `events.jsonl`, and return what `summary.json` holds."""
     recording = read_recording(folder)
     timeline = Timeline(recording.header.project, recording.events)
     registers = {"tracks": track_register, "moves": move_register, "lifts": lift_register}

@@ -16,7 +16,7 @@ _UNITS = {"m": " m", "pct": "%", "h": " h"}
 
 
 def inputs(project: Project) -> list[tuple[str, str]]:
-    """Each setting by its label in the sidebar, and then what the tables hold."""
+    """Return each setting by its label in the sidebar, and then what the tables hold."""
     settings = [
         (field.metadata["about"].label, _setting(getattr(project.settings, field.name), field.name))
         for field in fields(project.settings)
@@ -62,7 +62,7 @@ def not_checked(project: Project, lifts: Mapping[str, Lift]) -> Iterator[str]:
 
 
 def told(action: Action) -> str:
-    """An action in words: "Move Trailer-3 to 40, 120"."""
+    """Return an action in words, such as "Move Trailer-3 to 40, 120"."""
     if action.action == "select":
         return f"{action.target or 'Site'}: {action.intent} {action.value}".strip()
     words = f"{action.action.capitalize()} {action.target} {action.value}".strip()

@@ -21,7 +21,10 @@ _ARC_STEP_DEG = 6
 
 @dataclass(frozen=True)
 class LiftSheet:
-    """Paths and points are in the plan's coordinates. `picked` is empty if only the lowering was checked."""
+    """What a lift's page shows.
+
+    Paths and points are in the plan's coordinates. `picked` is empty if only the lowering was checked.
+    """
 
     module: Module
     crane: Crane
@@ -89,7 +92,7 @@ def move_sheets(timeline: Timeline, plan: SiteDrawing, moves: Sequence[Move]) ->
 def week_sheets(
     timeline: Timeline, plan: SiteDrawing, lifts: Mapping[str, Lift], moves: Sequence[Move]
 ) -> Iterator[WeekSheet]:
-    """Weeks in which nothing is lifted or moved have none."""
+    """Yield a sheet for each week in which something is lifted or moved."""
     for start_s, end_s in weeks(timeline):
         modules = [id for id, lift in lifts.items() if lift.start_s < end_s and lift.end_s > start_s]
         own = [move for move in moves if move.start_s < end_s and move.end_s > start_s]
@@ -108,7 +111,7 @@ def _legs(move: Move) -> Iterator[MoveLeg]:
 
 
 def _in_words(before: Waypoint, after: Waypoint) -> list[str]:
-    """Nothing for a turn or a wait too slight to tell."""
+    """Describe the motion between two waypoints. A turn or a wait that is too slight gives an empty list."""
     a, b = before.pose, after.pose
     heading, turned_deg = math.radians(a.heading_deg), b.heading_deg - a.heading_deg
     if metres := math.dist(a.point, b.point):
@@ -120,7 +123,7 @@ def _in_words(before: Waypoint, after: Waypoint) -> list[str]:
 
 
 def _in_small_steps(path: Sequence[LoadPose]) -> Iterator[LoadPose]:
-    """Only their slew and radius are meant. A slew is an arc in plan."""
+    """Yield poses close enough together to draw each slew as an arc. Only their slew and radius are meaningful."""
     yield from path[:1]
     for a, b in pairwise(path):
         slew_deg, luff_m = b.slew_deg - a.slew_deg, b.radius_m - a.radius_m

@@ -21,7 +21,7 @@ def write_page(path: Path, template: str, **values: object) -> None:
 
 
 def printable(text: str) -> str:
-    """XML, and so a picture or a workbook, cannot hold control characters."""
+    """Return the text without control characters, which XML, and so a picture or a workbook, cannot hold."""
     return text.translate(_NOT_IN_XML)
 
 

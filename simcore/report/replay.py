@@ -11,7 +11,10 @@ from .site_drawing import SiteDrawing
 
 
 def replay(timeline: Timeline, plan: SiteDrawing, summary: dict[str, Any]) -> dict[str, Any]:
-    """Times are seconds from `start`, and points are in the plan's coordinates."""
+    """Return the data for the report's replay.
+
+    Times are seconds from `start`, and points are in the plan's coordinates.
+    """
     project, lifts, moves = timeline.project, lifts_made(timeline), moves_made(timeline)
     boxes = {module.id: module.box for module in project.modules}
 

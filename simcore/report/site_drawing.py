@@ -17,7 +17,7 @@ _SHEET_ASPECT = 1.5
 
 @dataclass(frozen=True)
 class SvgShape:
-    """Something drawn, which stands from `since_s` until `until_s`. None is never."""
+    """A drawn shape, which is shown from `since_s` until `until_s`. None means that the time never comes."""
 
     id: str
     kind: str
@@ -40,12 +40,12 @@ class ViewBox:
 
     @property
     def em(self) -> float:
-        """A size of text that can be read when the view fills a page."""
+        """Return a size of text that can be read when the view fills a page."""
         return round(max(self.width, self.height * 1.5) / 90, 2)
 
     @property
     def scale_m(self) -> float:
-        """A round length for the scale bar."""
+        """Return a round length for the scale bar."""
         power = 10 ** math.floor(math.log10(self.width / 5))
         return max(step * power for step in (1, 2, 5) if step * power <= self.width / 5)
 
@@ -77,7 +77,7 @@ class SiteDrawing:
         return round(x_m - self._west, 2), round(self._north - y_m, 2)
 
     def view_of(self, points: Iterable[Iterable[float]], margin_m: float) -> ViewBox:
-        """Round points in site coordinates, in the proportions of a sheet's drawing."""
+        """Return a view round these site points, in the proportions of a sheet's drawing."""
         xs, ys = zip(*points, strict=True)
         west, south, east, north = min(xs), min(ys), max(xs), max(ys)
         width = max(east - west + 2 * margin_m, (north - south + 2 * margin_m) * _SHEET_ASPECT)
@@ -101,7 +101,7 @@ class SiteDrawing:
 
 
 def _shell(row: Shaped) -> shapely.Geometry:
-    """A tank in a square box is drawn round, inside the plinth that cranes keep clear of. Nothing else has a shell."""
+    """Return the round shell of a tank in a square box, inside the plinth that cranes avoid. Other things have none."""
     box = row.box
     if row.component.lower() != "tank" or row.wkt or not math.isclose(box.length_m, box.width_m, rel_tol=0.1):
         return shapely.MultiPolygon()

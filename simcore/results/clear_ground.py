@@ -19,10 +19,10 @@ _ROUND_OUTSIDE = 1 / math.cos(math.pi / 4 / _QUARTER_STEPS)
 
 
 def keep_clear(timeline: Timeline, start_s: float, end_s: float) -> list[shapely.Polygon]:
-    """In site coordinates, for the work from `start_s` to `end_s`. The polygons do not overlap, and may have holes.
+    """Return the ground that the work from `start_s` to `end_s` needs, in site coordinates.
 
-    They cover where each crane drives, turns and stands, and where each module is picked up and set down, with the
-    site's clearance and the two cells by which the survey may err.
+    The polygons do not overlap, and may have holes. They cover where each crane drives, turns and stands, and where
+    each module is picked up and set down, with the site's clearance and the two cells by which the survey may err.
     """
     project = timeline.project
     survey_m = 2 * project.settings.cell_m
@@ -44,7 +44,7 @@ def keep_clear(timeline: Timeline, start_s: float, end_s: float) -> list[shapely
 
 
 def weeks(timeline: Timeline) -> list[tuple[int, int]]:
-    """The start and end of each week of the run, from Monday to Monday."""
+    """Return the start and end of each week of the run, from Monday to Monday."""
     project = timeline.project
     begin = project.moment(project.begin_s)
     monday_s = project.seconds(begin.replace(hour=0, minute=0, second=0)) - begin.weekday() * 86_400
@@ -54,7 +54,7 @@ def weeks(timeline: Timeline) -> list[tuple[int, int]]:
 def _of_crane(
     timeline: Timeline, crane: Crane, start_s: float, end_s: float, margin_m: float
 ) -> Iterator[shapely.Geometry]:
-    """A leg that is driven only in part within the dates counts whole."""
+    """Yield the ground that one crane needs between these times. A leg that is partly within them counts whole."""
     stands = {timeline.pose(crane.id, start_s).point}
     for before, after in pairwise(timeline.track(crane.id)):
         if before.time_s < end_s and after.time_s > start_s:

@@ -25,7 +25,10 @@ class Spell:
 
 
 def spells(timeline: Timeline, crane: str) -> Iterator[Spell]:
-    """Its time on hire, in order, without gap or overlap. Shift ends are not published, so they are cut in here."""
+    """Yield the crane's time on hire as spells, in order, without gap or overlap.
+
+    Shift ends are not published as events, so spells are cut at them here.
+    """
     calendar = Calendar(timeline.project)
     for spell in _as_published(timeline, crane):
         if spell.cause in _RUNS_INTO_OVERTIME:
@@ -35,7 +38,7 @@ def spells(timeline: Timeline, crane: str) -> Iterator[Spell]:
 
 
 def crane_hours(timeline: Timeline) -> dict[str, dict[Activity, float]]:
-    """By crane and cause. Each crane's add up to its time on hire."""
+    """Return the hours by crane and cause. Each crane's hours add up to its time on hire."""
     hours = {}
     for crane in timeline.project.cranes:
         seconds = dict.fromkeys(CAUSES, 0)
@@ -46,7 +49,7 @@ def crane_hours(timeline: Timeline) -> dict[str, dict[Activity, float]]:
 
 
 def crane_cost(timeline: Timeline, crane: Crane, hours: Mapping[Activity, float]) -> Cost:
-    """`hours` are this crane's, from `crane_hours`. A crane that never came on hire costs nothing."""
+    """Return a crane's cost, given its `hours` from `crane_hours`. A crane that never came on hire costs nothing."""
     paid_h = sum(spent for cause, spent in hours.items() if cause != "off shift")
     return cost_of(crane, paid_h, any(hours.values()), teardowns(timeline, crane.id))
 

@@ -29,7 +29,7 @@ def rectangle(x_m: float, y_m: float, length_m: float, width_m: float, rotation_
 
 
 def outline(row: Shaped, box: Box | None = None) -> shapely.Geometry:
-    """Where it is planned, or moved and stretched to fill `box`."""
+    """Return the row's outline where it is planned, or moved and stretched to fill `box`."""
     old, new = row.box, box or row.box
     if not row.wkt:
         return rectangle(new.x_m, new.y_m, new.length_m, new.width_m, new.rotation_deg)
@@ -44,7 +44,7 @@ def outline(row: Shaped, box: Box | None = None) -> shapely.Geometry:
 
 
 def stays(timeline: Timeline) -> Iterator[Stay]:
-    """Everything but the modules that stood on the site at some time, a moved facility once for each position."""
+    """Yield each thing, except modules, that stood on the site. A moved facility comes once for each position."""
     project = timeline.project
     tables = {"zone": project.zones, "obstacle": project.obstacles, "facility": project.facilities}
     rows: dict[str, tuple[str, Shaped]] = {row.id: (kind, row) for kind, table in tables.items() for row in table}

@@ -82,7 +82,10 @@ def lift_register(timeline: Timeline) -> Register:
 
 
 def activity_register(timeline: Timeline) -> Register:
-    """Dates by activity id, for the scheduler. An activity has a finish only once all its modules are set."""
+    """Return the dates by activity id, for the scheduler.
+
+    An activity has a finish only once all its modules are set.
+    """
     project, lifts = timeline.project, lifts_made(timeline)
     modules: dict[str, list[Module]] = defaultdict(list)
     for module in project.modules:

@@ -24,7 +24,7 @@ class Finding:
 
 
 def findings(timeline: Timeline) -> list[Finding]:
-    """The open ones first, then the gravest, then the earliest."""
+    """Return the run's problems: the open ones first, then the gravest, then the earliest."""
     found: list[Finding] = []
     for history in timeline.problems.values():
         current: Finding | None = None
@@ -39,7 +39,7 @@ def findings(timeline: Timeline) -> list[Finding]:
 
 
 def summarise(timeline: Timeline) -> dict[str, Any]:
-    """What `summary.json` holds. For a run that is not complete, `finish` is when it ended."""
+    """Return what `summary.json` holds. For a run that is not complete, `finish` is when it ended."""
     project, lifts, moves = timeline.project, lifts_made(timeline), moves_made(timeline)
     hours = crane_hours(timeline)
 

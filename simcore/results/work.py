@@ -9,12 +9,12 @@ from bridge.timeline import Timeline, pose_on
 
 
 def status(timeline: Timeline) -> Status:
-    """A recording that ends while the run is still going was cut short."""
+    """Return how the run ended. A recording that ends while the run is still going counts as stopped."""
     return "stopped" if timeline.status == "running" else timeline.status
 
 
 def moves_made(timeline: Timeline) -> list[Move]:
-    """In order of departure. One that was under way at the end stops there, on open ground."""
+    """Return the moves in order of departure. One that was under way at the end is cut off there, on open ground."""
     made = []
     for move in sorted(timeline.moves.values(), key=lambda move: move.start_s):
         if move.end_s <= timeline.end_s:
@@ -25,12 +25,15 @@ def moves_made(timeline: Timeline) -> list[Move]:
 
 
 def lifts_made(timeline: Timeline) -> dict[str, Lift]:
-    """By module, in the order of hook-on. A load that was still on the hook at the end does not count."""
+    """Return the completed lifts by module, in the order of hook-on.
+
+    A load that was still on the hook at the end does not count.
+    """
     return {id: lift for id, lift in timeline.lifts.items() if timeline.modules[id].states[-1].stage == "set"}
 
 
 def track_driven(timeline: Timeline, crane: Crane) -> tuple[Waypoint, ...]:
-    """From the run's beginning to its last event."""
+    """Return the crane's waypoints from the run's beginning to its last event."""
     if crane.id in timeline.cranes:
         return _until(timeline.track(crane.id), timeline.end_s)
     pad = next(pad for pad in timeline.project.pads if pad.id == (crane.status_pad or crane.start))
@@ -42,7 +45,7 @@ def travel_m(timeline: Timeline) -> float:
 
 
 def unchecked(lift: Lift) -> tuple[str, ...]:
-    """The checks that the site gave too little to make."""
+    """Return the names of the checks that could not be made, because the site gave too little data."""
     figures = {"capacity": lift.utilisation_pct, "clearance": lift.clearance_m, "wind": lift.wind_limit_ms}
     return tuple(check for check, figure in figures.items() if figure is None)
 

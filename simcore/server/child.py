@@ -19,7 +19,7 @@ _BOOT = "import sys; sys.path[:0] = sys.argv[1:]; from simcore.server.child_main
 
 
 class Child:
-    """Starts a server without waiting for it. Poll `address` until it is there, and `failure` throughout.
+    """A simulation server in a child process. Poll `address` until it is known, and `failure` throughout.
 
     The child exits when its standard input closes, which happens however this process ends.
     """
@@ -27,7 +27,10 @@ class Child:
     def __init__(
         self, host: str = LOOPBACK, port: int = 0, *, files: Iterable[Path] = (), model: str = DEFAULT_MODEL
     ) -> None:
-        """The arguments are those of `serve`. Any host but loopback lets other machines join."""
+        """Start the server without waiting for it.
+
+        The arguments are those of `serve`. Any host but loopback lets other machines join.
+        """
         self.key = new_key()
         self._host = LOOPBACK if host in ("", "0.0.0.0") else host
         self._invitation: Invitation | None = None
@@ -43,7 +46,7 @@ class Child:
 
     @property
     def invitation(self) -> Invitation | None:
-        """For followers. None until the server is listening."""
+        """Return the invitation for followers, or None until the server is listening."""
         if not self._invitation and not self._output.closed and os.fstat(self._output.fileno()).st_size:
             self._output.seek(0)
             host, port = json.load(self._output)
@@ -52,12 +55,12 @@ class Child:
 
     @property
     def address(self) -> Address | None:
-        """For a member on this machine. None until the server is listening."""
+        """Return the address for a member on this machine, or None until the server is listening."""
         return (self._host, invitation.address[1]) if (invitation := self.invitation) else None
 
     @property
     def failure(self) -> str | None:
-        """Why it has died, in one line. None while it lives, and after `close`."""
+        """Return why the child died, in one line. This is None while it lives, and after `close`."""
         code = self.process.poll()
         if code is None or self._errors.closed:
             return None
@@ -68,7 +71,7 @@ class Child:
         return f"The simulation process ended: {lines[-1] if lines else f'exit code {code}'}"
 
     def close(self) -> None:
-        """Ends the child, giving it a moment to tell its members. It may be called again."""
+        """End the child, giving it a moment to tell its members. It may be called again."""
         self.process.stop(grace_s=0.2)
         self._output.close()
         self._errors.close()

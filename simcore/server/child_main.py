@@ -35,7 +35,10 @@ def main() -> None:
 
 
 def _exit_with_parent(from_parent: BinaryIO, orphaned: threading.Event) -> None:
-    """A thread, because Windows cannot poll a pipe, and because a model may be stuck in a loop."""
+    """End this process once the parent closes its pipe.
+
+    This runs in a thread, because Windows cannot poll a pipe and a model may be stuck in a loop.
+    """
     from_parent.read()
     orphaned.set()
     time.sleep(0.5)

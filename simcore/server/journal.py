@@ -39,14 +39,14 @@ class JournalReader:
         self.journal, self.position, self.outcome = journal, 0, None
 
     def send_events(self, journal: Journal, end: int) -> None:
-        """Sends the next batch, of those before `end`."""
+        """Send the next batch of the events before position `end`."""
         batch = journal.events[self.position : min(end, self.position + BATCH)]
         self.position += len(batch)
         if lines := [line for kind, line in batch if kind in self.subscribed]:
             self.link.send(pack_events(lines))
 
     def follow(self, journal: Journal) -> bool:
-        """Sends a follower its next message. False if it has had everything."""
+        """Send a follower its next message. Return False if it has had everything."""
         before, outcome = journal.outcome
         untold = outcome and self.outcome is not journal.outcome
         if self.journal is not journal:

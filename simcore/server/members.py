@@ -17,7 +17,7 @@ _FOLLOWER_QUEUE = 64_000
 
 
 class Members:
-    """Admits members, queues the owner's requests, and keeps the followers supplied. It moves only during `pump`."""
+    """Admits members, queues the owner's requests, and sends followers the events. It works only during `pump`."""
 
     def __init__(self, port: Port) -> None:
         self.port = port
@@ -30,7 +30,7 @@ class Members:
         self._followers: dict[Link, JournalReader] = {}
 
     def owns(self, journal: Journal | None) -> bool:
-        """Whether the owner is still there, and has not begun another run since this one."""
+        """Return whether the owner is still there, and has not begun another run since this one."""
         return self.owner is not None and self.owner.journal is journal
 
     def pump(self, timeout_s: float = 0) -> None:
@@ -86,7 +86,7 @@ class Members:
             self._followers[link] = reader
 
     def _unseat(self, links: list[Link]) -> bool:
-        """Frees the place of whichever has been silent longest, if that is long enough."""
+        """Close the link that has been silent longest, if that is long enough, and return whether one was closed."""
         link = max(links, key=self.port.silent_s)
         if self.port.silent_s(link) < REPLACEABLE_S:
             return False

@@ -20,7 +20,7 @@ class ServedModel(Protocol):
     """One run of a model. It publishes with `Site.observe`, and learns about space from `Site.ask`."""
 
     def advance(self, until_s: int | None) -> Reached:
-        """Runs to `until_s`; with None, until it ends or stalls."""
+        """Run to `until_s`; with None, until it ends or stalls."""
 
     def act(self, action: Action) -> Verdict: ...
 
@@ -30,7 +30,7 @@ Model = Callable[[Project, int, Site, Sequence[Action]], ServedModel]
 
 
 def load_model(name: str) -> Model:
-    """`name` is `package.module:Class` or `file.py:Class`."""
+    """Import and return the model that `name` gives as `package.module:Class` or `file.py:Class`."""
     if name.lower().endswith(".py"):
         raise InputError(f"Name the model's class too: {name}:CLASS")
     source, _, attribute = name.rpartition(":")
@@ -41,7 +41,7 @@ def load_model(name: str) -> Model:
 
 
 def run_file(path: Path) -> dict[str, Any]:
-    """Runs a Python file of the user's, and returns what it defines."""
+    """Run a Python file of the user's, and return what it defines."""
     if not path.is_file():
         raise InputError(f"There is no Python file {path}")
     try:
@@ -51,7 +51,7 @@ def run_file(path: Path) -> dict[str, Any]:
 
 
 def one_line(error: BaseException) -> str:
-    """An error in a model's code, and where it was raised, short enough for a panel."""
+    """Describe an error in a model's code and where it was raised, briefly enough for a panel."""
     text = " ".join(str(error).split())[:500]
     if isinstance(error, InputError):
         return text

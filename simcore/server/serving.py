@@ -37,11 +37,11 @@ def serve(
     ready: Callable[[Invitation], object] = lambda invitation: None,
     stopped: Callable[[], bool] = lambda: False,
 ) -> None:
-    """Serves run after run, until `stopped()` or an interrupt. It writes no files.
+    """Serve run after run, until `stopped()` or an interrupt. It writes no files.
 
     Port 0 takes a free one, and with no `key` a new one is made: `ready` is told both once members can join. `model`
-    may be a name, `package.module:Class` or `file.py:Class`. `files` are the user's Python files, run first to
-    register intents. Raises `InputError` if any of these is wrong.
+    may be a name, `package.module:Class` or `file.py:Class`. `files` are the user's Python files, run first to register
+    intents. Raises `InputError` if any of these is wrong.
     """
     for path in files:
         run_file(path)
@@ -86,7 +86,10 @@ class _Run:
         self._glance_s = 0.0
 
     def serve(self, request: Start | Grant | Act) -> None:
-        """Once the model has failed, its state is unknown, and every further request gets the same `Failed`."""
+        """Carry out a request and reply to it.
+
+        Once the model has failed, its state is unknown, and every further request gets the same `Failed`.
+        """
         try:
             try:
                 self._reply(self._failure or self._carry_out(request))
@@ -143,7 +146,7 @@ class _Run:
             self.journal.outcome = len(self.journal.events), message
 
     def _tell(self, message: bytes | None) -> None:
-        """Sends the owner the events that it has not had, and then the message."""
+        """Send the owner the events that it has not had, and then the message."""
         if not self._members.owns(self.journal):
             raise _Abandoned
         while self._owner.position < len(self.journal.events):

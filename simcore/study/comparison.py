@@ -19,7 +19,7 @@ Runs = tuple[Project, Sequence[Replication]]
 
 
 def difference(base: Runs, other: Runs) -> dict[str, Any]:
-    """`other` less `base`, over the seeds on which both are complete."""
+    """Return `other` minus `base`, over the seeds on which both are complete."""
     pairs = list(_pairs(base, other))
     if not pairs:
         return {"pairs": 0, "days": None, "cost": None, "verdict": "No seed is complete in both, so dates cannot tell."}
@@ -32,13 +32,16 @@ def difference(base: Runs, other: Runs) -> dict[str, Any]:
 
 
 def claim_folder(folder: Path) -> None:
-    """Refuses one in which a comparison would replace the results of a run or a study."""
+    """Raise `InputError` if a comparison in this folder would replace the results of a run or a study."""
     if (folder / REPORT).exists() and not (folder / DIFFERENCES).exists():
         raise InputError(f"{folder} is not a comparison's folder, and a comparison would replace its {REPORT}")
 
 
 def write_comparison(folder: Path, plans: Mapping[str, Runs]) -> dict[str, Any]:
-    """The first plan is the base. Each plan's own study is in the subfolder of its name."""
+    """Write the comparison's files and return its summary.
+
+    The first plan is the base. Each plan's own study is in the subfolder of its name.
+    """
     from ..report.pages import write_page  # here, as workers have no use for it
 
     (base_name, base), *others = plans.items()
@@ -68,7 +71,7 @@ def finish_curve(runs: Runs) -> dict[str, Any]:
 
 
 def _pairs(base: Runs, other: Runs) -> Iterator[tuple[int, float, float]]:
-    """The seed, and the difference in days and in money. The plans may start on different dates."""
+    """Yield each shared seed with its difference in days and in money. The plans may start on different dates."""
     by_seed = {each.task.seed: each for each in base[1] if each.status == "complete"}
     for each in other[1]:
         if each.status == "complete" and (twin := by_seed.get(each.task.seed)):

@@ -39,12 +39,12 @@ class Gev:
         return float(-len(values) * math.log(self.scale) - ((1 + self.shape) * gumbel + np.exp(-gumbel)).sum())
 
     def greatest_gap(self, values: Floats) -> float:
-        """Between this CDF and the sample's: the Kolmogorov-Smirnov statistic."""
+        """Return the Kolmogorov-Smirnov statistic: the greatest gap between this CDF and the sample's."""
         shares, steps = self.cdf(np.sort(values)), np.linspace(0, 1, len(values) + 1)
         return float(max((steps[1:] - shares).max(), (shares - steps[:-1]).max()))
 
     def _as_gumbel(self, values: Floats) -> Floats:
-        """The standard Gumbel variates with the same CDF. Outside the support they are infinite."""
+        """Return the standard Gumbel variates with the same CDF. Outside the support they are infinite."""
         standard = (values - self.location) / self.scale
         if abs(self.shape) < _GUMBEL_WITHIN:
             return standard
@@ -53,7 +53,10 @@ class Gev:
 
 
 def fit(sample: Sequence[float]) -> Gev | None:
-    """The shape stays between -1, below which the likelihood has no maximum, and 1, above which there is no mean."""
+    """Fit a distribution to the sample, or return None if it has too few distinct values.
+
+    The shape stays between -1, below which the likelihood has no maximum, and 1, above which there is no mean.
+    """
     if len(set(sample)) < LEAST_DISTINCT:
         return None
     mean, spread = float(np.mean(sample)), float(np.std(sample))

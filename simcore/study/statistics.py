@@ -20,7 +20,10 @@ class Estimate:
 
 
 def percentile(values: Sequence[float], percent: int) -> Estimate:
-    """By nearest rank, between the order statistics that the binomial law gives, whatever the distribution."""
+    """Estimate a percentile by nearest rank.
+
+    Its interval lies between the order statistics that the binomial law gives, so it holds for any distribution.
+    """
     count, share = len(values), percent / 100
     ranked = [-math.inf, *sorted(values), math.inf]
     at_most = list(accumulate(_binomial(count, below, share) for below in range(count + 1)))
@@ -29,7 +32,7 @@ def percentile(values: Sequence[float], percent: int) -> Estimate:
 
 
 def proportion(hits: int, count: int) -> Estimate:
-    """With Wilson's interval, which holds at none and at all."""
+    """Estimate a proportion with Wilson's interval, which holds even for no hits and for all."""
     z = NormalDist().inv_cdf(1 - _TAIL)
     centre = (hits + z * z / 2) / (count + z * z)
     half = z * math.sqrt(hits * (count - hits) / count + z * z / 4) / (count + z * z)
@@ -37,14 +40,14 @@ def proportion(hits: int, count: int) -> Estimate:
 
 
 def mean(values: Sequence[float]) -> Estimate:
-    """With Student's interval."""
+    """Estimate the mean, with Student's interval."""
     count, centre = len(values), fmean(values)
     half = _student(count - 1) * stdev(values) / math.sqrt(count) if count > 1 else math.inf
     return Estimate(centre, centre - half, centre + half)
 
 
 def linear_correlation(xs: Sequence[float], ys: Sequence[float]) -> float | None:
-    """None where either does not vary."""
+    """Return Pearson's correlation, or None if either series does not vary."""
     return correlation(xs, ys) if len(set(xs)) > 1 and len(set(ys)) > 1 else None
 
 
@@ -54,7 +57,10 @@ def _binomial(count: int, hits: int, share: float) -> float:
 
 
 def _student(freedom: int) -> float:
-    """The critical value of t. With t = sqrt(freedom) tan(angle), the density is a power of the angle's cosine."""
+    """Return the critical value of t.
+
+    With t = sqrt(freedom) tan(angle), the density is a power of the angle's cosine.
+    """
     low, high = 0.0, math.pi / 2
     for _ in range(50):
         angle = (low + high) / 2
@@ -63,7 +69,7 @@ def _student(freedom: int) -> float:
 
 
 def _within(angle: float, freedom: int) -> float:
-    """The chance of a smaller |t|: the integral of that power, by parts, two degrees of freedom at a time."""
+    """Return the chance of a smaller |t|, integrating the density by parts, two degrees of freedom at a time."""
     sin, cos = math.sin(angle), math.cos(angle)
     total, term = (angle * 2 / math.pi, sin * cos * 2 / math.pi) if freedom % 2 else (0.0, sin)
     for reached in range(freedom % 2, freedom, 2):

@@ -33,7 +33,7 @@ _WRITTEN = (SITE, "actions.csv", "replications.csv", "summary.json", REPORT)
 
 @dataclass(frozen=True)
 class _Format:
-    """All that can be assumed of a newer header."""
+    """The only field that the header of a newer format is sure to have."""
 
     format_version: int
 
@@ -91,16 +91,16 @@ class StudyFolder:
 
     @property
     def replications(self) -> list[Replication]:
-        """Those with routed travel that are done, by seed."""
+        """Return the finished replications with routed travel, in order of seed."""
         return [self._done[task] for task in map(Task, self._seeds) if task in self._done]
 
     @property
     def fitted(self) -> bool:
-        """Whether the first replication is done. The tasks with sampled travel follow from it."""
+        """Return whether the first replication is done. The tasks with sampled travel follow from it."""
         return Task(self._seeds[0]) in self._done
 
     def tasks(self) -> list[Task]:
-        """All that is known to be wanted, whether it is done or not."""
+        """Return every task that is known so far, whether it is done or not."""
         gev = self._gev() if self.fitted and self._sampled else None
         return [*map(Task, self._seeds), *(Task(seed, gev) for seed in self._sampled if gev)]
 
@@ -114,7 +114,7 @@ class StudyFolder:
         self._done[replication.task] = replication
 
     def write_results(self) -> dict[str, Any]:
-        """Once every task is done. Returns what `summary.json` holds."""
+        """Write the study's files, once every task is done, and return what `summary.json` holds."""
         from ..report import basis, pages  # here, as workers have no use for them
 
         project, routed, gev = self.project, self.replications, self._gev()
@@ -154,7 +154,10 @@ class StudyFolder:
         write_csv(self.path / "replications.csv", (*columns, "unchecked_lifts", "actions_not_done"), rows)
 
     def _read(self, header: _JournalHeader) -> Iterator[Replication]:
-        """A line that a crash cut short is dropped, and its replication is made again."""
+        """Yield the journal's replications.
+
+        A line that a crash cut short is dropped, and its replication is made again.
+        """
         content = self._journal.read_bytes()
         whole = content[: content.rfind(b"\n") + 1]
         first, *lines = whole.splitlines() or [b""]

@@ -21,7 +21,10 @@ _FOLLOW_THE_FINISH = ("off shift", "idle")
 
 
 def summarise_study(project: Project, replications: Sequence[Replication]) -> dict[str, Any]:
-    """A blocked replication never finishes: it ranks after all others, and a percentile that falls on it is None."""
+    """Return the study's summary.
+
+    A blocked replication never finishes: it ranks after all others, and a percentile that falls on it is None.
+    """
     count = len(replications)
     complete = [each for each in replications if each.status == "complete"]
     never = [math.inf] * (count - len(complete))
@@ -63,7 +66,7 @@ def as_json(estimate: Estimate, written: Callable[[float], object] = lambda valu
 
 
 def _delay(complete: Sequence[Replication]) -> list[dict[str, Any]]:
-    """How many more crane hours each cause took in the slower half of the runs than in the faster, the most first."""
+    """Return each cause's extra crane hours in the slower half of the runs over the faster, most first."""
     ranked = sorted(complete, key=lambda each: each.finish_s)
     half, rows = len(ranked) // 2, []
     for cause in CAUSES:

@@ -19,7 +19,7 @@ _CURVE_POINTS = 100
 def summarise_travel(
     project: Project, gev: Gev, routed: Sequence[Replication], sampled: Sequence[Replication]
 ) -> dict[str, Any]:
-    """`gev` was fitted to the journeys of the first routed replication."""
+    """Compare routed with sampled travel. `gev` was fitted to the journeys of the first routed replication."""
     days, metres = _journeys(routed[0])
     third = len(metres) // 3
     return {

@@ -13,7 +13,7 @@ _TO_THE_MINUTE = timedelta(days=14)
 
 
 def headlines(summary: dict[str, Any]) -> Iterator[str]:
-    """A few lines, for the terminal and the sidebar."""
+    """Yield the study's result in a few lines, for the terminal and the sidebar."""
     yield runs_complete(summary)
     for name, finish in summary["finish"].items():
         cost = summary["cost"][name]["value"]
@@ -45,7 +45,7 @@ def actions_not_done(summary: dict[str, Any]) -> Iterator[str]:
 
 
 def when(summary: dict[str, Any], date: str | None) -> str:
-    """One of the summary's dates. The time of day matters only in a short programme."""
+    """Format one of the summary's dates. The time of day is given only for a short programme."""
     if date is None:
         return ""
     moment = datetime.fromisoformat(date)

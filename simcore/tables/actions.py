@@ -21,7 +21,10 @@ def write_actions(path: Path, project: Project, actions: Iterable[Action]) -> No
 
 
 def read_actions(path: Path, project: Project, options: ReadingOptions | None = None) -> tuple[Action, ...]:
-    """In order of time, and then of rows. Whether an action can be done is for the model to say."""
+    """Read a file of actions, in order of time and then of rows.
+
+    Whether an action can be done is for the model to say.
+    """
     sheet = read_sheets(path, (options or ReadingOptions()).encoding)[0]
     header = find_header(sheet, ACTIONS)
     if header is None or not {"time", "action"} <= header.headings.keys():

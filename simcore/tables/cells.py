@@ -35,7 +35,7 @@ class Assumptions:
     other_length_unit: str = ""
 
     def doubts(self) -> list[str]:
-        """Metres are a fair assumption only if nothing in the import is in another unit."""
+        """Return a doubt for each length column with no unit, if anything else in the import is not in metres."""
         fix = "put the unit in the header, or set the length unit"
         other = self.other_length_unit
         return [f"{column}: no unit is given, and {other}: {fix}" for column in self.bare_lengths if other]
@@ -47,7 +47,7 @@ class ColumnFault(ValueError):
 
 @dataclass
 class Cells:
-    """`cells` are the column's, and `peers` all the sheet's cells in columns of the same kind."""
+    """The cells of one column. `peers` are all the sheet's cells in columns of the same kind."""
 
     where: str
     heading: Heading
@@ -57,7 +57,7 @@ class Cells:
     assumptions: Assumptions
 
     def value(self, cell: Any) -> Any:
-        """None for an empty cell. Raises `ValueError` with a message for the planner."""
+        """Return a cell's value, or None if it is empty. Raises `ValueError` with a message for the planner."""
         kind = self.heading.column.kind
         if cell == UNCALCULATED:
             raise ValueError("its formula has no stored result: open the workbook in a spreadsheet program and save it")
@@ -150,7 +150,7 @@ class Cells:
 
     @cached_property
     def _usual_size(self) -> float:
-        """The size of the unit of a bare number."""
+        """Return the size of the unit that is assumed for a number written without one."""
         unit, options = self.heading.column.unit, self.assumptions.options
         if unit in ("", "per_h"):
             return 1
@@ -187,7 +187,7 @@ def _places(digits: object) -> int:
 
 
 def cell_for(kind: Any, value: Any) -> Any:
-    """What to write so that `Cells.value` gives the value back."""
+    """Return what to write so that `Cells.value` gives the value back."""
     if kind == tuple[str, ...]:
         return ";".join(value)
     if kind == tuple[int, ...]:

@@ -20,7 +20,10 @@ _OPTIONAL = {"z_m": 0.0}
 
 @dataclass(frozen=True)
 class Column:
-    """`name` is its header, and `field` the dataclass field that it fills. `kind` is that field's type, less None."""
+    """A column of a table.
+
+    `name` is its header, and `field` the dataclass field that it fills. `kind` is that field's type, less None.
+    """
 
     name: str
     field: str
@@ -34,7 +37,7 @@ class Column:
 
     @property
     def unit(self) -> str:
-        """The unit that ends its name, if any does."""
+        """Return the unit that ends the column's name, or "" if there is none."""
         endings = ("deg_min", "per_h", "m", "m2", "t", "h", "kmh", "ms", "deg", "pct", "kpa", "kv")
         return next((unit for unit in endings if self.name.endswith(f"_{unit}")), "")
 
@@ -54,7 +57,7 @@ class Table:
         return issubclass(self.row, Row | Settings)
 
     def values(self, row: Any) -> dict[str, Any]:
-        """The row's value in each column."""
+        """Return the row's value in each column."""
         box = row.box if self.shaped else row
         return {name: getattr(box if name in BOX else row, column.field) for name, column in self.columns.items()}
 

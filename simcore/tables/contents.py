@@ -13,7 +13,7 @@ UNREADABLE: Final = object()
 
 
 def rows_of(count: int, table: str) -> str:
-    """Such as "1 crane" or "12 facilities"."""
+    """Return a count of rows in words, such as "1 crane" or "12 facilities"."""
     noun = {"charts": "load chart cell", "scenery": "piece of scenery", "weather": "wind reading"}.get(table)
     noun = noun or NOUNS[table]
     plural = {"facilities": "facilities", "scenery": "pieces of scenery"}.get(table, f"{noun}s")
@@ -66,7 +66,7 @@ class Entry:
 
     @property
     def sheet(self) -> str:
-        """`where`, without the row."""
+        """Return `where` without the row number."""
         return self.where.split(", row ")[0]
 
     def place(self, column: str) -> str:

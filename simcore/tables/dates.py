@@ -13,7 +13,7 @@ _EXCEL_DAYS = (20_000, 80_000)  # 1954 to 2119
 
 
 def date_order(cells: Iterable[object]) -> str:
-    """The order, "dmy" or "mdy", if the cells show which they use, "mixed" if they show both, and otherwise ""."""
+    """Return "dmy" or "mdy" if the cells show which order they use, "mixed" if they show both, and otherwise ""."""
     orders = set()
     for cell in cells:
         if isinstance(cell, str) and (parts := _NUMERIC.search(cell)):
@@ -24,9 +24,10 @@ def date_order(cells: Iterable[object]) -> str:
 
 
 def moment(cell: object, order: str) -> datetime:
-    """`order` settles only what could be read either way, such as 03/05/2027. Raises `ValueError`.
+    """Parse a date and time.
 
-    A time zone is passed on, for the caller to convert or drop.
+    `order` settles only what could be read either way, such as 03/05/2027. Raises `ValueError`. A time zone is passed
+    on, for the caller to convert or drop.
     """
     if isinstance(cell, date):
         return cell if isinstance(cell, datetime) else datetime.combine(cell, time())
@@ -62,12 +63,12 @@ def _parse(spelled: str, text: str) -> datetime:
 
 
 def _stated_offset(_name: str | None, offset: int | None) -> int | None:
-    """A zone that is only named, such as EST, is taken as the site's own."""
+    """Return only a stated UTC offset, so that a zone that is merely named, such as EST, is taken as the site's own."""
     return offset
 
 
 def clock(cell: object) -> time:
-    """A time of day. 24:00 is midnight."""
+    """Parse a time of day. 24:00 is midnight."""
     if isinstance(cell, datetime | time):
         return cell.time() if isinstance(cell, datetime) else cell.replace(tzinfo=None)
     if isinstance(cell, float) and 0 < cell < 1:  # a spreadsheet's fraction of a day
@@ -86,7 +87,7 @@ def clock(cell: object) -> time:
 
 
 def weekdays(cell: object) -> tuple[int, ...]:
-    """From "Mon-Sat", "Mon;Wed" or "Friday to Monday"; 0 is Monday."""
+    """Parse days such as "Mon-Sat", "Mon;Wed" or "Friday to Monday". 0 is Monday."""
     text = re.sub(r"\s*(?:[-\u2013\u2014]|\b(?:to|through|thru)\b)\s*", "-", str(cell).lower())
     for word, days in {"weekdays?": "mon-fri", "weekends?": "sat-sun", "daily|every ?day|all": "mon-sun"}.items():
         text = re.sub(rf"\b({word})\b", days, text)

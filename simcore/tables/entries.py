@@ -18,7 +18,10 @@ from .unused import tell_unused
 
 @dataclass(frozen=True)
 class HeaderRow:
-    """`line` is the index of its last row among the sheet's lines, and `titles` has a text for each column."""
+    """A sheet's header.
+
+    `line` is the index of its last row among the sheet's lines, and `titles` has a text for each column.
+    """
 
     table: Table
     line: int
@@ -27,7 +30,7 @@ class HeaderRow:
 
     @property
     def fit(self) -> tuple[int, int]:
-        """Greater for more columns matched, then for fewer required ones absent."""
+        """Return a score that is greater for more columns matched, and then for fewer required ones absent."""
         absent = [name for name, column in self.table.columns.items() if column.required and name not in self.headings]
         return len(self.headings), -len(absent)
 
@@ -68,7 +71,7 @@ def _joined(sheet: Sheet, table: Table, upper: list[Any], lower: list[Any]) -> l
 
 
 def read_entries(sheet: Sheet, header: HeaderRow, reading: Reading, assumptions: Assumptions) -> list[Entry]:
-    """The rows under the header. Faults and notes go to `reading`."""
+    """Return the rows under the header. Faults and notes go to `reading`."""
     titles, headings, lines = header.titles, header.headings, sheet.lines[header.line + 1 :]
     if header.line > (titles != sheet.lines[header.line][1]):
         reading.notes.append(
@@ -113,7 +116,7 @@ def _is_units_row(cells: list[Any], header: HeaderRow) -> bool:
 
 
 def _rows(sheet: Sheet, header: HeaderRow, lines: list[Line], reading: Reading) -> Iterable[Line]:
-    """The lines that are rows of the table, each at least as long as the header."""
+    """Yield the lines that are rows of the table, each at least as long as the header."""
     titles = header.titles
     for number, cells in lines:
         filled = [cell for cell in cells if cell != ""]
@@ -143,7 +146,7 @@ def _readers(sheet: Sheet, headings: Iterable[Heading], lines: list[Line], known
 
 
 def _other_columns(sheet: Sheet, header: HeaderRow, lines: list[Line], reading: Reading) -> dict[int, str]:
-    """The titles of the columns that Craneway does not know, by their index."""
+    """Return the titles of the columns that Craneway does not know, by their index."""
     used = {heading.index for heading in header.headings.values()}
     others: dict[int, str] = {}
     for index, cell in enumerate(header.titles):

@@ -43,7 +43,7 @@ def export_site(project: Project, folder: Path) -> list[Path]:
 
 
 def _put_in_place(folder: Path, draft: Path, names: list[str], theirs: list[str]) -> list[Path]:
-    """Only renames are left, which need no room on the disk. If one fails, those before it are undone."""
+    """Rename the drafts into place, which needs no room on the disk. If one fails, undo those before it."""
     with ExitStack() as undo:
 
         def move(name: str, source: Path, target: Path) -> None:
@@ -74,7 +74,7 @@ def _digests(folder: Path) -> dict[str, str]:
 
 
 def _read_receipt(folder: Path) -> dict[str, str]:
-    """Without a readable receipt, every file is taken for the user's own."""
+    """Return the record of what the last export wrote. If it is unreadable, every file is taken for the user's own."""
     with suppress(OSError, ValueError, TypeError):
         return dict(json.loads((folder / RECEIPT).read_bytes()))
     return {}

@@ -87,7 +87,7 @@ def words(text: str) -> list[str]:
 
 
 def tables_named(name: str) -> list[Table]:
-    """The tables that a file's or a sheet's name mentions."""
+    """Return the tables that a file's or a sheet's name mentions."""
     said = {word.rstrip("0123456789") for word in words(name)}
     return [TABLES[table] for table, usual in _TABLE_WORDS.items() if said & set(usual.split())]
 
@@ -136,7 +136,10 @@ def match(table: Table, row: Sequence[object], names: Mapping[str, str]) -> dict
 
 
 def column_meant(table: Table, text: str, names: Mapping[str, str]) -> tuple[Column, str, int] | None:
-    """Like `column_named`, but the planner's `names` come first. A unit in the header overrides the meaning's."""
+    """Return what `column_named` would, but try the planner's `names` first.
+
+    A unit in the header overrides the meaning's.
+    """
     meaning = meaning_of(text, names)
     if meaning == UNUSED:
         return None
@@ -149,7 +152,7 @@ def column_meant(table: Table, text: str, names: Mapping[str, str]) -> tuple[Col
 
 @lru_cache(maxsize=4096)
 def column_named(table: Table, text: str) -> tuple[Column, str, int] | None:
-    """The column, the unit as written and the rank of the match."""
+    """Return the column that a header names, the unit as written and the rank of the match, or None."""
     if text in table.columns:
         return table.columns[text], table.columns[text].unit, -1
     for name, unit in _readings(text):
@@ -171,7 +174,7 @@ def column_named(table: Table, text: str) -> tuple[Column, str, int] | None:
 
 @lru_cache(maxsize=4096)
 def _readings(text: str) -> list[tuple[str, str]]:
-    """The ways to split a header into a name and a unit."""
+    """Return the ways to split a header into a name and a unit."""
     ways = [] if "%" in text or "°" in text else [(text, "")]
     if bracket := re.fullmatch(r"(.+?)[(\[](.*)[)\]][\s:*]*", text, re.DOTALL):
         ways.insert(0 if units.is_unit(bracket[2]) else len(ways), (bracket[1], bracket[2].strip()))

@@ -26,7 +26,10 @@ ASSUMED_START = "assumed_start"
 
 @dataclass
 class Changes:
-    """Ids by table. `missing` rows are in the project but not in the revised table; they are kept."""
+    """The ids that a merge has added, changed or found missing, by table.
+
+    `missing` rows are in the project but not in the revised table; they are kept.
+    """
 
     added: dict[str, list[str]] = field(default_factory=dict)
     changed: dict[str, list[str]] = field(default_factory=dict)
@@ -34,7 +37,7 @@ class Changes:
     notes: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
-        """For the planner to read."""
+        """Return the changes as lines for the planner to read."""
         lines = []
         for verb, tables in (("Added", self.added), ("Changed", self.changed), ("Not listed, but kept", self.missing)):
             for table, ids in tables.items():
@@ -43,9 +46,10 @@ class Changes:
 
 
 def merge(project: Project | None, reading: Reading, fit_bounds: bool = False) -> tuple[Project, Changes]:
-    """Raises `InputError` with every fault of the reading, and every one that it would bring into the project.
+    """Lay a reading over the project, and return the new project and the changes.
 
-    With `fit_bounds`, the project's bounds are fitted round its rows afresh, unless the reading gives some.
+    Raises `InputError` with every fault of the reading, and every one that it would bring into the project. With
+    `fit_bounds`, the project's bounds are fitted round its rows afresh, unless the reading gives some.
     """
     work = _Merge(list(reading.faults))
     tables: dict[str, Any] = {}
@@ -69,7 +73,7 @@ def merge(project: Project | None, reading: Reading, fit_bounds: bool = False) -
 
 
 def has_fitted_bounds(project: Project) -> bool:
-    """Whether its bounds are still those that an import assumed, so that nobody has chosen them."""
+    """Return whether the project's bounds are still those that an import assumed, so that nobody has chosen them."""
     return project.settings.bounds_m == bounds_around(project)
 
 
@@ -89,7 +93,7 @@ class _Merge:
     """What may mend the faults. They are listed after them."""
 
     def by_id(self, table: Table, old: tuple[Any, ...], entries: list[Entry]) -> tuple[Any, ...]:
-        """A table that lists every old row gives the order too. Otherwise new rows go last."""
+        """Merge rows by id. A table that lists every old row gives their order too; otherwise new rows go last."""
         before = {row.id: row for row in old}
         entries = self._without_unknown_ids(table, entries, before)
         made = [row for entry in entries if (row := self.row(table, entry, before.get(entry.values.get("id"))))]
@@ -102,7 +106,10 @@ class _Merge:
         return (*(given.get(row.id, row) for row in old), *rest)
 
     def _without_unknown_ids(self, table: Table, entries: list[Entry], before: dict[str, Any]) -> list[Entry]:
-        """A list that cannot make rows, such as one of dates alone, may name only rows that exist elsewhere."""
+        """Drop entries that neither match a row nor could make one.
+
+        A list of dates alone, for example, may name only rows that exist elsewhere.
+        """
         needed = {name for name, column in table.columns.items() if column.required}
         can_make = [needed <= {*entry.values, *(PLAN if "wkt" in entry.values else ())} for entry in entries]
         kept, is_only_list = [], not before and not any(can_make)
@@ -119,7 +126,10 @@ class _Merge:
         return kept
 
     def whole(self, table: Table, old: tuple[Any, ...], entries: list[Entry]) -> tuple[Any, ...]:
-        """Shifts and holidays are replaced whole, and so is each load chart that is given."""
+        """Merge a table without ids.
+
+        Shifts and holidays are replaced whole, and so is each load chart that is given.
+        """
         made = tuple(row for entry in entries if (row := self.row(table, entry, None)))
         before, after = _grouped(table, old), _grouped(table, made)
         _record(self.changes.added, table, [name for name in after if name not in before])
@@ -127,7 +137,7 @@ class _Merge:
         return (*(row for name, rows in before.items() if name not in after for row in rows), *made)
 
     def row(self, table: Table, entry: Entry, old: Any) -> Any:
-        """None if it cannot be made."""
+        """Return the row that an entry makes or updates, or None if it cannot be made."""
         values = {**(table.values(old) if old else {}), **entry.values}
         if table.shaped:
             self._outline(entry, values, old)
@@ -161,7 +171,10 @@ class _Merge:
                 self.hints[f"{entry.sheet}: {hint}"] = None
 
     def _outline(self, entry: Entry, values: dict[str, Any], old: Any) -> None:
-        """An outline gives the box its place and size in plan. A whole new box replaces an old outline."""
+        """Reconcile a row's outline and its box.
+
+        An outline gives the box its place and size in plan. A whole new box replaces an old outline.
+        """
         if not values.get("wkt"):
             return
         if "wkt" not in entry.values:
@@ -178,7 +191,10 @@ class _Merge:
             values.update(dict.fromkeys(PLAN, UNREADABLE))
 
     def settings(self, settings: Settings | None, merged: Project, reading: Reading) -> Settings:
-        """A new site that is given no start or bounds takes them from its rows. Those of an old one stay."""
+        """Return the merged settings.
+
+        A new site with no start or bounds takes them from its rows; an old one keeps its own.
+        """
         for entry in reading.tables.get("site") or ([] if settings else [Entry({}, "The site")]):
             values, extra = dict(entry.values), dict(entry.extra)
             for name, assume in (("start", _first_date), ("bounds_m", bounds_around)):
@@ -192,7 +208,7 @@ class _Merge:
         return self._started(settings, merged) if settings else _STAND_IN
 
     def _started(self, settings: Settings, merged: Project) -> Settings:
-        """A site that was begun from a drawing starts with the first dates that it is given."""
+        """Return the settings with the first date given as their start, if the start had only been assumed."""
         if ASSUMED_START not in settings.extra or not _dates(merged):
             return settings
         extra = dict(settings.extra)
@@ -202,7 +218,7 @@ class _Merge:
         return replace(settings, start=_first_date(merged), extra=extra)
 
     def with_references_spelled_right(self, project: Project) -> Project:
-        """An id in another letter case, a list with commas and a dash for none are taken for what they mean."""
+        """Return the project with references tidied: ids in another case, lists with commas, a dash for none."""
         spellings: dict[str, dict[str, str]] = {}
         for name, table in ROWS.items():
             ids = {getattr(row, "chart" if name == "charts" else "id", "") for row in getattr(project, name)}
@@ -261,7 +277,7 @@ class _Merge:
 
 
 def _is_unread(fault: Any, merged: Project, reading: Reading) -> bool:
-    """Whether the table that the unknown id belongs in may be one that could not be read."""
+    """Return whether the table that the unknown id belongs in may be one that could not be read."""
     about = ROWS[fault.table].columns[fault.field].about
     return bool(reading.faults and about and not getattr(merged, about.refers))
 
@@ -299,7 +315,7 @@ def _first_date(project: Project) -> datetime:
 
 
 def bounds_around(project: Project) -> tuple[float, float, float, float]:
-    """What an import assumes where none are given."""
+    """Return the bounds that an import assumes where none are given."""
     points = [point for point in _points(project) if all(map(math.isfinite, point))] or [(0.0, 0.0)]
     xs, ys = [x for x, _ in points], [y for _, y in points]
     west, south = (float(math.floor(min(each) - MARGIN_M)) for each in (xs, ys))

@@ -21,7 +21,7 @@ _GROUPED = {
 
 
 def split(cell: object) -> tuple[str | float, str]:
-    """A cell's number, as digits if it was text, and its unit. Raises `ValueError`."""
+    """Return a cell's number, as digits if it was text, and its unit. Raises `ValueError`."""
     if isinstance(cell, int | float) and not isinstance(cell, bool) and abs(cell) < 1e300:
         return float(cell), ""
     text = str(cell)
@@ -37,7 +37,7 @@ def split(cell: object) -> tuple[str | float, str]:
 
 
 def decimal_mark(cells: Iterable[object]) -> str:
-    """The mark that the cells show to be the decimal one, or "" if they show neither or both."""
+    """Return the mark that the cells show to be the decimal one, or "" if they show neither or both."""
     marks: set[str] = set()
     for cell in cells:
         if isinstance(cell, str) and ("." in cell or "," in cell):
@@ -51,12 +51,15 @@ def decimal_mark(cells: Iterable[object]) -> str:
 
 
 def is_ambiguous(digits: str | float) -> bool:
-    """Whether its one mark may be either, as in 1,234."""
+    """Return whether the number's one mark may be a decimal mark or a thousands separator, as in 1,234."""
     return isinstance(digits, str) and _EITHER.fullmatch(digits) is not None
 
 
 def number(digits: str | float, mark: str) -> float:
-    """`mark` settles only what could be read either way, such as 1,234. Raises `ValueError`."""
+    """Parse digits as a number.
+
+    `mark` settles only what could be read either way, such as 1,234. Raises `ValueError`.
+    """
     if isinstance(digits, float):
         return digits
     if not is_ambiguous(digits):

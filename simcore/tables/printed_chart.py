@@ -219,7 +219,10 @@ def _warn_of_footer(sheet: Sheet, cells: list[_Cell], below: list[Line], reading
 
 
 def _without_outer_blanks(entries: list[Entry]) -> list[Entry]:
-    """A blank between two capacities stays, as 0 t: nothing else would show that it is forbidden."""
+    """Drop the blanks at each end of a boom's radii.
+
+    One between two capacities stays as 0 t, to show that it is forbidden.
+    """
     spans: dict[float, tuple[float, float]] = {}
     for values in (entry.values for entry in entries if entry.values["capacity_t"]):
         radii_m = (*spans.get(values["boom_m"], ()), values["radius_m"])

@@ -30,7 +30,7 @@ class _NoTable(InputError):
 
 
 def read_tables(paths: Iterable[Path], options: ReadingOptions | None = None) -> Reading:
-    """Reads CSV files, workbooks, wind records and folders of them. What cannot be read is listed in its `faults`."""
+    """Read CSV files, workbooks, wind records and folders of them. What cannot be read is listed in its `faults`."""
     reading, assumptions = Reading(), Assumptions(options or ReadingOptions())
     if assumptions.options.table not in ("", *TABLES):
         raise InputError(f'There is no table "{assumptions.options.table}": choose from {", ".join(TABLES)}')
@@ -117,7 +117,10 @@ def _read_sheet(sheet: Sheet, named: list[Table], reading: Reading, known: Assum
 
 
 def _best_header(sheet: Sheet, named: list[Table]) -> HeaderRow | None:
-    """Among the named tables, or else among all. Raises `InputError` if the columns suit several alike."""
+    """Return the header that fits the sheet best, among the named tables or else among all.
+
+    Raises `InputError` if the columns suit several alike.
+    """
     found = (find_header(sheet, table) for table in named or TABLES.values() if table is not SITE)
     headers = [header for header in found if header and _is_convincing(sheet, header, bool(named))]
     headers.sort(key=lambda header: header.fit, reverse=True)
@@ -128,7 +131,10 @@ def _best_header(sheet: Sheet, named: list[Table]) -> HeaderRow | None:
 
 
 def _is_convincing(sheet: Sheet, header: HeaderRow, named: bool) -> bool:
-    """A sheet whose name does not tell needs more evidence: a list of contacts has a "Name" and a "Start" too."""
+    """Return whether the sheet really holds this table.
+
+    A sheet whose name does not tell needs more evidence: a list of contacts has a "Name" and a "Start" too.
+    """
     table, headings = header.table, header.headings
     is_whole = header.fit[1] == 0 or "wkt" in headings
     if "id" in table.columns:
@@ -143,7 +149,10 @@ def _is_convincing(sheet: Sheet, header: HeaderRow, named: bool) -> bool:
 
 
 def _is_meant(sheet: Sheet, table: Table) -> bool:
-    """A "Module list" without its ids is a fault, where "Module notes" are only skipped."""
+    """Return whether the sheet was meant as this table.
+
+    A "Module list" without ids is a fault, but "Module notes" are only skipped.
+    """
     header = find_header(sheet, table)
     return sheet.name.lower() == table.name or (header is not None and len(header.headings) > 2)
 
@@ -166,7 +175,7 @@ def _is_settings(sheet: Sheet) -> bool:
 
 
 def _settings(sheet: Sheet, reading: Reading, assumptions: Assumptions) -> list[Entry]:
-    """Settings go down the sheet, a name and its value in each row."""
+    """Read the settings, which go down the sheet with a name and its value in each row."""
     pairs = {}
     for _, (key, *rest) in sheet.lines:
         named = column_named(SITE, as_text(key))

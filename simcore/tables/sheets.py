@@ -31,8 +31,9 @@ Line = tuple[int, list[Any]]
 
 @dataclass(frozen=True)
 class Sheet:
-    """`lines` are the rows that hold anything, each with its number as a spreadsheet shows it. An empty cell is "".
+    """A file or worksheet as a grid of cells.
 
+    `lines` are the rows that hold anything, each with its number as a spreadsheet shows it. An empty cell is "".
     `separator` is empty where the cells have types of their own. `names` are the planner's own for its headers.
     """
 
@@ -45,7 +46,7 @@ class Sheet:
 
 
 def read_sheets(path: Path, encoding: str = "") -> list[Sheet]:
-    """One sheet for a text file, and one for each visible sheet of a workbook. Raises `InputError`."""
+    """Return one sheet for a text file, and one for each visible sheet of a workbook. Raises `InputError`."""
     content = read_bytes(path)
     if content.startswith(b"PK\x03\x04"):
         return _workbook(path, content)
@@ -68,7 +69,7 @@ def read_sheets(path: Path, encoding: str = "") -> list[Sheet]:
 
 
 def check_size(path: Path, limit: int = MAX_BYTES) -> None:
-    """Raises `InputError` unless it is a readable file within the limit."""
+    """Raise `InputError` unless the path is a readable file within the size limit."""
     try:
         size = path.stat().st_size
         if not path.is_file():
@@ -86,7 +87,7 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(path: Path, content: bytes, encoding: str = "") -> tuple[str, str]:
-    """The text, and a note if its encoding had to be assumed."""
+    """Return the text, and a note if its encoding had to be assumed."""
     from charset_normalizer import from_bytes
 
     found = from_bytes(content, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=1.0).best()
@@ -98,7 +99,7 @@ def decode(path: Path, content: bytes, encoding: str = "") -> tuple[str, str]:
 
 
 def _separator(text: str) -> str:
-    """The one that shows the most column names in a row, and then the most numbers."""
+    """Return the separator that shows the most column names in a row, and then the most numbers."""
 
     def score(separator: str) -> tuple[int, int]:
         rows = csv.reader(io.StringIO(text[:20_000], newline=""), delimiter=separator, skipinitialspace=True)

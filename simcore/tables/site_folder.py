@@ -20,7 +20,7 @@ _ALWAYS = ("cranes", "pads")
 
 
 def read_site(folder: Path) -> Project:
-    """Raises `InputError` with all its faults, by file, row and column."""
+    """Read a site folder. Raises `InputError` with all its faults, by file, row and column."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder")
     reading = read_tables([folder])
@@ -34,7 +34,7 @@ def read_site(folder: Path) -> Project:
 
 
 def write_site(project: Project, folder: Path) -> None:
-    """Writes tables that read back to an equal project. A table that is there already is replaced, even if by none."""
+    """Write tables that read back to an equal project. An existing table is replaced, even by an empty one."""
     settings = {"format_version": FORMAT_VERSION, **SITE.values(project.settings)}
     settings |= {key: text for key, text in project.settings.extra.items() if key not in settings}
     lines = [f"{_toml_key(key)} = {_toml(value)}\n" for key, value in settings.items() if value is not None]

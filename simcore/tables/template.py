@@ -11,7 +11,7 @@ from .text import as_text, write_bytes
 
 
 def write_template(path: Path) -> None:
-    """A workbook with an empty sheet for each table, and a guide to their columns."""
+    """Write a workbook with an empty sheet for each table, and a guide to their columns."""
     from openpyxl import Workbook
     from openpyxl.styles import Font
 
@@ -66,7 +66,7 @@ _MEANINGS = {
 
 
 def explained(table: Table) -> list[tuple[str, str, str]]:
-    """Each column's name, what stands for it if it is left empty, and its meaning."""
+    """Return each column's name, the value used if it is left empty, and its meaning."""
     return [(name, _if_empty(column), _meaning(table, column)) for name, column in table.columns.items()]
 
 

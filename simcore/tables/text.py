@@ -13,7 +13,10 @@ _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Numbers are exact, dates ISO 8601 and None is empty. Text that looks like a formula gets a leading `'`."""
+    """Write a CSV file.
+
+    Numbers are exact, dates ISO 8601 and None is empty. Text that looks like a formula gets a leading `'`.
+    """
     lines = io.StringIO()
     writer = csv.writer(lines)
     for row in (header, *rows):
@@ -24,7 +27,7 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
 
 
 def write_bytes(path: Path, content: bytes) -> None:
-    """The file is replaced whole or left as it was."""
+    """Write a file, so that it is either replaced whole or left as it was."""
     draft = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -52,7 +55,7 @@ def escape(text: str) -> str:
 
 
 def unescape(cell: str) -> str:
-    """The text that a cell stands for. Spaces around it count only if it was escaped."""
+    """Return the text that a cell stands for. Spaces around it count only if it was escaped."""
     return cell[1:] if cell.startswith("'") and _needs_escape(cell[1:]) else cell.strip()
 
 

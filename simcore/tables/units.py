@@ -59,12 +59,12 @@ def is_unit(spelling: str) -> bool:
 
 
 def measures(spelling: str, unit: str) -> bool:
-    """Whether `spelling` is a unit of the same quantity as `unit`."""
+    """Return whether `spelling` is a unit of the same quantity as `unit`."""
     return _plain(spelling) in _SIZES.get(unit, ()) or (unit == "t" and _plain(spelling) in _TONS)
 
 
 def size(spelling: str, unit: str, ton: str = "") -> float:
-    """How many of `unit` make one `spelling`. `ton` says which ton a bare "ton" is. Raises `ValueError`."""
+    """Return how many of `unit` make one `spelling`. `ton` says which ton a bare "ton" is. Raises `ValueError`."""
     plain = _plain(spelling)
     if unit == "t" and plain in _TONS:
         if not 0.9 < _SIZES["t"].get(_plain(ton), 0) < 1.1:
@@ -77,5 +77,5 @@ def size(spelling: str, unit: str, ton: str = "") -> float:
 
 
 def convert(number: float, size: float) -> float:
-    """Rounded so that 80,000 kg is 80 t exactly, and a list gives the same site in any unit."""
+    """Multiply by the unit's size, rounding so that 80,000 kg is exactly 80 t and any unit gives the same site."""
     return number if size == 1 else float(f"{number * size:.14g}")

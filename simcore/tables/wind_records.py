@@ -28,7 +28,10 @@ def is_epw(sheet: Sheet) -> bool:
 
 
 def epw_hours(sheet: Sheet, reading: Reading) -> list[Entry]:
-    """A typical year is made of months from many years, so its rows are given one year: the first row's."""
+    """Read the hours of an EPW file.
+
+    A typical year is made of months from many years, so its rows are given one year: the first row's.
+    """
     lines = [(number, cells) for number, cells in sheet.lines if as_text(cells[0]).isdecimal()]
     has_leap_day = any([as_text(cell).lstrip("0") for cell in cells[1:3]] == ["2", "29"] for _, cells in lines)
     station = as_text([*sheet.lines[0][1], ""][1])
@@ -51,7 +54,7 @@ def epw_hours(sheet: Sheet, reading: Reading) -> list[Entry]:
 
 
 def table_hours(sheet: Sheet, header: HeaderRow, reading: Reading, assumptions: Assumptions) -> list[Entry]:
-    """The date and the time of day may share a column or have one each."""
+    """Read the hours of a wind table. The date and the time of day may share a column or have one each."""
     headings = header.headings
     if "wind_ms" not in headings or not {"date", "time"} & headings.keys():
         needs = 'a wind record needs the columns "time" and "wind_ms", or "Wind (km/h)"'
@@ -92,7 +95,10 @@ def _join_date_and_time(cells: list[object], date: int, time: int) -> None:
 
 
 def wind_record(hours: list[Entry], reading: Reading) -> WindRecord | None:
-    """Hours may come in any order and from several files. Of several readings in one hour the strongest counts."""
+    """Return the hours as a wind record.
+
+    Hours may come in any order and from several files. Of several readings in one hour the strongest counts.
+    """
     speeds: dict[datetime, float | None] = {}
     for entry in hours:
         time, speed = entry.values["time"], entry.values["wind_ms"]

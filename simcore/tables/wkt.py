@@ -10,7 +10,7 @@ from .text import as_text
 
 
 def plan_box(wkt: str) -> dict[str, float]:
-    """The columns of an outline's unrotated bounding box. Raises `ValueError`."""
+    """Return the columns of an outline's unrotated bounding box. Raises `ValueError`."""
     import shapely
 
     outline = _geometry(wkt, ("Polygon", "MultiPolygon"), "POLYGON ((0 0, 10 0, 10 5, 0 0))")

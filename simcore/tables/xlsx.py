@@ -29,7 +29,7 @@ def read_workbook(content: bytes, name: str, max_bytes: int) -> Iterator[tuple[s
 
 
 def _rows(sheet: Any, doubts_zero: bool) -> Iterator[list[Any]]:
-    """A cell that is merged over several rows gives its value to each of them."""
+    """Yield a worksheet's rows. A cell that is merged over several rows gives its value to each of them."""
     last_rows, uncalculated = _merges_and_formulas(sheet, doubts_zero)
     merged: dict[int, tuple[int, Any]] = {}
     sheet.reset_dimensions()  # other programs often state the wrong size
@@ -70,7 +70,7 @@ def _merges_and_formulas(sheet: Any, doubts_zero: bool) -> tuple[dict[int, dict[
 
 
 def _shown(cell: Any) -> Any:
-    """85% is stored as 0.85."""
+    """Return a cell's value, with a percentage as it is shown: 85% is stored as 0.85."""
     if isinstance(cell.value, int | float) and cell.number_format.endswith("%"):
         return f"{cell.value * 100:.10g}%"
     return cell.value

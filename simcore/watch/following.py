@@ -33,7 +33,7 @@ class _Followed:
         return self.timeline.status if self.timeline else "running"
 
     def take(self, notice: Notice) -> list[str]:
-        """The news in it."""
+        """Take in a notice, and return its news as lines."""
         match notice:
             case Started(header):
                 self.timeline, self.time_s, self.failure = Timeline(header.project), header.project.begin_s, ""
@@ -51,7 +51,7 @@ class _Followed:
 
 
 def watch(invitation: Invitation, console: Console) -> Status:
-    """Prints the run's news above a live board, and returns how it ended. Raises `InputError` if it is cut off."""
+    """Print the run's news above a live board, and return how it ended. Raises `InputError` if it is cut off."""
     run, due_s = _Followed(), 0.0
     with (
         Member(invitation.address, invitation.key, regulating=False) as member,

@@ -14,7 +14,7 @@ _STYLES = {"lifting": "green", "travelling": "cyan", "rigging": "cyan", "waiting
 
 
 def headline(project: Project, event: Event) -> str:
-    """Nothing for an event that is no news."""
+    """Return an event as one line of news, or "" if it is not worth telling."""
     match event.state:
         case ModuleState(id, "set", lift=lift) if lift:
             news = f"{lift.crane} set {id} from {lift.pad}"
@@ -59,5 +59,5 @@ def _clock(project: Project, time_s: int) -> str:
 
 
 def printable(text: str) -> str:
-    """Names come from another machine, and must not steer this terminal."""
+    """Return the text without control characters, with which another machine could steer this terminal."""
     return "".join(letter if letter.isprintable() else " " for letter in text).strip()

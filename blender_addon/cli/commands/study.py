@@ -23,7 +23,7 @@ def add_to(commands: Commands) -> None:
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    """Those that `compare` has as well."""
+    """Add the options that `study` and `compare` share."""
     parser.add_argument("-n", dest="count", type=int, required=True, metavar="N", help="how many seeds to run")
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="DIR", help="runs that are there already are not made again"
@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def seeds_of(arguments: argparse.Namespace) -> range:
-    """Checks the shared options."""
+    """Check the shared options, and return the seeds to run."""
     from simcore.study import MOST_REPLICATIONS
 
     if not 1 <= arguments.count <= MOST_REPLICATIONS:

@@ -26,7 +26,10 @@ _WRAP, _BOARD_PX = 58, 370
 
 
 def draw_ground(marks: Sequence[Mark], frame: Frame, levels: Levels) -> None:
-    """Areas lie under what stands on them. Lines show through it, since a route behind a rack still matters."""
+    """Draw the areas and lines.
+
+    Areas are hidden by what stands on them; lines show through, because a route behind a rack still matters.
+    """
     gpu.state.blend_set("ALPHA")
     gpu.state.depth_test_set("LESS_EQUAL")
     shader = gpu.shader.from_builtin("UNIFORM_COLOR")
@@ -49,13 +52,13 @@ def draw_ground(marks: Sequence[Mark], frame: Frame, levels: Levels) -> None:
 def draw_screen(
     marks: Iterable[Mark], frame: Frame, title: str, share: float, lines: Sequence[tuple[str, Colour]]
 ) -> None:
-    """The labels; and at the bottom the title over a progress bar and some lines, if there is a title."""
+    """Draw the labels and, if there is a title, a panel at the bottom with it, a progress bar and some lines."""
     region, view, scale = bpy.context.region, bpy.context.region_data, _scale()
     assert region and view
     blf.size(0, 11 * scale)
     taken: list[shapely.Polygon] = []
     for label in (mark for mark in marks if isinstance(mark, Label)):
-        if at := location_3d_to_region_2d(region, view, Vector(frame.to_scene(label.point))):
+        if at := location_3d_to_region_2d(region, view, Vector(frame.to_scene(label.point).tolist())):
             width, height = blf.dimensions(0, label.text)[0] + 16 * scale, 19 * scale
             x, y = at.x - width / 2, at.y + 8 * scale
             while any(shapely.box(x, y, x + width, y + height).intersects(taken)):
@@ -85,7 +88,7 @@ def _board(title: str, share: float, lines: Sequence[tuple[str, Colour]], scale:
 
 
 def _open_width() -> int:
-    """Of the viewport, as far as the sidebar."""
+    """Return the width of the viewport up to the sidebar, in pixels."""
     area, region = bpy.context.area, bpy.context.region
     assert area and region
     sidebars = (each for each in area.regions if each.type == "UI" and each.width > 1 and each.x > region.x)

@@ -36,7 +36,7 @@ class Line:
 
 @dataclass(frozen=True, eq=False)
 class Area:
-    """Drawn on the ground. The same object is given for as long as it is true, so its triangles can be kept."""
+    """An area drawn on the ground. The same object is reused while it is unchanged, so its triangles can be cached."""
 
     shape: shapely.Geometry
     colour: Colour
@@ -58,7 +58,7 @@ def rgba(colour: str, alpha: float = 1.0) -> Colour:
 
 
 def routes(run: ShownRun, earlier: bool) -> Iterator[Mark]:
-    """Each crane's latest move with its length, bold and on top while it is under way, and faintly those before it."""
+    """Yield each crane's latest route with its length, in bold while it is under way, and faintly the earlier ones."""
     timeline, now = run.timeline, run.time_s
     for crane in sorted(run.project.cranes, key=lambda each: timeline.cranes[each.id].at(now).activity == "travelling"):
         colour = run.project.colour(crane)
@@ -91,7 +91,7 @@ def found_routes(legs: Iterable[PadRoute]) -> Iterator[Mark]:
 
 @lru_cache(maxsize=2)
 def navigation_mesh(mesh: Mesh, bounds_m: tuple[float, float, float, float]) -> list[Mark]:
-    """Where the crane's centre may go: green with room to turn, amber straight through only, and red not at all."""
+    """Return where the crane's centre may go: green with room to turn, amber straight through only, red not at all."""
     site = shapely.box(*bounds_m)
     no_turning, no_driving = (site & mesh.forbidden(radius_m) for radius_m in (mesh.gauge.corner_m, mesh.gauge.drive_m))
     return [
