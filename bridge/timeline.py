@@ -57,9 +57,9 @@ class Timeline:
         self.places: dict[str, History[PlaceState]] = {}
         self.problems: dict[str, History[Problem]] = {}
         self.moves: dict[str, Move] = {}
-        """The last version of each. One that was called off before it began is dropped."""
+        """The last version of each move. One that was called off before it began is dropped."""
         self.lifts: dict[str, Lift] = {}
-        """By module, in the order of hook-on."""
+        """The lifts by module, in the order of hook-on."""
         self.actions: list[Action] = []
         self.status: Status = "running"
         self.end_s = project.begin_s

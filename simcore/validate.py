@@ -201,7 +201,7 @@ def _references(project: Project) -> Iterator[Fault]:
         rows = getattr(project, table)
         for field in fields(rows[0]) if rows else ():
             refers = field.metadata["about"].refers if "about" in field.metadata else ""
-            awaits_pads = table == "cranes" and refers == "pads" and not project.pads  # `missing` tells of that
+            awaits_pads = table == "cranes" and refers == "pads" and not project.pads  # `missing` reports that
             for row in rows if refers and not awaits_pads else ():
                 value = getattr(row, field.name)
                 for name in value if isinstance(value, tuple) else filter(None, [value]):

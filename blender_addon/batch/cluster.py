@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 
 _CONNECT_S = 10
 _one_at_a_time = threading.Lock()
-"""A worker's threads would share one geometry, whose caches are not made for that."""
+"""Keeps a worker to one run at a time, because its threads share one geometry, which is not thread-safe."""
 
 
 class ClusterWorkers:
-    """The scheduler keeps the site, so it redoes a lost worker's tasks on the others, or on one that joins later."""
+    """Workers on a Dask cluster. The scheduler keeps the site, so it can give a lost worker's tasks to others."""
 
     def __init__(self, packed: bytes, address: str) -> None:
         try:

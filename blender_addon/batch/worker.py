@@ -1,4 +1,4 @@
-"""The inside of a worker process. It reads tasks from standard input, so it ends when its parent does."""
+"""The main loop of a worker process. It reads tasks from standard input, so it ends when its parent does."""
 
 import sys
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What every command shares: its arguments, how its faults are told, and how the process ends."""
+"""The command line's entry point: it parses arguments, reports faults and ends the process."""
 
 import argparse
 import os
@@ -68,7 +68,7 @@ def _leave(code: int) -> NoReturn:
     """End the process at once, because Blender's teardown as a module can hang, crash or replace the exit code."""
     if bpy := sys.modules.get("bpy"):
         scratch = Path(bpy.app.tempdir)
-        if scratch.name.startswith("blender_"):  # otherwise Blender could make no folder, and this is the system's
+        if scratch.name.startswith("blender_"):  # any other is the system's own temporary folder
             shutil.rmtree(scratch, ignore_errors=True)
     for stream in (output.console.file, sys.stdout, sys.stderr):
         with suppress(OSError):

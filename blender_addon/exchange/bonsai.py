@@ -81,7 +81,9 @@ def _is_wanted(obj: Object, names: str, role: str) -> bool:
     kind, _, name = obj.name.partition("/")
     is_solid = kind not in VOIDS and not kind.endswith(("Type", "Style")) and (kind != "IfcSite" or role == "ground")
     is_named = any(matches(pattern, text) for pattern in names.split(";") for text in (kind, name, obj.name))
-    is_free = owner(obj) is None or (owner(obj) == obj and role != "obstacle")  # obstacles are what is left over
+    is_free = owner(obj) is None or (
+        owner(obj) == obj and role != "obstacle"
+    )  # tagging obstacles takes only untagged objects
     return is_loaded(obj) and is_solid and is_named and is_free
 
 

@@ -123,7 +123,7 @@ def _load(scene: bpy.types.Scene, path: Path, choices: Choices, found: Findings)
     check_size(path, MAX_BYTES)
     before, suffix = set(bpy.data.objects), path.suffix.lower()
     units, scale = scene.unit_settings, scene.unit_settings.scale_length
-    units.scale_length = 1  # two of the importers allow for it, and one does not
+    units.scale_length = 1  # two of Blender's importers apply the unit scale, and one does not
     try:
         if bpy.context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")

@@ -1,4 +1,4 @@
-"""The one way in and the one way out, for the buttons, the commands and the tests."""
+"""Importing a site and exporting its tables. The buttons, the commands and the tests all call these functions."""
 
 import math
 from collections.abc import Sequence

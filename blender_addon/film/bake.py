@@ -24,10 +24,10 @@ _RUN = "craneway_run"
 """The custom property of a bake's collection that holds its run's folder."""
 
 
-def check(scene: bpy.types.Scene, timeline: Timeline, brief: FilmOptions) -> None:
+def check(scene: bpy.types.Scene, timeline: Timeline, options: FilmOptions) -> None:
     """Raise the `InputError` that `bake` would raise, without baking anything."""
-    brief.times(timeline)
-    if brief.camera == "own":
+    options.times(timeline)
+    if options.camera == "own":
         own_camera(scene)
 
 
@@ -36,14 +36,14 @@ def baked_run(scene: bpy.types.Scene) -> Path | None:
 
 
 def bake(
-    scene: bpy.types.Scene, timeline: Timeline, brief: FilmOptions, run: Path | None = None
+    scene: bpy.types.Scene, timeline: Timeline, options: FilmOptions, run: Path | None = None
 ) -> NDArray[np.float64]:
     """Key the run on the timeline, and return the model time of each frame, from frame 1.
 
     `picture.stand_ins.clear` removes the bake again.
     """
-    check(scene, timeline, brief)
-    times, picture = brief.times(timeline), StandIns(scene, timeline.project)
+    check(scene, timeline, options)
+    times, picture = options.times(timeline), StandIns(scene, timeline.project)
     tracks = _tracks(picture, timeline, times)
     for obj, track in [(picture.object(*key), track) for key, track in tracks.items()]:
         assert obj
@@ -51,21 +51,21 @@ def bake(
     for path, value in {
         "frame_start": 1,
         "frame_end": len(times),
-        "render.fps": brief.fps,
+        "render.fps": options.fps,
         "render.fps_base": 1.0,
-        "render.resolution_x": brief.size[0],
-        "render.resolution_y": brief.size[1],
+        "render.resolution_x": options.size[0],
+        "render.resolution_y": options.size[1],
         "render.resolution_percentage": 100,
     }.items():
         borrow(scene, path, value)
     collection = picture.collection()
     if run:
         collection[_RUN] = str(run.resolve())
-    if brief.camera != "own":
-        borrow(scene, "camera", place_camera(collection, picture.choreography, timeline, times, brief))
-    draw_routes(collection, picture.choreography, timeline, times, brief)
-    if brief.titles:
-        draw_titles(collection, scene, timeline.project, lines_of(timeline, times, brief))
+    if options.camera != "own":
+        borrow(scene, "camera", place_camera(collection, picture.choreography, timeline, times, options))
+    draw_routes(collection, picture.choreography, timeline, times, options)
+    if options.titles:
+        draw_titles(collection, scene, timeline.project, lines_of(timeline, times, options))
     scene.frame_set(1)
     return times
 

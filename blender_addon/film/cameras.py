@@ -1,4 +1,4 @@
-"""The film's cameras: over the whole works, straight down, or after one crane."""
+"""The film's cameras: over the whole site, straight down, or after one crane."""
 
 import math
 from itertools import product
@@ -24,7 +24,7 @@ Floats = NDArray[np.float64]
 _LENS_MM, _SENSOR_MM = 40, 36
 _FOLLOWING = (math.radians(60), 0, math.radians(-25))
 _FILL = (0.94, 0.86)
-"""How much of the picture's width and height the works take, leaving room for the titles."""
+"""How much of the picture's width and height the site takes, leaving room for the titles."""
 
 
 def own_camera(scene: bpy.types.Scene) -> bpy.types.Object:
@@ -36,15 +36,19 @@ def own_camera(scene: bpy.types.Scene) -> bpy.types.Object:
 
 
 def place_camera(
-    collection: bpy.types.Collection, choreography: Choreography, timeline: Timeline, times: Floats, brief: FilmOptions
+    collection: bpy.types.Collection,
+    choreography: Choreography,
+    timeline: Timeline,
+    times: Floats,
+    options: FilmOptions,
 ) -> bpy.types.Object:
     camera = film_object(collection, "Film Camera", bpy.data.cameras.new("Film Camera"))
     camera.data.lens, camera.data.sensor_width = _LENS_MM, _SENSOR_MM
-    frame, aspect = choreography.frame, brief.size[0] / brief.size[1]
-    if brief.camera == "follow":
+    frame, aspect = choreography.frame, options.size[0] / options.size[1]
+    if options.camera == "follow":
         camera.rotation_euler = _FOLLOWING
-        places, distance_m = _following(choreography, timeline, times, brief)
-    elif brief.camera == "plan":
+        places, distance_m = _following(choreography, timeline, times, options)
+    elif options.camera == "plan":
         west, south, east, north = timeline.project.settings.bounds_m
         across_m = max((east - west) / _FILL[0], (north - south) * aspect / _FILL[1])
         camera.data.type, camera.data.ortho_scale = "ORTHO", across_m / frame.metres_per_unit
@@ -85,17 +89,17 @@ def _taking_in(points: Floats, aspect: float) -> Floats:
 
 
 def _following(
-    choreography: Choreography, timeline: Timeline, times: Floats, brief: FilmOptions
+    choreography: Choreography, timeline: Timeline, times: Floats, options: FilmOptions
 ) -> tuple[Floats, float]:
     """Return the track of a camera that follows a crane, and its distance.
 
     The track is smoothed, and the camera never turns, so that the viewer keeps their bearings.
     """
-    project, id = timeline.project, brief.followed(timeline)
+    project, id = timeline.project, options.followed(timeline)
     crane = next(crane for crane in project.cranes if crane.id == id)
     boom_m = max(Rig(rigged(crane, project)).boom_m, 25)
     poses = (choreography.pose(crane, timeline, time_s) for time_s in times.tolist())
-    reach = max(brief.fps // 6, 1)
+    reach = max(options.fps // 6, 1)
     track = np.pad([(pose.x_m, pose.y_m, pose.z_m + boom_m * 0.45) for pose in poses], ((reach, reach), (0, 0)), "edge")
     window = np.hanning(2 * reach + 1)
     aims = np.column_stack([np.convolve(axis, window / window.sum(), "valid") for axis in track.T])

@@ -13,7 +13,7 @@ from .film_options import FilmOptions
 
 _LIFT, _MOVE, _NEWS = range(3)
 _HELD_S = {_LIFT: 1.0, _MOVE: 1.0, _NEWS: 4.0}
-"""How long a caption stays at least, in the film's own seconds, unless a weightier one comes."""
+"""How long a caption stays at least, in the film's own seconds, unless a more important one comes."""
 _DONE = {"move": "is moved", "add": "is added", "remove": "is removed"}
 
 
@@ -26,7 +26,7 @@ class Lines:
     captions: list[str]
 
 
-def lines_of(timeline: Timeline, times: NDArray[np.float64], brief: FilmOptions) -> Lines:
+def lines_of(timeline: Timeline, times: NDArray[np.float64], options: FilmOptions) -> Lines:
     project, total = timeline.project, len(timeline.project.modules)
     set_s = sorted(
         next((time_s for time_s, state in zip(h.times_s, h.states, strict=True) if state.stage == "set"), np.inf)
@@ -36,14 +36,14 @@ def lines_of(timeline: Timeline, times: NDArray[np.float64], brief: FilmOptions)
     return Lines(
         [project.day(time_s) for time_s in times.tolist()],
         [f"{count} of {total} module{'s' * (total != 1)} set" for count in counts],
-        _captions(timeline, times, brief),
+        _captions(timeline, times, options),
     )
 
 
-def _captions(timeline: Timeline, times: NDArray[np.float64], brief: FilmOptions) -> list[str]:
+def _captions(timeline: Timeline, times: NDArray[np.float64], options: FilmOptions) -> list[str]:
     """Return each frame's caption: the most important thing that is going on, and of equals the latest."""
     wanted = [(-1, "")] * len(times)
-    for rank, start_s, end_s, text in sorted(_happenings(timeline, brief.followed(timeline))):
+    for rank, start_s, end_s, text in sorted(_happenings(timeline, options.followed(timeline))):
         if times[0] <= end_s and start_s <= times[-1]:
             first = int(times.searchsorted(start_s))
             last = max(int(times.searchsorted(end_s)), first + (rank == _NEWS))
@@ -51,7 +51,7 @@ def _captions(timeline: Timeline, times: NDArray[np.float64], brief: FilmOptions
     captions, shown, free_from = [], (-1, ""), 0.0
     for frame, caption in enumerate(wanted):
         if caption != shown and (frame >= free_from or caption[0] > shown[0] or caption[0] == _NEWS):
-            shown, free_from = caption, frame + _HELD_S.get(caption[0], 0) * brief.fps
+            shown, free_from = caption, frame + _HELD_S.get(caption[0], 0) * options.fps
         captions.append(shown[1])
     return captions
 

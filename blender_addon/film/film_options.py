@@ -23,7 +23,7 @@ _MOVE_S, _LIFT_S, _USUAL_S = 1.0, 0.4, (5, 120)
 @dataclass(frozen=True)
 class FilmOptions:
     length_s: float = 0.0
-    """0 to suit the run."""
+    """The film's length, or 0 to choose one that suits the run."""
     since: str = ""
     until: str = ""
     """Dates as the user typed them. A day with no time is shown whole."""
@@ -31,7 +31,7 @@ class FilmOptions:
     slow_for_moves: bool = True
     camera: Camera = "overview"
     crane: str = ""
-    """The one to follow; empty for the first."""
+    """The crane that the camera follows, or empty for the first crane."""
     titles: bool = True
     quality: Quality = "draft"
     width: int = 1280

@@ -37,7 +37,7 @@ import_module("craneway_film.film.studio").main(Path(folder))
 @dataclass(frozen=True)
 class RenderRequest:
     site: str
-    brief: FilmOptions
+    options: FilmOptions
 
 
 class RenderJob:
@@ -46,17 +46,17 @@ class RenderJob:
     `blender` is the application to render with; without one, this Python's `bpy` does it.
     """
 
-    def __init__(self, run: Path, site: Path, film: Path, brief: FilmOptions, blender: str = "") -> None:
+    def __init__(self, run: Path, site: Path, film: Path, options: FilmOptions, blender: str = "") -> None:
         recording = read_recording(run)
-        self.frames = len(brief.times(Timeline(recording.header.project, recording.events)))
+        self.frames = len(options.times(Timeline(recording.header.project, recording.events)))
         self.film = film
         _check_writable(film)
         self._scratch = tempfile.TemporaryDirectory(prefix="craneway-film-", ignore_cleanup_errors=True)
         self._folder = folder = Path(self._scratch.name)
         with writing(folder):
-            (folder / ORDERS).write_text(encode(RenderRequest(str(site.resolve()), brief)), encoding="utf-8")
+            (folder / ORDERS).write_text(encode(RenderRequest(str(site.resolve()), options)), encoding="utf-8")
             (folder / PROGRESS).touch()
-            shutil.copyfile(run / FILE_NAME, folder / FILE_NAME)  # as it is now: the run may go on
+            shutil.copyfile(run / FILE_NAME, folder / FILE_NAME)  # a copy, because the run may go on
         program = (
             [blender, "--background", "--python-exit-code", "1", "--python-expr"] if blender else [sys.executable, "-c"]
         )
@@ -66,7 +66,7 @@ class RenderJob:
                 [*program, _BOOT, "--", str(folder), str(Path(__file__).parents[1]), *paths],
                 log,
                 log,
-                # With resources of its own it loads none of the user's add-ons, and cannot disturb them.
+                # With its own resource folder, Blender loads none of the user's add-ons, and cannot disturb them.
                 {"BLENDER_USER_RESOURCES": str(folder), "TMPDIR": str(folder)},
             )
 

@@ -1,4 +1,4 @@
-"""The rendering Blender's side of a `Job`: it opens the site, bakes the run and writes the video."""
+"""The rendering Blender's side of a `RenderJob`: it opens the site, bakes the run and writes the video."""
 
 import os
 import shutil
@@ -32,11 +32,11 @@ def main(folder: Path) -> None:
 
     try:
         recording, scene = read_recording(folder), open_site(Path(orders.site))
-        bake(scene, Timeline(recording.header.project, recording.events), orders.brief)
+        bake(scene, Timeline(recording.header.project, recording.events), orders.options)
     except InputError as error:
         (folder / FAULT).write_text(str(error), encoding="utf-8")
         os._exit(2)
-    set_quality(scene, orders.brief.quality)
+    set_quality(scene, orders.options.quality)
     _write_to(scene.render, folder / VIDEO)
     bpy.app.handlers.render_post.append(frame_written)
     scene.frame_step = 1
@@ -66,7 +66,7 @@ def set_quality(scene: bpy.types.Scene, quality: Quality) -> None:
         cycles = scene.cycles
         cycles.samples, cycles.max_bounces, cycles.use_denoising = 16, 3, True
         cycles.denoising_prefilter = "FAST"
-        cycles.transparent_max_bounces = 64  # a line of sight passes through many ghosts
+        cycles.transparent_max_bounces = 64  # a ray may pass through many see-through modules
 
 
 def _write_to(render: bpy.types.RenderSettings, path: Path) -> None:

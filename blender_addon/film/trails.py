@@ -16,7 +16,7 @@ from .film_options import FilmOptions
 from .keys import animate, film_object, hide
 
 _TRACE = 0.3
-"""The share of its width that a route keeps."""
+"""The share of its width that a route keeps once it has thinned."""
 _BOLD_S = (1.5, 3.0)
 """How long after its move a route begins to thin, and is done, in the film's own seconds."""
 _ON_TERRAIN_M = 4.0
@@ -27,12 +27,12 @@ def draw_routes(
     choreography: Choreography,
     timeline: Timeline,
     times: NDArray[np.float64],
-    brief: FilmOptions,
+    options: FilmOptions,
 ) -> None:
     project, frame = timeline.project, choreography.frame
     colours = {crane.id: project.colour(crane) for crane in project.cranes}
     west, south, east, north = project.settings.bounds_m
-    radius_m = 1.0 if brief.camera == "follow" else max(math.hypot(east - west, north - south) / 420, 0.5)
+    radius_m = 1.0 if options.camera == "follow" else max(math.hypot(east - west, north - south) / 420, 0.5)
     radius = radius_m / frame.metres_per_unit
     for move in timeline.moves.values():
         if move.distance_m == 0 or move.end_s <= times[0] or move.start_s >= times[-1]:
@@ -44,7 +44,7 @@ def draw_routes(
         last = min(int(times.searchsorted(move.end_s)), len(times) - 1)
         frames = np.arange(first, last + 1)
         animate(curve, "bevel_factor_end", frames, _driven(move, times[frames]))
-        animate(curve, "bevel_depth", last + np.multiply(_BOLD_S, brief.fps), [radius, radius * _TRACE])
+        animate(curve, "bevel_depth", last + np.multiply(_BOLD_S, options.fps), [radius, radius * _TRACE])
         hide(film_object(collection, name, curve), [first, first + 1], [move.start_s >= times[0], False])
 
 

@@ -26,7 +26,7 @@ class Component:
     least: Size = (0.1, 0.1, 0.1)
     outlined: Callable[[MeshBuilder, shapely.Geometry, float, float], None] | None = None
     colour: str = "concrete"
-    """Of the plain block that stands for it where it has an outline that it cannot be drawn to."""
+    """The colour of the plain block that is drawn instead, if the row has an outline that this cannot follow."""
 
 
 COMPONENTS = {

@@ -9,11 +9,11 @@ from .materials import material
 from .parts import remove
 
 _TYPEFACE = "DejaVuSansMono.woff2"
-"""It comes with Blender. In a text object's own, 1 looks like I; and Inter's outlines overlap, so they fill wrongly."""
+"""A font that comes with Blender. In the default font 1 looks like I, and Inter's overlapping outlines fill badly."""
 
 
 class Lettering:
-    """The meshes need no font, so none is left in the file."""
+    """Turns text into meshes. They need no font, so none is left in the file."""
 
     def __enter__(self) -> Self:
         self._font = bpy.data.fonts.load(str(system_folder("DATAFILES") / "fonts" / _TYPEFACE))

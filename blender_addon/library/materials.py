@@ -59,7 +59,7 @@ def material(colour: str, glowing: bool = False) -> bpy.types.Material:
     inputs["Roughness"].default_value, inputs["Alpha"].default_value = 0.8, rgba[3]
     inputs["Specular IOR Level"].default_value = 0 if glowing else 0.2
     inputs["Emission Color"].default_value, inputs["Emission Strength"].default_value = (*rgba[:3], 1), float(glowing)
-    if hasattr(made, "cycles"):  # it would take each letter of a title for a lamp
+    if hasattr(made, "cycles"):  # Cycles would take each letter of a title for a lamp
         made.cycles.emission_sampling = "NONE"
     if rgba[3] < 1:
         made.surface_render_method = "BLENDED"

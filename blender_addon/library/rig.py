@@ -8,7 +8,7 @@ from bridge.kinematics import boom_tip_m
 from bridge.project import Crane, Point3
 
 HOOK_M = 2.4
-"""From the top of the hook block to the hook."""
+"""The distance from the top of the hook block to the hook."""
 _STEEPEST = math.radians(80)
 
 
@@ -44,7 +44,7 @@ class Slings:
 
 
 class Rig:
-    """The carrier is the parent of "upper" and "outriggers", and "upper" of all other parts."""
+    """A crane's moving parts. The carrier is the parent of "upper" and "outriggers", and "upper" of the rest."""
 
     def __init__(self, crane: Crane) -> None:
         self.crane = crane
@@ -57,7 +57,7 @@ class Rig:
         angle = min(math.asin(min(rise_m / self._stowed_m, 1)), _STEEPEST)
         radius_m = crane.boom_foot_m + self._stowed_m * math.cos(angle)
         self.stowed = Hook(0, radius_m, self.hook_high_m(radius_m, 0))
-        """For travel, with the boom as steep as the crane's travelling height allows, and a telescope drawn in."""
+        """The hook in travel, with the boom as steep as the travelling height allows and a telescope drawn in."""
 
     def hook_high_m(self, radius_m: float, set_up: float) -> float:
         """Return the height at which the empty hook is carried."""

@@ -20,7 +20,7 @@ from .remarks import remarks
 from .shown import ShownRun
 
 BUDGET_S = 0.008
-"""Of a tick, for the model and the preview. The picture has the rest of a frame. A slow frame gives up to half."""
+"""How long a tick may spend on the model and the preview. If frames are slow, it may take up to half of one."""
 _SLOW_FRAME_BUDGET_S, _TASK_BUDGET_S = 0.12, 0.03
 
 Task = Generator[tuple[float, str], None, ShownRun | None]
@@ -33,7 +33,7 @@ class LiveState:
     task: Task | None = None
     progress: tuple[float, str] = (0, "")
     project: Project | None = None
-    """As Check Site or Find Route last read it."""
+    """The project as Check Site or Find Route last read it."""
     findings: list[Problem] | None = None
     """What Check Site found."""
     lit: Problem | None = None

@@ -32,11 +32,11 @@ class Edits:
         facilities = {facility.id for facility in project.facilities}
         self._others = {row.id for row in (*project.cranes, *project.modules, *project.dated)} - facilities
         self.dragged: dict[str, Box] = {}
-        """Where facilities are held that have not been let go of."""
+        """The current box of each facility that the user is still dragging."""
         self._sent: dict[str, Matrix | None] = {}
         """The facilities whose edit the model has yet to answer, each with its transform when the edit was sent."""
         self._edited_again: set[str] = set()
-        """Those that the user changed again before the answer came. The next `look` takes that change."""
+        """The facilities that the user changed again before the model answered. The next `look` sends that change."""
         self._deleted: set[str] = set()
         self._adopted: dict[int, str] = {}
         """The id that each new object was given, by its `session_uid`. An undo brings it back as it was before."""
@@ -145,7 +145,7 @@ class Edits:
                 continue
             if (id := self._adopted.get(obj.session_uid, "")) not in timeline.places:
                 id = self._adopted[obj.session_uid] = self._free_id(name, timeline)
-                self._sent[id] = None  # which keeps its id from the next one
+                self._sent[id] = None  # reserves the id, so that the next new facility gets another
                 yield self._addition(id, box)
             self._picture.adopt(self._own_copy(obj), id)
 

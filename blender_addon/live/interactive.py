@@ -35,7 +35,7 @@ Request = Iterator[None]
 _GRANT_EVERY_S = 0.2
 """Between events the model has nothing to do, but followers take their clock from these grants."""
 _MOST_OWED_S = 0.5
-"""Of viewing time. The clock makes up this much of a wait for the model, and never leaps after a longer one."""
+"""The most viewing time that the clock makes up after waiting for the model, so that it never leaps ahead."""
 _STOPPING_S = 5
 _SLICES = 64
 
@@ -74,7 +74,7 @@ class InteractiveRun(ShownRun):
         """What the model offers for the last action, until a viewer takes it."""
         self._requests: deque[Request] = deque()
         self._overruled: set[str] = set()
-        """The open problems in spite of which the user has let the clock run."""
+        """The open problems that the user has overruled by pressing Run."""
         self._owed_s = self._granted_at = 0.0
 
     @property
@@ -256,7 +256,7 @@ class InteractiveRun(ShownRun):
         self.remade = made_again(self.folder.name, self.header.model_revision, folder.name)
         self.earlier, self.earlier_timeline = self.folder, self.timeline
         self.folder, self.header, self.timeline = folder, owner.header, owner.timeline
-        self.time_s = self.time_s if int(self.time_s) <= self.front_s else self.front_s  # it may have ended sooner
+        self.time_s = self.time_s if int(self.time_s) <= self.front_s else self.front_s  # the run may have ended sooner
         remarks.say(f"This is now {folder.name}. The earlier run is kept as {self.earlier.name}.")
 
     def _grant(self, time_s: float) -> Request:

@@ -20,7 +20,7 @@ class Preview:
     def __init__(self, run: ShownRun, layout: Layout, boxes: dict[str, Box], last: "Preview | None") -> None:
         self.boxes, self._run, self._layout = boxes, run, layout
         self.routes: dict[str, Polyline] = last.routes if last else {}
-        """For each crane under way whose route would change, the rest of it."""
+        """The new remaining route of each moving crane whose route would change."""
         self.warnings: list[str] = last.warnings if last else []
         self.has_routes = False
         self._steps = self._work_out()

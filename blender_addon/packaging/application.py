@@ -27,7 +27,7 @@ class Blender:
     python: str
     platform: str
     carried: tuple[str, ...]
-    """The wheels of its Craneway, if that is installed, enabled and working."""
+    """The wheels of the Craneway extension in this Blender, if it is installed, enabled and working."""
 
     @property
     def is_up_to_date(self) -> bool:
@@ -83,7 +83,7 @@ def install(blender: Blender) -> None:
 def install_zip(program: Path, archive: Path) -> None:
     words = "--command", "extension", "install-file", "--repo", "user_default", "--enable", str(archive)
     said = _in_background(program, *words)
-    if not describe(program).carried:  # Blender's exit code is 0 whatever became of it.
+    if not describe(program).carried:  # Blender's exit code is 0 even if the installation failed.
         raise InputError(f"{program} could not install Craneway. It says:", *said[-8:])
 
 

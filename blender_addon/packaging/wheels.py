@@ -21,7 +21,7 @@ PLATFORMS = {
     "macos-x64": ("macosx_11_0_x86_64",),
     "macos-arm64": ("macosx_11_0_arm64",),
 }
-"""Blender's name for each, and the tags of the wheels that run there."""
+"""Blender's name for each platform, and the tags of the wheels that run there."""
 USUAL_PLATFORMS = ("linux-x64", "windows-x64", "macos-x64", "macos-arm64")
 
 _NOT_CARRIED = {"bpy", "numpy", "charset-normalizer", "pip"}  # Blender has the first three, and never runs pip.

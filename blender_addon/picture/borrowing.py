@@ -1,4 +1,4 @@
-"""Whatever a picture changes of the user's own is noted in the file, so that it can be put back at any later time."""
+"""Records in the file whatever showing a run changes in the user's objects, so that it can be put back later."""
 
 from typing import Any
 

@@ -24,7 +24,7 @@ Key = tuple[str, str]
 """An id and the name of a part, which is empty for the thing itself."""
 
 _SWINGING = 0.8
-"""The share of hooking on, and of releasing, that the empty hook is on its way."""
+"""The share of the hook-on time, and of the release time, in which the empty hook is moving."""
 _AWAY = ("off hire", "torn down")
 
 
@@ -113,7 +113,7 @@ class Choreography:
     def _lifting(self, id: str, pose: Pose, module: Module, lift: Lift, time_s: float) -> dict[Key, PartTransform]:
         rig = self._rigs[id]
         z_m, roll, pitch = self._footing(rig.crane, pose)
-        tilt = 1 - _engagement(lift, time_s)  # it works level, on its mats
+        tilt = 1 - _engagement(lift, time_s)  # a crane lifts level, on its mats
         carrier = self._carrier(pose, z_m, roll * tilt, pitch * tilt)
         parts = _working(rig, pose, z_m, module, lift, time_s) | {"": carrier}
         return {(id, part): stance for part, stance in parts.items()}

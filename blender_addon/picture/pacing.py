@@ -14,7 +14,7 @@ from bridge.timeline import Timeline
 Span = tuple[float, float]
 
 _MOVES, _LIFTS, _WAITS = 0.5, 0.45, 0.05
-"""How a film shares out its length."""
+"""The shares of a film's length that go to moves, lifts and waits."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Pace:
     """Jump over time in which no crane moves or lifts."""
     slow_for_moves: bool = True
     move_ratio: float = 300.0
-    """The most while a crane moves, if `slow_for_moves`."""
+    """The highest ratio while a crane moves, if `slow_for_moves` is set."""
 
 
 def advance(pace: Pace, timeline: Timeline, time_s: float, viewing_s: float, next_event_s: float | None) -> float:

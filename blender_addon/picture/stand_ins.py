@@ -47,7 +47,7 @@ class StandIns:
         self._fixed = {row.id for row in project.dated} - set(self._rows)
         self._uids: dict[Key, int] = {}
         self._slots: dict[Key, int] = {}
-        """Where each is among the collection's objects, whose uids were `_listed` at the time."""
+        """Each stand-in's index in the collection. It is valid while the collection's uids equal `_listed`."""
         self._keys: dict[int, Key] = {}
         self._listed: list[int] = []
         self._sizes: dict[str, Point3] = {}

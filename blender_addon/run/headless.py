@@ -94,7 +94,7 @@ class Headless:
                 with closing(owner):
                     self._see_through(owner)
             except BaseException:
-                with suppress(InputError):  # it would hide why the run broke off
+                with suppress(InputError):  # a second error would hide why the run broke off
                     owner.write_results()
                 raise
             summary, timeline = owner.write_results(), owner.timeline

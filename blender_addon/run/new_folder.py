@@ -73,7 +73,7 @@ def has_begun(timeline: Timeline) -> bool:
 def _copy_site(site: Path, copy: Path) -> None:
     """Write the copy whole or not at all."""
     if bpy.data.libraries and bpy.app.background and bpy.data.filepath and site.samefile(bpy.data.filepath):
-        save_site(copy, copy=True)  # which mends the relative paths to its libraries
+        save_site(copy, copy=True)  # saving, unlike copying, mends the relative paths to its libraries
         return
     draft = copy.with_name(f".{copy.name}.part")
     with writing(copy):

@@ -38,10 +38,10 @@ from .direct import header_of
 from .new_folder import has_begun
 
 _FIRST_WORD_S, _SILENCE_S = 15, 60
-"""How long a server that is not our own child may say nothing: at first, and later."""
+"""How long a remote server may stay silent: before its first message, and after it."""
 _DEATHS_IN_A_ROW = 3
-_GLANCE_S = 0.05
-"""How often a wait for the model looks whether the child is still alive."""
+_POLL_S = 0.05
+"""How often to check that the child is still alive while waiting for the model."""
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ class OwnerConnection:
         """Work until every request is answered or the time is up. One step of an answer may overrun it."""
         deadline_s = perf_counter() + budget_s
         while True:
-            wait_s = min(max(deadline_s - perf_counter(), 0), _GLANCE_S) if self.is_busy else 0
+            wait_s = min(max(deadline_s - perf_counter(), 0), _POLL_S) if self.is_busy else 0
             if self._answering:
                 self._go_on_answering(self._answering)
             elif self._member or self._join(wait_s):
@@ -235,7 +235,7 @@ class OwnerConnection:
         self.child.close()
         self.child = self._server.start()
         if taken := self._unanswered_but_recorded():
-            self._requests.popleft()  # the replay takes it
+            self._requests.popleft()  # the replay will carry it out
             self.verdicts.append(Accepted(taken))
         if not self._requests and self.reached:
             self._requests.append(Grant(self.reached.time_s))

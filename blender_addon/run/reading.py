@@ -1,4 +1,4 @@
-"""From the scene to what a run needs of it."""
+"""Reads from the scene what a run needs: a valid project and its geometry."""
 
 import bpy
 

@@ -19,7 +19,7 @@ NEAR_M = 4000
 
 @dataclass(frozen=True)
 class Frame:
-    """The site's coordinates are the user's own, in metres. `origin_m` is the site point at the scene's origin."""
+    """Converts between the scene's coordinates and the site's. `origin_m` is the site point at the scene's origin."""
 
     origin_m: Point3 = (0.0, 0.0, 0.0)
     metres_per_unit: float = 1.0

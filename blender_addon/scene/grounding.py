@@ -26,10 +26,10 @@ from .read import read_box, read_grounds
 from .tags import STAND_IN, Object, family, owner
 
 _DRAGS = ("TRANSFORM_OT", "OBJECT_OT")
-"""The second is for those that end in a drag, such as Shift+D."""
+"""The prefixes of operators that may drag. The second is for those that end in a drag, such as Shift+D."""
 _MOVES = ("TRANSFORM_OT_translate", "OBJECT_OT_duplicate_move", "OBJECT_OT_duplicate_move_linked")
 _UNDO_STEPS = 256
-"""The most that Blender keeps."""
+"""The most undo steps that Blender keeps."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ class _Drag:
     def __init__(self, scene: bpy.types.Scene, is_move: bool) -> None:
         self._frame, self._is_move = Frame.of(scene), is_move
         self._shift = np.zeros(2)
-        """In plan, as last aimed. It is kept while the pointer is above the horizon."""
+        """The drag's latest shift in plan. It is kept while the pointer is above the horizon."""
         self._feet: dict[int, tuple[Floats, float]] = {}
         self._corrections: dict[int, tuple[Vector, Vector]] = {}
         """Where Blender last put each object, and where it was put instead."""
@@ -111,11 +111,11 @@ class _Drag:
         if all(obj.location == self._last_location(obj) for obj in selected):
             return
         moves = {obj: moved for obj in selected if (moved := self._moved(obj)).any()}
-        self._corrections = {}  # which is all that Esc leaves to do
+        self._corrections = {}  # after Esc, Blender has put the objects back itself
         grounded = [obj for obj in moves if _is_grounded(obj)]
         if not grounded or any(obj.craneway.role == "ground" for obj in moves):
             return
-        # Among other things, such as modules, they keep their places in plan.
+        # When dragged together with other things, such as modules, they keep their relative places in plan.
         is_aimed = self._is_move and len(grounded) == len(moves)
         if is_aimed:
             self._aim(grounded, moves)

@@ -145,7 +145,7 @@ def tag(scene: bpy.types.Scene, objects: Iterable[Object], role: str) -> None:
         if key(role, "") != key(obj.craneway.role, "") or obj.craneway.role == "none":
             obj.craneway.order = 0  # its id may have been given away meanwhile
         if obj.override_library:
-            obj.override_library.is_system_override = False  # which would keep its fields from being edited
+            obj.override_library.is_system_override = False  # a system override cannot be edited
         obj.craneway.role = role
     tagged(scene)
 

@@ -38,7 +38,7 @@ class CranewayFilm(bpy.types.PropertyGroup):
     __annotations__ = {
         "length_s": props.FloatProperty(
             name="Length (s)",
-            description="0 for a length that suits the run",
+            description="The film's length in seconds; 0 to suit the run",
             min=0,
             max=LONGEST_S,
             precision=0,
@@ -66,7 +66,7 @@ class CranewayFilm(bpy.types.PropertyGroup):
             ],
         ),
         "crane": props.StringProperty(
-            name="Crane", description="The one to follow; empty for the first", search=_cranes
+            name="Crane", description="The crane to follow; empty for the first", search=_cranes
         ),
         "quality": props.EnumProperty(
             name="Quality",
@@ -78,13 +78,18 @@ class CranewayFilm(bpy.types.PropertyGroup):
             ],
         ),
         "width": props.IntProperty(
-            name="Width", description="Of a 16:9 picture", subtype="PIXEL", default=1280, min=WIDTHS[0], max=WIDTHS[1]
+            name="Width",
+            description="The width of the film in pixels. Its shape is 16:9",
+            subtype="PIXEL",
+            default=1280,
+            min=WIDTHS[0],
+            max=WIDTHS[1],
         ),
         "fps": props.IntProperty(name="Frame Rate", description="Frames a second", default=24, min=1, max=FASTEST_FPS),
     }
 
 
-def _brief(scene: bpy.types.Scene) -> FilmOptions:
+def _film_options(scene: bpy.types.Scene) -> FilmOptions:
     return FilmOptions(**{field.name: getattr(scene.craneway_film, field.name) for field in fields(FilmOptions)})
 
 
@@ -111,14 +116,14 @@ class CRANEWAY_OT_bake(_NeedsRunToFilm):
     bl_options = {"UNDO"}
 
     def execute(self, context: Context) -> OperatorResult:
-        scene, folder, brief = context.scene, _run_folder(context.scene), _brief(context.scene)
+        scene, folder, wanted = context.scene, _run_folder(context.scene), _film_options(context.scene)
         assert folder
         try:
             recording = read_recording(folder)
             timeline = Timeline(recording.header.project, recording.events)
-            check(scene, timeline, brief)  # first, so that a mistyped date does not end the run
+            check(scene, timeline, wanted)  # first, so that a mistyped date does not end the run
             current.reset()
-            frames = len(bake(scene, timeline, brief, folder))
+            frames = len(bake(scene, timeline, wanted, folder))
         except InputError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
@@ -154,7 +159,9 @@ class CRANEWAY_OT_render_animation(_NeedsRunToFilm):
         assert folder
         try:
             save_site(site, copy=True)
-            _Rendering.job = RenderJob(folder, site, self._film(context), _brief(context.scene), bpy.app.binary_path)
+            _Rendering.job = RenderJob(
+                folder, site, self._film(context), _film_options(context.scene), bpy.app.binary_path
+            )
         except (InputError, OSError, RuntimeError) as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

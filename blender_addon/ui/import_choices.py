@@ -61,7 +61,9 @@ _LAYER = _group(
         name="Role", description="What the things on this layer become", items=_ROLES, update=_role_changed
     ),
     usual=props.StringProperty(),
-    top_m=props.FloatProperty(name="Height", description="Of its things, in metres", min=0, max=500, precision=1),
+    top_m=props.FloatProperty(
+        name="Height", description="The top of this layer's things, in metres", min=0, max=500, precision=1
+    ),
 )
 _NAME = _group(
     "Name",
@@ -214,7 +216,7 @@ def choose_files(group: bpy.types.PropertyGroup, paths: Sequence[Path], table: s
             row.name, row.meaning = name, meaning
         for path in files_in(paths, "ifc"):
             _offer_contents(group, path, kept)
-    except InputError:  # the import tells this, together with the other files' faults
+    except InputError:  # the import reports this, together with the other files' faults
         group.projects, group.kinds = "", ""
         return False
     if layers:

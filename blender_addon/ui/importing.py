@@ -59,7 +59,7 @@ class CRANEWAY_OT_import_files(InObjectMode):
     directory: props.StringProperty(subtype="DIR_PATH", options=_UNSAVED)
     files: props.CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSAVED)
     filter_glob: props.StringProperty(default=";".join(f"*{suffix}" for suffix in _SUFFIXES), options={"HIDDEN"})
-    table: props.StringProperty(description="Which table the files hold; empty if they show it", options=_UNSAVED)
+    table: props.StringProperty(description="Which table the files hold; empty to detect it", options=_UNSAVED)
 
     @classmethod
     def description(cls, _context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:

@@ -60,8 +60,12 @@ class CRANEWAY_OT_act(_ActsOnRun):
 
     __annotations__ = {
         "target": props.StringProperty(name="Id", description="A crane or module; empty for the site"),
-        "intent": props.StringProperty(name="Intent", description="Empty for a menu", options={"SKIP_SAVE"}),
-        "value": props.StringProperty(name="Value", description="What the intent asks for", options={"SKIP_SAVE"}),
+        "intent": props.StringProperty(
+            name="Intent", description="The intent to carry out; empty for a menu", options={"SKIP_SAVE"}
+        ),
+        "value": props.StringProperty(
+            name="Value", description="The value that the intent needs, if any", options={"SKIP_SAVE"}
+        ),
     }
 
     def execute(self, _context: Context) -> OperatorResult:
@@ -102,9 +106,11 @@ class CRANEWAY_OT_choose(_ActsOnRun):
 
     __annotations__ = {
         "choice": props.StringProperty(options={"HIDDEN"}),
-        "value": props.StringProperty(name="Value", description="What the model asks for", options={"SKIP_SAVE"}),
+        "value": props.StringProperty(
+            name="Value", description="The value that this action needs", options={"SKIP_SAVE"}
+        ),
         "option": props.StringProperty(
-            name="Value", description="One of those that the model offers", search=_options, options={"SKIP_SAVE"}
+            name="Value", description="Choose one of the values offered", search=_options, options={"SKIP_SAVE"}
         ),
     }
 
@@ -135,7 +141,9 @@ class CRANEWAY_OT_nudge(bpy.types.Operator):
     bl_label = "Nudge Facility"
     bl_options = {"INTERNAL"}
 
-    __annotations__ = {"step_m": props.FloatVectorProperty(name="Step", description="Right and up", size=2)}
+    __annotations__ = {
+        "step_m": props.FloatVectorProperty(name="Step", description="How far to move, right and up on screen", size=2)
+    }
 
     @classmethod
     def poll(cls, context: Context) -> bool:

@@ -59,7 +59,9 @@ class CRANEWAY_OT_run(NeedsSite):
     bl_label = "Run Simulation"
 
     __annotations__ = {
-        "seed": props.IntProperty(name="Seed", description="Instead of the panel's", options={"SKIP_SAVE"}),
+        "seed": props.IntProperty(
+            name="Seed", description="The seed to use instead of the one in the panel", options={"SKIP_SAVE"}
+        ),
         "remote": props.BoolProperty(
             name="On the Server", description="Use the simulation that the invitation names", options={"SKIP_SAVE"}
         ),

@@ -1,4 +1,4 @@
-"""Chooses what the viewport's overlay shows, from the run and the view options."""
+"""Decides what the viewport's overlay shows, from the run and the view options."""
 
 from collections.abc import Iterator
 

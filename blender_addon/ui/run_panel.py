@@ -70,7 +70,7 @@ def _draw_clock(layout: Layout, run: ShownRun) -> None:
     for name in ("step", "stop", "reset"):
         row.operator(f"craneway.{name}")
     done, total = run.timeline.modules_set(run.time_s), len(run.project.modules)
-    # Before any label: Blender would take that for the bar that was under the pointer, and draw it as one.
+    # Draw the bar before any label, or Blender may mistake a label for the bar under the pointer.
     layout.row().progress(factor=done / (total or 1), text=f"{done} of {total} set")
     layout.label(text=wording.date(run.project, run.time_s), icon="TIME")
     layout.prop(options(), "hours_per_s", text="Hours a Second")

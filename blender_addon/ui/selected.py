@@ -61,7 +61,7 @@ def _can_be(obj: Object, role: str) -> bool:
         return False
     if role == "line":
         return obj.type == "CURVE" and len(obj.data.splines) == 1
-    if obj.type == "EMPTY":  # one that only groups the selection is no thing of its own
+    if obj.type == "EMPTY":  # an empty that only groups the selection is not tagged itself
         return obj.instance_type != "NONE" or (bool(obj.children) and not any(c.select_get() for c in obj.children))
     return obj.type in ("MESH", "CURVE", "SURFACE", "META", "FONT")
 

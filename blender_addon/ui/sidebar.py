@@ -21,9 +21,9 @@ if TYPE_CHECKING:
 
 CATEGORY = "Craneway"
 _MARGIN_PX, _ICON_PX, _PADDING_PX, _INSET_PX = 48, 24, 12, 18
-"""What the tabs and a panel's margins take of the sidebar's width, then an icon, a label's edges and a field's."""
+"""The widths of the tabs with a panel's margins, of an icon, of a label's edges and of a field's edges."""
 _BOX_PX = 10
-"""What a box takes. A layout cannot tell whether it is in one."""
+"""The width of a box's edges. A layout cannot tell whether it is in one."""
 
 OPERATORS: Any = bpy.ops.craneway  # type: ignore[attr-defined]
 """The add-on's own operators, which the type stubs cannot know."""

@@ -181,7 +181,9 @@ class CRANEWAY_OT_open_replication(_NeedsResults):
     bl_idname = "craneway.open_replication"
     bl_label = "Watch Run"
 
-    __annotations__ = {"seed": props.IntProperty(name="Seed", description="As the study's report lists it", min=0)}
+    __annotations__ = {
+        "seed": props.IntProperty(name="Seed", description="The run's seed, as the study's report lists it", min=0)
+    }
 
     def execute(self, context: Context) -> OperatorResult:
         current.reset(context.scene)

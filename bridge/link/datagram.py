@@ -7,7 +7,7 @@ from typing import NamedTuple
 VERSION = 1
 HELLO, WELCOME, DATA, CLOSE = range(4)
 MAX_PAYLOAD = 1200
-"""Bytes. With the header and the tag it fits an Ethernet frame, also inside a VPN."""
+"""The most bytes in a payload. With the header and the tag it fits an Ethernet frame, also inside a VPN."""
 
 _PREFIX = b"CW" + bytes([VERSION])
 _HEADER = struct.Struct("!3sB7Q")

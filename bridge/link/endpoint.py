@@ -10,7 +10,7 @@ from .link import Link
 Address = tuple[str, int]
 
 MAX_LINKS = 64
-"""Open ones. As many closed ones are kept, to tell a peer that missed the close."""
+"""The most links that may be open. As many closed ones are kept, to tell a peer that missed the close."""
 _MAX_SPENT = 4096
 
 

@@ -10,7 +10,7 @@ HEARTBEAT_S = 0.5
 _REMEMBERED = 1024
 """How far a datagram's number may lag the highest before it is taken for a replay."""
 _FAREWELLS = 5
-"""Copies of a close, whose sender may not stay to learn whether it arrived."""
+"""How many copies of a close are sent, since the sender may not stay to learn whether one arrived."""
 
 
 class Link:

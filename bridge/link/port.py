@@ -10,7 +10,7 @@ from .endpoint import Address, Endpoint
 from .link import Link
 
 _BURST = 256
-"""Datagrams read in one go, so that a flood cannot hold the caller."""
+"""The most datagrams that are read in one go, so that a flood cannot hold the caller."""
 
 
 class Port:

@@ -9,15 +9,15 @@ from .datagram import MAX_PAYLOAD, Datagram
 
 MAX_MESSAGE = 64_000_000
 MAX_QUEUE = 128_000_000
-"""Bytes waiting to be sent on one link."""
+"""The most bytes that may wait to be sent on one link."""
 WINDOW = 64
-"""Segments on their way. A default socket buffer holds this many unread; it drops a longer burst, even on loopback."""
+"""The most segments in flight. A default socket buffer holds this many, and drops a longer burst even on loopback."""
 FIRST_RESEND_S = 0.02
 MIN_RESEND_S = 0.002
 MAX_RESEND_S = 0.25
 _LENGTH = 4
 _TIMED = 256
-"""Datagrams whose time of sending is kept."""
+"""How many datagrams have their time of sending kept, to measure round trips."""
 
 
 @dataclass(slots=True)

@@ -34,7 +34,7 @@ SUFFIXES = {
     "schedule": (".xer", ".xml"),
     "model": (".glb", ".gltf", ".obj", ".fbx"),
 }
-"""By kind of file. Models are for the caller to read, with Blender's importers."""
+"""The suffixes of each kind of file. Models are for the caller to read, with Blender's importers."""
 _START_WITHIN_DAYS = 90
 _SAVE_AS = {
     ".dwg": "DXF",

@@ -136,7 +136,7 @@ def _calendar(path: Path, record: Record, base: Record | None) -> WorkCalendar:
     name, days = record.get("clndr_name", ""), own.under("DaysOfWeek") or inherited.under("DaysOfWeek")
     faults: list[str] = []
     with _noting(faults, record):
-        week = {(int(day.name) - 2) % 7: day.hours for day in days}  # its 1 is Sunday
+        week = {(int(day.name) - 2) % 7: day.hours for day in days}  # P6's day 1 is Sunday
     if faults:
         return WorkCalendar(name, {}, fault=f"{path.name}, {faults[0]}")
     hours, skipped = {}, []

@@ -34,7 +34,7 @@ class LiftSheet:
     view: ViewBox
     picked: str
     pick_point: Point | None
-    """In the site's coordinates."""
+    """The pick point in the site's coordinates, not the drawing's."""
     load_path: str
 
 

@@ -40,7 +40,7 @@ class Child:
         self.process = ChildProcess(
             [sys.executable, "-I", "-X", "utf8", "-c", _BOOT, *folders], self._output, self._errors
         )
-        # Not as arguments: any user can read those in the process list.
+        # The key goes through the pipe, because any user can read a process's arguments.
         orders = {"host": host, "port": port, "key": self.key, "model": model, "files": [str(path) for path in files]}
         self.process.send_line(json.dumps(orders))
 

@@ -1,4 +1,4 @@
-"""The inside of a `Child`: it takes its orders from standard input, and lives only as long as that stays open."""
+"""The main function of a `Child`. It reads its settings from standard input, and ends when that closes."""
 
 import json
 import os

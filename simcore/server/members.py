@@ -24,7 +24,7 @@ class Members:
         self.owner: JournalReader | None = None
         self.owner_version = VERSION
         self.journal: Journal | None = None
-        """Of the latest run. Followers may read it even after its owner has left."""
+        """The journal of the latest run. Followers may read it even after its owner has left."""
         self.requests: deque[Start | Grant | Act] = deque()
         self.answer: Answer | None = None
         self._followers: dict[Link, JournalReader] = {}
@@ -54,7 +54,7 @@ class Members:
         elif isinstance(message, Answered):
             self.answer = message.answer
         elif isinstance(message, Start):
-            # Not in its turn: the earlier run may be waiting for an answer that will now never come.
+            # Start at once, ahead of the queue: the earlier run may be waiting for an answer that never comes.
             self.journal = Journal(message.header)
             self.owner.begin(self.journal)
             self.requests = deque([message])

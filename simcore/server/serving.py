@@ -21,8 +21,8 @@ from .journal import Journal, JournalReader
 from .members import Members
 from .models import DEFAULT_MODEL, Model, ServedModel, load_model, one_line, run_file
 
-_GLANCE_S = 0.02
-"""How often the server looks up from a wait, and from a model that publishes without asking."""
+_POLL_S = 0.02
+"""How often the server attends to its members while it waits, or while a model publishes without asking."""
 _OWNER_QUEUE = 4_000_000
 """Bytes queued for the owner, past which the model waits for it."""
 
@@ -54,7 +54,7 @@ def serve(
         run = None
         while not stopped():
             if not members.owner or not members.requests:
-                members.pump(_GLANCE_S)
+                members.pump(_POLL_S)
                 continue
             request = members.requests.popleft()
             if isinstance(request, Start):
@@ -120,7 +120,7 @@ class _Run:
         self._tell(pack(Asked(cast(Question, question), time_s)))
         self._members.answer = None
         while self._members.answer is None:
-            self._pump(_GLANCE_S)
+            self._pump(_POLL_S)
         return cast(A, self._members.answer)
 
     def _carry_out(self, request: Start | Grant | Act) -> Notice | None:
@@ -152,13 +152,13 @@ class _Run:
         while self._owner.position < len(self.journal.events):
             self._owner.send_events(self.journal, len(self.journal.events))
             while self._owner.link.queued > _OWNER_QUEUE:
-                self._pump(_GLANCE_S)
+                self._pump(_POLL_S)
         if message:
             self._owner.link.send(message)
         self._members.port.transmit()
 
     def _pump(self, timeout_s: float) -> None:
         self._members.pump(timeout_s)
-        self._glance_s = perf_counter() + _GLANCE_S
+        self._glance_s = perf_counter() + _POLL_S
         if self._stopped() or not self._members.owns(self.journal):
             raise _Abandoned

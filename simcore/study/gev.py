@@ -13,12 +13,12 @@ LEAST_DISTINCT = 8
 """A sample with fewer different values is not fitted."""
 _GUMBEL_WITHIN = 1e-9
 _LEAST_SCALE = 1e-3
-"""In standard deviations. Where many values are equal, the likelihood grows without end as the scale shrinks."""
+"""The least scale, in standard deviations. With many equal values, the likelihood grows endlessly as it shrinks."""
 
 
 @dataclass(frozen=True)
 class Gev:
-    """A positive `shape` is a long upper tail. SciPy's `genextreme` takes its negative."""
+    """A GEV distribution. A positive `shape` is a long upper tail; SciPy's `genextreme` takes its negative."""
 
     shape: float
     location: float

@@ -27,13 +27,13 @@ class Replication:
     travel_m: float
     modules_set: int
     hours: dict[str, float]
-    """Of all cranes together, by cause."""
+    """The hours of all cranes together, by cause."""
     trapped: tuple[str, ...]
     """The cranes that had no way until someone acted, that the only lift left would shut in, or that were torn down."""
     last_crane: str
-    """The one that made the last lift."""
+    """The crane that made the last lift."""
     problem: str
-    """What stopped it, if it is blocked."""
+    """What stopped the run, if it is blocked."""
     journeys: tuple[tuple[int, float], ...]
     """The start and the length of each move, other than giving way."""
     unchecked: int = 0

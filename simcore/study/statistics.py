@@ -12,7 +12,7 @@ _TAIL = 0.025
 
 @dataclass(frozen=True)
 class Estimate:
-    """A bound that the sample is too small to give is infinite."""
+    """A value with its confidence interval. A bound that the sample is too small to give is infinite."""
 
     value: float
     low: float

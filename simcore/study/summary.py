@@ -17,7 +17,7 @@ from .statistics import Estimate, linear_correlation, percentile, proportion
 FORMAT_VERSION = 1
 PERCENTS = (50, 80, 90)
 _FOLLOW_THE_FINISH = ("off shift", "idle")
-"""These grow because a run is long; they do not make it so."""
+"""The causes whose hours grow because a run is long, and which therefore do not explain a delay."""
 
 
 def summarise_study(project: Project, replications: Sequence[Replication]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""One column's cells as values. What one cell leaves open, the others may settle; failing that the options must."""
+"""Parses one column's cells. An ambiguous cell is settled by the others in its column, or else by the options."""
 
 import re
 from collections.abc import Sequence

@@ -78,7 +78,7 @@ def has_fitted_bounds(project: Project) -> bool:
 
 
 _STAND_IN = Settings(start=datetime(2000, 1, 1), bounds_m=(0, 0, 1, 1))
-"""Lets the tables be checked while the settings are at fault."""
+"""Placeholder settings, which let the tables be checked while the real settings are faulty."""
 
 
 @dataclass
@@ -90,7 +90,7 @@ class _Merge:
     dropped: set[str] = field(default_factory=set)
     """Ids of rows too faulty to make. Naming one is no further fault."""
     hints: dict[str, None] = field(default_factory=dict)
-    """What may mend the faults. They are listed after them."""
+    """Suggestions that may mend the faults, which are listed after the faults."""
 
     def by_id(self, table: Table, old: tuple[Any, ...], entries: list[Entry]) -> tuple[Any, ...]:
         """Merge rows by id. A table that lists every old row gives their order too; otherwise new rows go last."""

@@ -44,7 +44,7 @@ def epw_hours(sheet: Sheet, reading: Reading) -> list[Entry]:
             year = year + (month < last_month) if year else stated if stated in YEARS else 2001
             if not entries and len(lines) <= 8784:
                 year = next(each for each in range(year, 0, -1) if calendar.isleap(each) == has_leap_day)
-            time, last_month = datetime(year, month, day, hour - 1), month  # its hour 1 ends at 01:00
+            time, last_month = datetime(year, month, day, hour - 1), month  # EPW's hour 1 ends at 01:00
             speed = None if cells[_EPW_WIND] in ("", *_MISSING_MARKS) else float(cells[_EPW_WIND])
         except (ValueError, IndexError, OverflowError):
             reading.faults.append(f"{where}: not an EPW hour, with its date first and the wind speed in field 22")

@@ -135,7 +135,7 @@ def test_the_dates_choose_the_part_that_is_shown():
 
 
 @pytest.mark.parametrize(
-    ("brief", "words"),
+    ("options", "words"),
     [
         (FilmOptions(since="2028-01-01"), "lasts from 3 May 2027 to 4 May 2027"),
         (FilmOptions(until="3/5/27"), "write it like 2027-06-14"),
@@ -145,6 +145,6 @@ def test_the_dates_choose_the_part_that_is_shown():
         (FilmOptions(width=100_000), "width in pixels must be"),
     ],
 )
-def test_a_brief_that_cannot_be_met_is_refused(brief, words):
+def test_options_that_cannot_be_met_are_refused(options, words):
     with pytest.raises(InputError, match=words):
-        brief.times(TIMELINE)
+        options.times(TIMELINE)

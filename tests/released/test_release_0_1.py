@@ -153,8 +153,8 @@ def test_the_sidebar_shows_the_run_as_it_was_and_says_that_a_branch_is_made_agai
 
 def test_its_film_has_its_recorded_lifts():
     recording = read_recording(RELEASED / "run")
-    timeline, brief = Timeline(recording.header.project, recording.events), FilmOptions()
-    lines = lines_of(timeline, brief.times(timeline), brief)
+    timeline, options = Timeline(recording.header.project, recording.events), FilmOptions()
+    lines = lines_of(timeline, options.times(timeline), options)
     assert (lines.dates[-1], lines.counts[-1]) == ("7 May 2027", "4 of 4 modules set")
 
 

@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ...film.job import RenderJob
     from ...run.new_folder import SITE
 
-    brief = FilmOptions(
+    options = FilmOptions(
         length_s=arguments.length,
         since=arguments.since,
         until=arguments.until,
@@ -51,10 +51,10 @@ def run(arguments: argparse.Namespace) -> None:
     )
     site = arguments.site or arguments.folder / SITE
     with (
-        RenderJob(arguments.folder, site, arguments.output, brief) as job,
+        RenderJob(arguments.folder, site, arguments.output, options) as job,
         output.progress("Rendering", job.frames) as show,
     ):
         while not job.poll():
             show(job.frames_done, f"frame {job.frames_done} of {job.frames}")
             time.sleep(0.1)
-    output.say(f"Film: {arguments.output.resolve()} ({job.frames / brief.fps:.1f} s, {job.frames} frames)")
+    output.say(f"Film: {arguments.output.resolve()} ({job.frames / options.fps:.1f} s, {job.frames} frames)")

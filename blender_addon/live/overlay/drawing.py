@@ -105,7 +105,7 @@ def _triangles(area: Area, frame: Frame, levels: Levels) -> gpu.types.GPUBatch:
 
 def _rectangle(x: float, y: float, width: float, height: float, colour: Colour) -> None:
     shader = gpu.shader.from_builtin("UNIFORM_COLOR")
-    gpu.state.blend_set("ALPHA")  # drawing text switches it off
+    gpu.state.blend_set("ALPHA")  # drawing text switches blending off
     shader.uniform_float("color", colour)
     corners = [(x, y), (x + width, y), (x, y + height), (x + width, y + height)]
     batch_for_shader(shader, "TRI_STRIP", {"pos": corners}).draw(shader)
