@@ -22,7 +22,7 @@ _SETS_PER_FACE = 4
 def what_blocks(
     mesh: Mesh, ends: tuple[Point, Point], opens: Callable[[Mesh], bool], weight: Callable[[str], int]
 ) -> Blockage:
-    """The set of least total `weight` without which `opens` holds.
+    """Return the things of least total `weight` whose removal makes `opens` true, and why they are in the way.
 
     The crane needs more room than its width and less than its swing circle, so the best set for each is a candidate.
     """
@@ -54,7 +54,10 @@ def _least_crossed(
     ends: tuple[Point, Point],
     cost: Callable[[Ids], tuple[int, list[str]]],
 ) -> Ids | None:
-    """Dijkstra over the faces that the grown footprints cut the site into, paying once for each thing entered."""
+    """Return the cheapest set of things that a disc of this radius must cross to get from one end to the other.
+
+    This is Dijkstra's search over the faces into which the grown footprints cut the site. Each thing is paid for once.
+    """
     grown = np.array([footprint.grown(radius_m) for footprint in footprints])
     faces = shapely.get_parts(shapely.polygonize([shapely.union_all(shapely.boundary(grown))]))
     covered: list[Ids] = [frozenset()] * len(faces)
@@ -99,7 +102,7 @@ def _reason(mesh: Mesh, ends: tuple[Point, Point], blockers: tuple[str, ...]) ->
 
 
 def _widest_gap(polygons: list[shapely.Polygon], ends: tuple[Point, Point], up_to_m: float) -> float:
-    """The diameter of the largest disc that gets from one end to the other, by bisection."""
+    """Return the diameter of the largest disc that gets from one end to the other, found by bisection."""
     solid, (xs, ys) = shapely.union_all(polygons), np.transpose(ends)
     passes, fails = 0.0, up_to_m
     while fails - passes > 0.005:

@@ -2,48 +2,60 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from bridge.project import Point
-
+from ..caches import Caches
 from ..survey.trees import Floats
-from .footprints import OUTSIDE_ARC, Footprint, Gauge, cross, in_order, rings, way_out
+from .footprints import OUTSIDE_ARC, Footprint, Gauge, cross, in_order, polygons_of, rings, way_out
 from .neighbours import Footprints
-from .sight import upright
+from .recent import Recent
 
-_KEPT, _FEW_PAIRS = 16_384, 5000
+_FEW_PAIRS = 5000
 _NO_CORNERS = np.empty((0, 3, 2))
 
 
 @dataclass(frozen=True)
 class Turns:
-    """What one footprint gives the search."""
+    """The places beside one footprint at which a route may turn."""
 
     corners: Floats
-    """As [corner, (point, to previous, to next), xy]."""
+    """Indexed [corner, (point, offset to the previous, offset to the next), xy]."""
     mouths: Floats
     """The points at which a crane lines up for a gate. Something beyond the neighbours may still be too close."""
 
 
 class Corners:
-    def __init__(self, gauge: Gauge, origin: Point) -> None:
+    def __init__(self, gauge: Gauge, caches: Caches) -> None:
         self._gauge = gauge
         self.reach_m = 2 * gauge.corner_m * OUTSIDE_ARC
         """Footprints this close are neighbours: the crane cannot turn between them."""
-        self.turns = lru_cache(_KEPT)(self._turns_among)
-        self.walls = lru_cache(_KEPT)(lambda footprint: upright(footprint.edges(gauge.drive_m) - origin))
-        self._necks = lru_cache(_KEPT * 4)(self._necks_between)
+        self._turns = Recent[tuple[Footprint, Footprints], Turns](caches, 1)
+        self._necks = Recent[tuple[Footprint, ...], Floats](caches, 1)
+
+    def make_room(self, footprints: int) -> None:
+        """Let the caches hold what belongs to this many footprints, each among several sets of neighbours."""
+        self._turns.grow_to(4 * footprints)
+        self._necks.grow_to(8 * footprints)
+
+    def turns(self, footprint: Footprint, neighbours: Footprints) -> Turns:
+        key = footprint, neighbours
+        return self._turns.get(key) or self._turns.put(key, self._turns_among(footprint, neighbours))
+
+    def necks(self, one: Footprint, other: Footprint) -> Floats:
+        """Return the gaps that take the crane's width but not its swing circle, as [neck, (middle, across), xy]."""
+        pair = (other, one) if other.order < one.order else (one, other)
+        necks = self._necks.get(pair)
+        return self._necks.put(pair, self._necks_between(*pair)) if necks is None else necks
 
     def _turns_among(self, footprint: Footprint, neighbours: Footprints) -> Turns:
         others = in_order(neighbours)
-        polygons = np.array([other.polygon for other in others], object)
+        polygons = polygons_of(others)
         outline = rings(footprint.grown(self._gauge.corner_m))
         corners = np.concatenate([_NO_CORNERS, *(each for ring in outline for each in self._corners(ring, polygons))])
-        necks = np.concatenate([self._necks(*in_order((footprint, other))) for other in (footprint, *others)])
+        necks = np.concatenate([self.necks(footprint, other) for other in (footprint, *others)])
         if others and len(necks):
             room_m = shapely.distance(polygons[:, None], shapely.points(necks[:, 0])).min(axis=0)
             necks = necks[room_m > 0.499 * np.hypot(*necks[:, 1].T)]
@@ -54,7 +66,7 @@ class Corners:
         return Turns(corners, way_out((footprint, *others), self._gauge.corner_m, origins, directions))
 
     def _corners(self, ring: Floats, neighbours: NDArray) -> Iterator[Floats]:
-        """Of each stretch of the closed ring on which the neighbours leave room to turn."""
+        """Yield the corners of each stretch of the closed ring on which the neighbours leave room to turn."""
         points = ring[:-1]
         crowded = _within(neighbours, points, self._gauge.turn_m)
         if not crowded.any():
@@ -75,12 +87,11 @@ class Corners:
                 yield _convex(np.concatenate([points[start - 1 : start], kept, points[end + 1 : end + 2]]))
 
     def _thinned(self, line: shapely.Geometry) -> Floats:
-        """A leg needs less room than a turn, so a few corners do: legs cut into the margin, but clear the walls."""
+        """Return fewer points of the line. A leg needs less room than a turn, so it may cut inside the line."""
         slack_m = self._gauge.corner_m - self._gauge.drive_m * OUTSIDE_ARC
         return shapely.get_coordinates(shapely.simplify(line, 0.9 * slack_m))
 
     def _necks_between(self, one: Footprint, other: Footprint) -> Floats:
-        """The gaps that take the crane's width but not its swing circle, as [neck, (middle, across), xy]."""
         narrowest_m = 2 * self._gauge.drive_m * OUTSIDE_ARC
         if one.is_convex and other.is_convex and one.polygon.distance(other.polygon) < narrowest_m:
             return np.empty((0, 2, 2))
@@ -96,7 +107,7 @@ class Corners:
         ]
 
     def _gaps(self, one: Footprint, other: Footprint) -> Floats:
-        """From each outer corner of the one to each side of the other that is within reach, as [gap, end, xy]."""
+        """Return the gaps from the corners of one to the sides of the other within reach, as [gap, end, xy]."""
         jambs, sides = one.jambs_and_sides[0], other.jambs_and_sides[1]
         if len(jambs) * len(sides) > _FEW_PAIRS:
             jamb, side = shapely.STRtree(shapely.linestrings(sides)).query(
@@ -115,6 +126,6 @@ def _within(polygons: NDArray, points: Floats, distance_m: float) -> NDArray[np.
 
 
 def _convex(line: Floats) -> Floats:
-    """The corners among its inner points, the solid being on its left."""
+    """Return the convex corners among the inner points of a line that has the solid on its left."""
     corners = np.stack([line[1:-1], line[:-2] - line[1:-1], line[2:] - line[1:-1]], axis=1)
     return corners[cross(corners[:, 2], corners[:, 1]) > 0]

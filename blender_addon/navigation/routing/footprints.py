@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from ..survey.trees import Floats
 
@@ -24,7 +25,7 @@ class Gauge:
 
     @property
     def corner_m(self) -> float:
-        """How far out the corners stand. They need some room over the walls, even for a crane wider than long."""
+        """Return how far from a footprint a route turns. That is beyond `drive_m` even for a very wide crane."""
         return max(self.turn_m, self.drive_m * 1.05)
 
 
@@ -52,7 +53,7 @@ class Footprint:
 
     @cached_property
     def covering(self) -> shapely.Geometry:
-        """With the millimetres to spare that a module stacked on it may be out by."""
+        """Return the polygon, grown by the millimetres by which a module stacked on it may be out of line."""
         return self.polygon.buffer(0.002, join_style="mitre")
 
     @cached_property
@@ -61,7 +62,7 @@ class Footprint:
 
     @cached_property
     def jambs_and_sides(self) -> tuple[Floats, Floats]:
-        """Its outer corners, and its own edges as [edge, end, xy]."""
+        """Return the polygon's convex corners, and its edges as [edge, end, xy]."""
         before, points, after = ring_edges(self.polygon)
         return points[cross(after - points, before - points) > 0], np.stack([points, after], axis=1)
 
@@ -72,26 +73,30 @@ class Footprint:
         return self._grown[radius_m]
 
     def edges(self, radius_m: float) -> Floats:
-        """Of `grown`, as [edge, end, xy], with the inside on the left."""
+        """Return the edges of the grown polygon as [edge, end, xy], with the inside on the left."""
         if radius_m not in self._edges:
             self._edges[radius_m] = np.stack(ring_edges(self.grown(radius_m))[1:], axis=1)
         return self._edges[radius_m]
 
 
 def in_order(footprints: Iterable[Footprint]) -> list[Footprint]:
-    """A set's own order follows memory addresses, and one run must give one answer."""
+    """Sort the footprints. A set's order differs between processes, and the answers must not."""
     return sorted(footprints, key=lambda footprint: footprint.order)
 
 
+def polygons_of(footprints: Iterable[Footprint]) -> NDArray[np.object_]:
+    return np.fromiter((footprint.polygon for footprint in footprints), object)
+
+
 def rings(polygon: shapely.Polygon) -> list[Floats]:
-    """Each is closed, and has the solid on its left."""
+    """Return the points of each ring, closed and ordered so that the solid is on the left."""
     polygon = shapely.orient_polygons(polygon)
     parts = [polygon.exterior, *polygon.interiors] if shapely.get_num_interior_rings(polygon) else [polygon]
     return [shapely.get_coordinates(part) for part in parts]
 
 
 def ring_edges(polygon: shapely.Polygon) -> tuple[Floats, Floats, Floats]:
-    """Each vertex of each ring, with the vertex before it and the one after."""
+    """Return three arrays: the vertex before each vertex of the rings, the vertex itself, and the one after."""
     closed = rings(polygon)
     before = np.concatenate([part for ring in closed for part in (ring[-2:-1], ring[:-2])])
     return before, np.concatenate([ring[:-1] for ring in closed]), np.concatenate([ring[1:] for ring in closed])
@@ -102,7 +107,7 @@ def cross(a: Floats, b: Floats) -> Floats:
 
 
 def way_out(footprints: Iterable[Footprint], radius_m: float, origins: Floats, directions: Floats) -> Floats:
-    """For each ray, its first point that is outside all the grown footprints. Each ray starts inside one."""
+    """Return each ray's first point that is outside all the grown footprints. Each ray must start inside one."""
     edges = np.concatenate([footprint.edges(radius_m) for footprint in footprints])
     ends, along = edges - origins[:, None, None], directions[:, None, None]
     aside, ahead = cross(along, ends), (along * ends).sum(axis=-1)

@@ -1,8 +1,7 @@
 """The navigation mesh: admissible and forbidden space for one size of crane on one layout."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
-from itertools import chain
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -10,26 +9,35 @@ from numpy.typing import NDArray
 
 from bridge.project import Point
 
+from ..caches import Caches
 from ..survey.trees import Floats
 from .corners import Corners
-from .footprints import OUTSIDE_ARC, Footprint, Gauge, in_order
+from .footprints import OUTSIDE_ARC, Footprint, Gauge, in_order, polygons_of
 from .neighbours import Footprints, Neighbours
+from .rays import RayHistory, Rays
+from .recent import Recent
 from .sight import Bounds, SightGraph
 
 TOLERANCE_M = 0.005
 """Positions are rounded to the millimetre, so a pad laid out at exactly the clearance still has it."""
+TILE_M = 200
+"""On a large site, a search looks only at the square tiles of this size that it needs."""
 _CORNERS_KEPT = 30_000
-"""In the graphs of earlier layouts, which other runs of a study meet again."""
+"""The number of corners in the graphs that are kept of earlier layouts, which other runs of a study meet again."""
+_MESHES_KEPT, _WINDOWS_KEPT, _POINTS_KEPT = 12, 64, 4096
+_SPARE_FOOTPRINTS = 500
+"""The caches hold twice the largest layout's footprints and this many more, so a long study fills them early."""
+_FOOTPRINTS_PER_STEP, _MOST_LINKED_AHEAD = 50, 1000
 
 
 class Mesh:
-    """It never changes, and works out each of its parts only when first asked."""
+    """One layout as one size of crane meets it. It never changes, and works out each part when first asked."""
 
     def __init__(self, footprints: Footprints, meshes: "Meshes") -> None:
         self.footprints, self.gauge, self.bounds, self._meshes = footprints, meshes.gauge, meshes.bounds, meshes
-        self._graphs: dict[Bounds, SightGraph] = {}
-        self._yards: dict[Bounds, shapely.STRtree] = {}
-        self._turning: dict[Point, bool] = {}
+        self._graphs = Recent[Bounds, SightGraph](meshes.caches, _WINDOWS_KEPT)
+        self._yards = Recent[Bounds, shapely.STRtree](meshes.caches, _WINDOWS_KEPT)
+        self._turning = Recent[Point, bool](meshes.caches, _POINTS_KEPT)
 
     def plus(self, footprints: Sequence[Footprint]) -> "Mesh":
         return self._meshes.of(self.footprints.union(footprints)) if footprints else self
@@ -38,35 +46,54 @@ class Mesh:
         return self._meshes.of(frozenset(footprint for footprint in self.footprints if footprint.id not in ids))
 
     def sight(self, window: Bounds) -> SightGraph:
-        """Of the corners in one part of the site, which may be all of it."""
-        if window not in self._graphs:
-            self._graphs[window] = self._meshes.graph(self, window)
-        return self._graphs[window]
+        """Return the graph of the corners in one part of the site, which may be all of it."""
+        return self._graphs.get(window) or self._graphs.put(window, self._meshes.graph(self, window))
+
+    def is_worth_tiling(self, window_m2: float) -> bool:
+        """Tell whether the site is so much larger than a window of this area that a search should keep to it."""
+        x0, y0, x1, y1 = self.bounds
+        return (x1 - x0) * (y1 - y0) - 2 * window_m2 > 8 * TILE_M**2
 
     def walls_apart(self, window: Bounds, one: Point, other: Point) -> bool:
-        """Whether what stands in the window closes one of the points in, with no gap as wide as the crane."""
-        if window not in self._yards:
+        """Tell whether what stands in the window closes one of the points in, with no gap as wide as the crane."""
+        if (tree := self._yards.get(window)) is None:
             inside = self.near(shapely.box(*window), 0)
             solid = shapely.union_all([footprint.grown(self.gauge.drive_m) for footprint in inside])
             yards = [shapely.Polygon(ring) for part in shapely.get_parts(solid) for ring in part.interiors]
-            self._yards[window] = shapely.STRtree(yards)
-        one_in, other_in = (set(self._yards[window].query(shapely.Point(end), "within")) for end in (one, other))
+            tree = self._yards.put(window, shapely.STRtree(yards))
+        one_in, other_in = (set(tree.query(shapely.Point(end), "within")) for end in (one, other))
         return one_in != other_in
 
     def prepare(self) -> Iterator[None]:
-        """Does ahead, in short steps, the work that would make its first search a long one."""
-        corners, neighbours = self._meshes.corners, self._meshes.neighbours
-        for footprint in (mattering := neighbours.mattering(self.footprints)):
-            corners.turns(footprint, neighbours.of(footprint, mattering))
-            corners.walls(footprint)
+        """Do ahead, in short steps, the work that would make the first search a long one.
+
+        A site that is searched in tiles gets no graph here, since the tiles depend on the route.
+        """
+        meshes, footprints = self._meshes, in_order(self.footprints)
+        for first in range(0, len(footprints), _FOOTPRINTS_PER_STEP):
+            meshes.neighbours.meet(footprints[first : first + _FOOTPRINTS_PER_STEP])
             yield
+        mattering = meshes.neighbours.mattering(self.footprints)
+        for footprint, neighbours in [(each, meshes.neighbours.of(each, mattering)) for each in mattering]:
+            for neighbour in neighbours:
+                meshes.corners.necks(footprint, neighbour)
+                yield
+            meshes.corners.turns(footprint, neighbours)
+            meshes.history.walls(footprint)
+            yield
+        if not self.is_worth_tiling(TILE_M**2):
+            graph = self.sight(self.bounds)
+            yield
+            for corner in range(len(graph.points) if len(graph.points) <= _MOST_LINKED_AHEAD else 0):
+                graph.link(corner)
+                yield
 
     def near(self, shape: shapely.Geometry, distance_m: float) -> list[Footprint]:
         footprints, tree = self._tree
         return in_order(footprints[index] for index in tree.query(shape, "dwithin", max(distance_m - TOLERANCE_M, 0)))
 
     def joined_to(self, some: Iterable[Footprint]) -> list[Footprint]:
-        """These, those that leave no room to turn beside them, and so on."""
+        """Return these footprints and all that are chained to them by gaps too narrow to turn in."""
         (footprints, tree), found, new = self._tree, set[Footprint](), set(some)
         while new:
             found |= new
@@ -75,7 +102,7 @@ class Mesh:
         return in_order(found)
 
     def forbidden(self, radius_m: float) -> shapely.Geometry:
-        """To the crane's centre: with the gauge's `drive_m` for driving, and its `corner_m` for turning."""
+        """Return where the crane's centre may not be. Pass the gauge's `drive_m` to drive, or `corner_m` to turn."""
         return shapely.union_all([footprint.grown(radius_m) for footprint in in_order(self.footprints)])
 
     def room_to_turn(self, points: Floats) -> NDArray[np.bool_]:
@@ -85,43 +112,48 @@ class Mesh:
         return room
 
     def can_turn(self, point: Point) -> bool:
-        if point not in self._turning:
+        if (has_room := self._turning.get(point)) is None:
             (x, y), (x0, y0, x1, y1) = point, self.bounds
             crowding = self._tree[1].query(shapely.points(point), "dwithin", self.gauge.turn_m - TOLERANCE_M)
-            self._turning[point] = x0 <= x <= x1 and y0 <= y <= y1 and not len(crowding)
-        return self._turning[point]
+            has_room = self._turning.put(point, x0 <= x <= x1 and y0 <= y <= y1 and not len(crowding))
+        return has_room
 
     @cached_property
     def _tree(self) -> tuple[list[Footprint], shapely.STRtree]:
         footprints = list(self.footprints)
-        return footprints, shapely.STRtree([footprint.polygon for footprint in footprints])
+        return footprints, shapely.STRtree(polygons_of(footprints))
 
 
 class Meshes:
     """The meshes of one size of crane. The recent ones are kept, with all that they have worked out."""
 
-    def __init__(self, gauge: Gauge, bounds: Bounds) -> None:
-        self.gauge, self.bounds = gauge, bounds
-        self._origin = (round((bounds[0] + bounds[2]) / 2), round((bounds[1] + bounds[3]) / 2))
-        """Walls are measured from here, since a BVHTree is single precision."""
-        self.corners = Corners(gauge, self._origin)
-        self.neighbours = Neighbours(self.corners.reach_m)
-        self.of = lru_cache(maxsize=12)(lambda footprints: Mesh(footprints, self))
-        self._graphs: dict[tuple[Footprints, Bounds], SightGraph] = {}
+    def __init__(self, gauge: Gauge, bounds: Bounds, caches: Caches | None = None) -> None:
+        self.gauge, self.bounds, self.caches = gauge, bounds, caches or Caches()
+        self.corners = Corners(gauge, self.caches)
+        self.neighbours = Neighbours(self.corners.reach_m, self.caches)
+        middle = (round((bounds[0] + bounds[2]) / 2), round((bounds[1] + bounds[3]) / 2))
+        self.history = RayHistory(gauge.drive_m, middle, self.caches)
+        self._meshes = Recent[Footprints, Mesh](self.caches, _MESHES_KEPT)
+        self._graphs = Recent[tuple[Footprints, Bounds], SightGraph](self.caches, _CORNERS_KEPT)
+
+    def of(self, footprints: Footprints) -> Mesh:
+        if mesh := self._meshes.get(footprints):
+            return mesh
+        for part in (self.corners, self.neighbours, self.history):
+            part.make_room(2 * len(footprints) + _SPARE_FOOTPRINTS)
+        return self._meshes.put(footprints, Mesh(footprints, self))
 
     def graph(self, mesh: Mesh, window: Bounds) -> SightGraph:
-        """Layouts that differ only in what is hidden, or outside the window, share one."""
+        """Return a mesh's graph. Layouts that differ only in what is covered, or outside the window, share one."""
         inside = mesh.footprints if window == self.bounds else mesh.near(shapely.box(*window), self.corners.reach_m)
         mattering = self.neighbours.mattering(frozenset(inside))
-        if not (graph := self._graphs.pop((mattering, window), None)):
-            footprints = in_order(mattering)
-            turns = [self.corners.turns(each, self.neighbours.of(each, mattering)) for each in footprints]
-            corners = np.concatenate([np.empty((0, 3, 2)), *(each.corners for each in turns)])
-            mouths = np.unique(np.concatenate([np.empty((0, 2)), *(each.mouths for each in turns)]).round(3), axis=0)
-            walls = list(chain.from_iterable(map(self.corners.walls, footprints)))
-            band_m = self.gauge.corner_m * OUTSIDE_ARC - self.gauge.turn_m + 2 * TOLERANCE_M
-            graph = SightGraph(walls, self._origin, corners, mouths[mesh.room_to_turn(mouths)], window, band_m)
-        self._graphs[mattering, window] = graph
-        while sum(len(each.points) + 100 for each in self._graphs.values()) > _CORNERS_KEPT and len(self._graphs) > 1:
-            del self._graphs[next(iter(self._graphs))]
-        return graph
+        if graph := self._graphs.get((mattering, window)):
+            return graph
+        footprints = in_order(mattering)
+        turns = [self.corners.turns(each, self.neighbours.of(each, mattering)) for each in footprints]
+        corners = np.concatenate([np.empty((0, 3, 2)), *(each.corners for each in turns)])
+        mouths = np.unique(np.concatenate([np.empty((0, 2)), *(each.mouths for each in turns)]).round(3), axis=0)
+        band_m = self.gauge.corner_m * OUTSIDE_ARC - self.gauge.turn_m + 2 * TOLERANCE_M
+        rays = Rays(footprints, self.history)
+        graph = SightGraph(rays, corners, mouths[mesh.room_to_turn(mouths)], window, band_m, self.caches)
+        return self._graphs.put((mattering, window), graph, len(graph.points) + 100)

@@ -1,52 +1,61 @@
-"""Which footprints stand near which. It remembers every footprint that it has met, so each pair is measured once."""
+"""Which footprints stand near which. The footprints of earlier layouts are remembered, so a pair is measured once."""
+
+from collections.abc import Iterable
 
 import numpy as np
 import shapely
 
-from .footprints import Footprint
+from ..caches import Caches
+from .footprints import Footprint, polygons_of
 
 Footprints = frozenset[Footprint]
 
-_MOST_KNOWN = 20_000
-"""Standing cranes and dragged facilities leave footprints behind, so at this many it starts afresh."""
-
 
 class Neighbours:
-    def __init__(self, reach_m: float) -> None:
-        self._reach_m = reach_m
+    def __init__(self, reach_m: float, caches: Caches) -> None:
+        self._reach_m, self._caches, self._most_known = reach_m, caches, 1
         self._forget()
 
+    def make_room(self, footprints: int) -> None:
+        """Remember up to this many footprints. Standing cranes and dragged facilities keep adding new ones."""
+        self._most_known = max(self._most_known, self._caches.size(footprints))
+
     def mattering(self, footprints: Footprints) -> Footprints:
-        """Those that no other covers: a footing under a module, or a module on another, changes no route."""
-        if len(self._near) > _MOST_KNOWN + 2 * len(footprints):
+        """Return the footprints that no other covers. A footing under a module, for one, changes no route."""
+        if len(self._near) > self._most_known:
             self._forget()
-        if new := list(footprints.difference(self._near)):
-            self._meet(new)
+        self.meet(footprints.difference(self._near))
         return frozenset(footprint for footprint in footprints if footprints.isdisjoint(self._covers[footprint]))
 
     def of(self, footprint: Footprint, among: Footprints) -> Footprints:
-        """`among` must have come from `mattering`."""
-        return among.intersection(self._near[footprint])
+        """Return a footprint's neighbours among those that the latest call of `mattering` returned."""
+        return among & self._near[footprint]
 
-    def _forget(self) -> None:
-        self._known = np.empty(0, object)
-        self._polygons = np.empty(0, object)
-        self._near: dict[Footprint, list[Footprint]] = {}
-        self._covers: dict[Footprint, list[Footprint]] = {}
-
-    def _meet(self, new: list[Footprint]) -> None:
-        first = len(self._known)
-        self._known = np.append(self._known, np.array(new, object))
-        self._polygons = np.append(self._polygons, [footprint.polygon for footprint in new])
+    def meet(self, footprints: Iterable[Footprint]) -> None:
+        """Find the neighbours of those footprints that are not yet known."""
+        if not (new := [footprint for footprint in footprints if footprint not in self._near]):
+            return
+        first, polygons = len(self._known), polygons_of(new)
+        bounds = shapely.bounds(polygons)
+        self._known = np.append(self._known, np.fromiter(new, object))
+        self._bounds = np.concatenate([self._bounds, bounds])
         for footprint in new:
-            self._near[footprint], self._covers[footprint] = [], []
-        one, other = shapely.STRtree(self._polygons).query(self._polygons[first:], "dwithin", self._reach_m)
+            self._near[footprint], self._covers[footprint] = set(), set()
+        low, high = bounds[:, :2].min(axis=0) - self._reach_m, bounds[:, 2:].max(axis=0) + self._reach_m
+        around = np.flatnonzero(((self._bounds[:, 2:] >= low) & (self._bounds[:, :2] <= high)).all(axis=1))
+        one, other = shapely.STRtree(polygons_of(self._known[around])).query(polygons, "dwithin", self._reach_m)
+        other = around[other]
         once = other < one + first
         found = zip(self._known[one[once] + first], self._known[other[once]], strict=True)
         pairs = [(a, b) if a.rank < b.rank else (b, a) for a, b in found]
         covered = shapely.covers([a.covering for a, _ in pairs], [b.polygon for _, b in pairs]) if pairs else ()
         for (larger, smaller), is_covered in zip(pairs, covered, strict=True):
-            self._near[larger].append(smaller)
-            self._near[smaller].append(larger)
+            self._near[larger].add(smaller)
+            self._near[smaller].add(larger)
             if is_covered:
-                self._covers[smaller].append(larger)
+                self._covers[smaller].add(larger)
+
+    def _forget(self) -> None:
+        self._known, self._bounds = np.empty(0, object), np.empty((0, 4))
+        self._near: dict[Footprint, set[Footprint]] = {}
+        self._covers: dict[Footprint, set[Footprint]] = {}

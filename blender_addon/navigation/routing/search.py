@@ -1,22 +1,23 @@
 """The planner: A* over the mesh's corners. Everything else finds routes through `shortest_route` alone."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from heapq import heapify, heappop, heappush
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 
 from bridge.project import Point
 
-from .mesh import Mesh
-from .sight import Bounds, SightGraph
+from .mesh import TILE_M, Mesh
+from .sight import POCKET_CORNERS, Bounds, SightGraph
 
 Polyline = tuple[Point, ...]
 
-_TILE_M, _GREED = 200, 3
-_POCKET_CORNERS, _LONG_SEARCH = 40, 400
-"""After so many corners, a search looks whether its goal is in a pocket as small, and later whether it is walled in."""
+_GREED = 3
+_START = -1
+_LONG_SEARCH = 400
+"""After this many corners, a search checks whether its goal is walled in."""
 _LONGER_FOR_FEWER_TURNS = 0.004
 """The share of its length that a route may gain by making two turns into one."""
 
@@ -26,13 +27,14 @@ def length_m(route: Polyline) -> float:
 
 
 def shortest_route(mesh: Mesh, start: Point, goal: Point, any_will_do: bool = False) -> Polyline | None:
-    """The crane's width clears everything along each leg, and its swing circle does at each point, ends included.
+    """Return the shortest route, or None if there is none.
 
+    The crane's width clears everything along each leg, and its swing circle does at each point, ends included.
     With `any_will_do` the search heads for the goal greedily, and its route may be far from the shortest.
     """
     if not (mesh.can_turn(start) and mesh.can_turn(goal)):
         return None
-    margin_m = _TILE_M / 4
+    margin_m = TILE_M / 4
     while True:
         window = window_round(mesh, (start, goal), margin_m)
         route = _route_within(mesh, window, start, goal, _GREED if any_will_do else 1)
@@ -45,13 +47,12 @@ def shortest_route(mesh: Mesh, start: Point, goal: Point, any_will_do: bool = Fa
 
 
 def window_round(mesh: Mesh, points: tuple[Point, ...], margin_m: float) -> Bounds:
-    """On a large site, a search looks only at the tiles that it needs. On most it has the whole site."""
+    """Return the tiles within the margin of the points, or the whole site unless that is much larger."""
     (xs, ys), (x0, y0, x1, y1) = zip(*points, strict=True), mesh.bounds
-    west, east = (x0 + _TILE_M * ((x - x0) // _TILE_M) for x in (min(xs) - margin_m, max(xs) + margin_m + _TILE_M))
-    south, north = (y0 + _TILE_M * ((y - y0) // _TILE_M) for y in (min(ys) - margin_m, max(ys) + margin_m + _TILE_M))
+    west, east = (x0 + TILE_M * ((x - x0) // TILE_M) for x in (min(xs) - margin_m, max(xs) + margin_m + TILE_M))
+    south, north = (y0 + TILE_M * ((y - y0) // TILE_M) for y in (min(ys) - margin_m, max(ys) + margin_m + TILE_M))
     window = max(west, x0), max(south, y0), min(east, x1), min(north, y1)
-    spared_m2 = (x1 - x0) * (y1 - y0) - 2 * (window[2] - window[0]) * (window[3] - window[1])
-    return window if spared_m2 > (2 * _TILE_M) ** 2 * 2 else mesh.bounds
+    return window if mesh.is_worth_tiling((window[2] - window[0]) * (window[3] - window[1])) else mesh.bounds
 
 
 def _holds(outer: Bounds, inner: Bounds) -> bool:
@@ -64,8 +65,9 @@ def _route_within(mesh: Mesh, window: Bounds, start: Point, goal: Point, greed: 
         return start, goal
 
     def is_hopeless(settled: int) -> bool:
-        if settled == _POCKET_CORNERS:
-            return _is_walled_in(sight, goal, start)
+        if settled == POCKET_CORNERS:
+            pocket = sight.pocket_round(goal)
+            return pocket is not None and not any(map(sight.view_from(start).sees, pocket))
         return settled == _LONG_SEARCH and mesh.walls_apart(window, start, goal)
 
     corners = _a_star(sight, start, goal, greed, is_hopeless)
@@ -75,50 +77,49 @@ def _route_within(mesh: Mesh, window: Bounds, start: Point, goal: Point, greed: 
 def _a_star(
     sight: SightGraph, start: Point, goal: Point, greed: float, is_hopeless: Callable[[int], bool]
 ) -> list[Point] | None:
-    to_go = (greed * np.hypot(sight.xs - goal[0], sight.ys - goal[1])).tolist()
-    last_legs, links = sight.seen_from(goal), sight.links
-    best = [math.inf] * len(to_go)
-    came_from: dict[int, int] = {}
-    frontier = []
-    for corner, distance in sight.seen_from(start).items():
-        best[corner] = distance
-        frontier.append((distance + to_go[corner], distance, corner))
+    """Return the corners between start and goal. A first or last leg gets its ray only when the search reaches it."""
+    estimates = greed * np.hypot(sight.xs - goal[0], sight.ys - goal[1])
+    from_start, from_goal = sight.view_from(start), sight.view_from(goal)
+    firsts = from_start.candidates()
+    legs = list(map(math.hypot, (sight.xs[firsts] - start[0]).tolist(), (sight.ys[firsts] - start[1]).tolist()))
+    frontier = list(zip((estimates[firsts] + legs).tolist(), legs, firsts.tolist(), repeat(_START)))
     heapify(frontier)
-    settled = 0
+    to_go, best = estimates.tolist(), [math.inf] * len(estimates)
+    best_array = np.full(len(estimates), math.inf)  # a copy of `best` that may lag behind it
+    came_from: dict[int, int] = {}
+    onward: Iterable[tuple[int, float]]
     while frontier:
-        _, so_far, corner = heappop(frontier)
-        if so_far > best[corner]:
+        _, so_far, corner, previous = heappop(frontier)
+        if so_far > best[corner] or (previous == _START and not from_start.sees(corner)):
             continue
-        if corner in last_legs:  # its estimate is exact, and no other is lower
+        came_from[corner] = previous
+        if from_goal.sees(corner):  # its estimate is exact, and no other is lower
             trail = [corner]
-            while trail[-1] in came_from:
+            while came_from[trail[-1]] != _START:
                 trail.append(came_from[trail[-1]])
             return [sight.points[index] for index in reversed(trail)]
-        settled += 1
         best[corner] = -math.inf
-        if is_hopeless(settled):
+        if is_hopeless(len(came_from)):
             return None
-        for other, leg in (links[corner] or sight.link(corner)).items():
+        if arrays := sight.link_arrays.get(corner):
+            others, lengths = arrays
+            distances = lengths + so_far
+            nearer = (distances < best_array[others]).nonzero()[0]
+            others = others[nearer]
+            best_array[others] = distances[nearer]
+            onward = zip(others.tolist(), lengths[nearer].tolist(), strict=True)
+        else:
+            onward = sight.link(corner).items()
+        for other, leg in onward:
             distance = so_far + leg
             if distance < best[other]:
-                best[other], came_from[other] = distance, corner
-                heappush(frontier, (distance + to_go[other], distance, other))
+                best[other] = distance
+                heappush(frontier, (distance + to_go[other], distance, other, corner))
     return None
 
 
-def _is_walled_in(sight: SightGraph, point: Point, outside: Point) -> bool:
-    frontier = list(sight.seen_from(point))
-    pocket = set(frontier)
-    while frontier and len(pocket) <= _POCKET_CORNERS:
-        corner = frontier.pop()
-        new = [other for other in sight.links[corner] or sight.link(corner) if other not in pocket]
-        pocket.update(new)
-        frontier += new
-    return not frontier and pocket.isdisjoint(sight.seen_from(outside))
-
-
 def _cut_corners(sight: SightGraph, points: list[Point]) -> list[Point]:
-    """Drops the corners that the crane's width lets it drive past."""
+    """Drop the corners that the crane's width lets it drive past."""
     route, here = points[:1], 0
     while here < len(points) - 1:
         ahead = range(min(here + 6, len(points) - 1), here + 1, -1)
@@ -128,7 +129,7 @@ def _cut_corners(sight: SightGraph, points: list[Point]) -> list[Point]:
 
 
 def _fewer_turns(mesh: Mesh, sight: SightGraph, route: list[Point]) -> Polyline:
-    """Makes two turns the same way into one, where their outer legs meet, while that adds little."""
+    """Merge two turns in the same direction into one, where their outer legs meet, if that adds little length."""
     spare_m, index = _LONGER_FOR_FEWER_TURNS * length_m(tuple(route)), 0
     while index + 3 < len(route):
         a, b, c, d = route[index : index + 4]
@@ -143,7 +144,7 @@ def _fewer_turns(mesh: Mesh, sight: SightGraph, route: list[Point]) -> Polyline:
 
 
 def _apex(a: Point, b: Point, c: Point, d: Point) -> Point | None:
-    """Where the leg from a to b, carried on, meets the leg from d to c."""
+    """Return the point at which the legs from a to b and from d to c meet when carried on, if they do."""
     (ux, uy), (vx, vy), (wx, wy) = ((q[0] - p[0], q[1] - p[1]) for p, q in ((a, b), (d, c), (b, c)))
     turn = ux * vy - uy * vx
     if abs(turn) < 1e-9:

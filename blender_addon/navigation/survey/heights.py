@@ -18,6 +18,7 @@ MAX_CELLS = 60_000_000
 TRIANGLES_PER_TREE = 20_000
 """A large mesh is surveyed in slabs, so that the caller can show progress and stay responsive."""
 _HAIR = 1e-3
+_UP, _DOWN = (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
 
 
 class HeightGrid:
@@ -25,8 +26,8 @@ class HeightGrid:
 
     def __init__(self, triangles: Floats, cell_m: float) -> None:
         self.triangles = triangles
-        self.low = triangles.min(axis=(0, 1)) - _HAIR
-        self.high = triangles.max(axis=(0, 1)) + _HAIR
+        self.low = np.array([triangles[..., axis].min() for axis in range(3)]) - _HAIR
+        self.high = np.array([triangles[..., axis].max() for axis in range(3)]) + _HAIR
         size = (self.high - self.low)[:2]
         shape = [math.ceil(side / (cell_m * PITCH_PER_CELL)) for side in size]
         if math.prod(shape) > MAX_CELLS:
@@ -40,10 +41,10 @@ class HeightGrid:
         self.trees: list[BVHTree] = []
 
     def survey(self) -> Iterator[int]:
-        """Fills the grid, yielding the number of triangles done in each step."""
+        """Fill the grid, yielding the number of triangles done in each step."""
         along = np.argsort(self.triangles[:, 0, 0], kind="stable")
         for slab in np.array_split(along, math.ceil(len(along) / TRIANGLES_PER_TREE)):
-            triangles = self.triangles[slab]
+            triangles = self.triangles.take(slab, axis=0)
             self.trees.append(bvh(triangles))
             self._cast_rays(self.trees[-1], self._trace_edges(triangles))
             yield len(slab)
@@ -56,44 +57,48 @@ class HeightGrid:
         return self.low[:2] + (cells + 0.5) * self.pitch
 
     def _trace_edges(self, triangles: Floats) -> NDArray[np.bool_]:
-        """Marks each cell that an edge passes through: rays alone would slip past a post or a cable."""
-        starts = (triangles - (*self.low[:2], 0)) / (*self.pitch, 1)
-        starts, spans = starts.reshape(-1, 3), (np.roll(starts, 1, axis=1) - starts).reshape(-1, 3)
-        points = np.concatenate([starts, _crossings(starts, spans, 0), _crossings(starts, spans, 1)])
-        heights = points[:, 2].astype(np.float32)
+        """Mark and return the cells that an edge passes through. Rays alone would slip past a post or a cable."""
+        x, y, z = (triangles[..., axis] for axis in range(3))
+        corners = [(x - self.low[0]) / self.pitch[0], (y - self.low[1]) / self.pitch[1], z]
+        starts = [each.ravel() for each in corners]
+        spans = [(np.roll(each, 1, axis=1) - each).ravel() for each in corners]
         crossed = np.zeros(self.underside.shape, bool)
+        for points in (starts, _crossings(starts, spans, 0), _crossings(starts, spans, 1)):
+            self._mark(crossed, *points)
+        return crossed
+
+    def _mark(self, crossed: NDArray[np.bool_], x: Floats, y: Floats, z: Floats) -> None:
+        """Add points, measured in cells, to the grid. A point on a grid line marks the cells on both sides."""
         columns, rows = crossed.shape
-        (west, south), (east, north) = (
-            (points[:, :2] + nudge).astype(np.intp).clip(0, (columns - 1, rows - 1)).T for nudge in (-_HAIR, _HAIR)
-        )
-        across, along = west != east, south != north  # a point on a grid line marks the cells on both sides
-        for x, y, which in (
+        west, east = ((x + nudge).astype(np.int32).clip(0, columns - 1) * rows for nudge in (-_HAIR, _HAIR))
+        south, north = ((y + nudge).astype(np.int32).clip(0, rows - 1) for nudge in (-_HAIR, _HAIR))
+        across, along, z32 = west != east, south != north, z.astype(np.float32)
+        for column, row, which in (
             (west, south, ...),
             (east, south, across),
             (west, north, along),
             (east, north, across & along),
         ):
-            cells = x[which] * rows + y[which]
+            cells, heights = (column + row)[which].astype(np.intp), z32[which]
             crossed.reshape(-1)[cells] = True
-            np.minimum.at(self.underside.reshape(-1), cells, heights[which])
-            np.maximum.at(self.top.reshape(-1), cells, heights[which])
-        return crossed
+            np.minimum.at(self.underside.reshape(-1), cells, heights)
+            np.maximum.at(self.top.reshape(-1), cells, heights)
 
     def _cast_rays(self, tree: BVHTree, crossed: NDArray[np.bool_]) -> None:
-        """Finds the faces with a ray up and a ray down at each corner of a crossed cell.
+        """Find the faces with a ray up and a ray down at each corner of a crossed cell.
 
         No face begins or ends between two such corners, so the heights in between are interpolated.
         """
         padded = np.pad(crossed, 1)
         wanted = padded[1:, 1:] | padded[1:, :-1] | padded[:-1, 1:] | padded[:-1, :-1]
-        below, above, cast = self.low[2] - 1, self.high[2] + 1, tree.ray_cast
+        below, above, cast = float(self.low[2] - 1), float(self.high[2] + 1), tree.ray_cast
         for column in np.flatnonzero(wanted.any(axis=1)):
             rows = np.flatnonzero(wanted[column])
-            x = self.low[0] + column * self.pitch[0]
+            x = float(self.low[0] + column * self.pitch[0])
             lows, highs = [], []
             for y in (self.low[1] + rows * self.pitch[1]).tolist():
-                up = cast((x, y, below), (0, 0, 1))[3]
-                down = None if up is None else cast((x, y, above), (0, 0, -1))[3]
+                up = cast((x, y, below), _UP)[3]
+                down = None if up is None else cast((x, y, above), _DOWN)[3]
                 lows.append(EMPTY if up is None else below + up)
                 highs.append(-EMPTY if down is None else above - down)
             between = np.arange(rows[0], rows[-1] + 1)
@@ -103,12 +108,13 @@ class HeightGrid:
                 cells[:] = extreme(cells, extreme(corners[1:], corners[:-1]))
 
 
-def _crossings(starts: Floats, spans: Floats, axis: int) -> Floats:
-    """The points at which edges cross the grid lines of one axis."""
-    ends = starts[:, axis] + spans[:, axis]
-    first = np.floor(np.minimum(starts[:, axis], ends)) + 1
-    counts = (np.ceil(np.maximum(starts[:, axis], ends)) - first).clip(0).astype(np.intp)
-    edges = np.repeat(np.arange(len(starts)), counts)
-    lines = first[edges] + np.arange(len(edges)) - np.repeat(counts.cumsum() - counts, counts)
-    shares = (lines - starts[edges, axis]) / spans[edges, axis]
-    return starts[edges] + shares[:, None] * spans[edges]
+def _crossings(starts: list[Floats], spans: list[Floats], axis: int) -> list[Floats]:
+    """Return the x, y and z at which edges cross the grid lines of one axis. The edges come as x, y and z too."""
+    ends = starts[axis] + spans[axis]
+    first = np.floor(np.minimum(starts[axis], ends)) + 1
+    counts = (np.ceil(np.maximum(starts[axis], ends)) - first).clip(0).astype(np.intp)
+    edges = np.repeat(np.arange(len(counts)), counts)
+    lines = (first - (counts.cumsum() - counts))[edges] + np.arange(len(edges))
+    starts, spans = [each[edges] for each in starts], [each[edges] for each in spans]
+    shares = (lines - starts[axis]) / spans[axis]
+    return [start + shares * span for start, span in zip(starts, spans, strict=True)]

@@ -11,10 +11,11 @@ from .trees import Floats
 
 _STEP_DEPTH = math.sqrt(2)
 """The deepest notch, in cells, of the staircase that a straight wall leaves on a grid."""
+_STRIPS = 1024
 
 
 def outline(grid: HeightGrid, occupied: NDArray[np.bool_]) -> shapely.Geometry:
-    """Trimmed to the mesh's convex hull, which makes it exact for boxes, tanks and anything else convex."""
+    """Return the cells' outline, trimmed to the mesh's convex hull. That makes it exact for anything convex."""
     edges = np.diff(occupied, prepend=False, append=False)
     columns, rows = np.nonzero(edges)
     runs = shapely.box(columns[::2], rows[::2], columns[::2] + 1, rows[1::2])
@@ -26,8 +27,23 @@ def outline(grid: HeightGrid, occupied: NDArray[np.bool_]) -> shapely.Geometry:
 
 
 def _hull(triangles: Floats) -> shapely.Geometry:
-    hull = shapely.convex_hull(shapely.linestrings(triangles.reshape(-1, 3)[:, :2]))
+    points = triangles.reshape(-1, 3)[:, :2]
+    hull = shapely.convex_hull(shapely.linestrings(_outermost(points) if len(points) > 10 * _STRIPS else points))
     return hull if hull.area > 0 else hull.buffer(1e-3, cap_style="square")
+
+
+def _outermost(points: Floats) -> Floats:
+    """Drop most points that cannot be on the hull: those with higher and lower points both to the west and east."""
+    x, y = points.T
+    west = x.min()
+    strips = ((x - west) * (_STRIPS / max(x.max() - west, 1))).astype(np.intp)
+    keep = np.zeros(len(points), bool)
+    for heights in (y, -y):
+        tops = np.full(_STRIPS + 3, -np.inf)
+        np.maximum.at(tops[1:], strips, heights)
+        to_west, to_east = np.maximum.accumulate(tops)[:-2], np.maximum.accumulate(tops[::-1])[::-1][2:]
+        keep |= heights >= np.minimum(to_west, to_east)[strips]
+    return points[keep]
 
 
 def _smooth(cells: shapely.Polygon) -> shapely.Geometry:
@@ -37,23 +53,26 @@ def _smooth(cells: shapely.Polygon) -> shapely.Geometry:
 
 
 def _bridge_steps(ring: Floats) -> Floats:
-    """Douglas-Peucker that only ever adds area, for a closed ring with the solid on its left."""
+    """Simplify a closed ring that has the solid on its left, by a Douglas-Peucker that only ever adds area."""
     opposite = int(np.hypot(*(ring - ring[0]).T).argmax())
     keep = np.zeros(len(ring), bool)
     keep[[0, opposite, -1]] = True
+    points, (xs, ys) = ring.tolist(), ring.T
     chords = [(0, opposite), (opposite, len(ring) - 1)]
     while chords:
         first, last = chords.pop()
         if last - first < 2:
             continue
-        length = math.dist(ring[first], ring[last])
-        (ux, uy), (x, y) = (ring[last] - ring[first]) / length, (ring[first + 1 : last] - ring[first]).T
+        (x0, y0), (x1, y1) = points[first], points[last]
+        length = math.hypot(x1 - x0, y1 - y0)
+        ux, uy = (x1 - x0) / length, (y1 - y0) / length
+        x, y = xs[first + 1 : last] - x0, ys[first + 1 : last] - y0
         inward, along = ux * y - uy * x, ux * x + uy * y
         outward = np.maximum(-inward, np.maximum(-along, along - length))
-        if outward.max() > 1e-9:
-            split = first + 1 + int(outward.argmax())
-        elif inward.max() > _STEP_DEPTH:
-            split = first + 1 + int(inward.argmax())
+        if outward[furthest := int(outward.argmax())] > 1e-9:
+            split = first + 1 + furthest
+        elif inward[deepest := int(inward.argmax())] > _STEP_DEPTH:
+            split = first + 1 + deepest
         else:
             continue
         keep[split] = True
