@@ -188,4 +188,4 @@ def survey():
     project = Project(settings=settings, obstacles=(Obstacle(id="Plant", box=Box(0, 0, 0, 1, 1, 1)),))
     geometry = Geometry(project, {"Plant": np.concatenate(parts)})
     seconds, steps = timed(list, geometry.survey.steps())
-    yield "Survey of a million triangles", f"{seconds:.1f} s in {len(steps)} steps", "", "under 10 s", seconds < 10
+    yield "Survey of a million triangles", f"{seconds:.1f} s in {len(steps)} steps", "", "under 5 s", seconds < 5

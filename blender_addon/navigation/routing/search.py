@@ -1,21 +1,17 @@
 """The planner: A* over the mesh's corners. Everything else finds routes through `shortest_route` alone."""
 
 import math
-from collections.abc import Callable, Iterable
-from heapq import heapify, heappop, heappush
-from itertools import pairwise, repeat
-
-import numpy as np
+from itertools import pairwise
 
 from bridge.project import Point
 
+from .a_star import corners_between
 from .mesh import TILE_M, Mesh
 from .sight import POCKET_CORNERS, Bounds, SightGraph
 
 Polyline = tuple[Point, ...]
 
 _GREED = 3
-_START = -1
 _LONG_SEARCH = 400
 """After this many corners, a search checks whether its goal is walled in."""
 _LONGER_FOR_FEWER_TURNS = 0.004
@@ -70,52 +66,8 @@ def _route_within(mesh: Mesh, window: Bounds, start: Point, goal: Point, greed: 
             return pocket is not None and not any(map(sight.view_from(start).sees, pocket))
         return settled == _LONG_SEARCH and mesh.walls_apart(window, start, goal)
 
-    corners = _a_star(sight, start, goal, greed, is_hopeless)
+    corners = corners_between(sight, start, goal, greed, is_hopeless)
     return None if corners is None else _fewer_turns(mesh, sight, _cut_corners(sight, [start, *corners, goal]))
-
-
-def _a_star(
-    sight: SightGraph, start: Point, goal: Point, greed: float, is_hopeless: Callable[[int], bool]
-) -> list[Point] | None:
-    """Return the corners between start and goal. A first or last leg gets its ray only when the search reaches it."""
-    estimates = greed * np.hypot(sight.xs - goal[0], sight.ys - goal[1])
-    from_start, from_goal = sight.view_from(start), sight.view_from(goal)
-    firsts = from_start.candidates()
-    legs = list(map(math.hypot, (sight.xs[firsts] - start[0]).tolist(), (sight.ys[firsts] - start[1]).tolist()))
-    frontier = list(zip((estimates[firsts] + legs).tolist(), legs, firsts.tolist(), repeat(_START)))
-    heapify(frontier)
-    to_go, best = estimates.tolist(), [math.inf] * len(estimates)
-    best_array = np.full(len(estimates), math.inf)  # a copy of `best` that may lag behind it
-    came_from: dict[int, int] = {}
-    onward: Iterable[tuple[int, float]]
-    while frontier:
-        _, so_far, corner, previous = heappop(frontier)
-        if so_far > best[corner] or (previous == _START and not from_start.sees(corner)):
-            continue
-        came_from[corner] = previous
-        if from_goal.sees(corner):  # its estimate is exact, and no other is lower
-            trail = [corner]
-            while came_from[trail[-1]] != _START:
-                trail.append(came_from[trail[-1]])
-            return [sight.points[index] for index in reversed(trail)]
-        best[corner] = -math.inf
-        if is_hopeless(len(came_from)):
-            return None
-        if arrays := sight.link_arrays.get(corner):
-            others, lengths = arrays
-            distances = lengths + so_far
-            nearer = (distances < best_array[others]).nonzero()[0]
-            others = others[nearer]
-            best_array[others] = distances[nearer]
-            onward = zip(others.tolist(), lengths[nearer].tolist(), strict=True)
-        else:
-            onward = sight.link(corner).items()
-        for other, leg in onward:
-            distance = so_far + leg
-            if distance < best[other]:
-                best[other] = distance
-                heappush(frontier, (distance + to_go[other], distance, other, corner))
-    return None
 
 
 def _cut_corners(sight: SightGraph, points: list[Point]) -> list[Point]:

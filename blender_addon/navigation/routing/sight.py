@@ -22,8 +22,6 @@ _FEW_RAYS = 400
 """Up to this many rays from one point cost less than finding the shadows round it."""
 _GRAZE = 1e-3
 _VIEWS_KEPT = 256
-_MANY_LINKS = 60
-"""From this many links on, NumPy finds the useful ones sooner than a loop does."""
 _UNSEEN, _UNTESTED, _SEEN = range(3)
 
 
@@ -70,8 +68,7 @@ class SightGraph:
         self._first_mouth, self._band_m = int(sides.any(axis=(0, 2)).sum()), band_m
         self.links: list[Links | None] = [None] * len(corners)
         """The links of each corner that `link` has been asked for."""
-        self.link_arrays: dict[int, tuple[NDArray[np.intp], Floats]] = {}
-        """The same links as arrays of corners and distances, for the corners that have many."""
+        self._link_arrays: dict[int, tuple[NDArray[np.intp], Floats]] = {}
         self._candidates: dict[int, NDArray[np.intp]] = {}
         self._views = Recent[Point, View](caches, _VIEWS_KEPT)
 
@@ -85,9 +82,14 @@ class SightGraph:
                 self._find_candidates(corner)
             links = self._rays.in_sight(corner, self._candidates.pop(corner).tolist(), self.points, self._keys)
             self.links[corner] = links
-            if len(links) >= _MANY_LINKS:
-                self.link_arrays[corner] = np.fromiter(links, np.intp), np.fromiter(links.values(), float)
         return links
+
+    def link_arrays(self, corner: int) -> tuple[NDArray[np.intp], Floats]:
+        """Return a corner's links as an array of corners and one of distances."""
+        if (arrays := self._link_arrays.get(corner)) is None:
+            links = self.link(corner)
+            arrays = self._link_arrays[corner] = np.fromiter(links, np.intp), np.fromiter(links.values(), float)
+        return arrays
 
     def view_from(self, point: Point) -> View:
         """The point may be a little nearer to a wall than the corners are, so a leg need only nearly graze one."""
