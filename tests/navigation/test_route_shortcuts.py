@@ -6,7 +6,7 @@ import pytest
 
 from tests.navigation.test_routes_exactly import RandomSite  # isort: skip  (it loads bpy)
 from blender_addon.navigation.caches import Caches
-from blender_addon.navigation.routing import a_star, sight
+from blender_addon.navigation.routing import sight
 from blender_addon.navigation.routing.footprints import Footprint, Gauge
 from blender_addon.navigation.routing.mesh import Meshes
 from blender_addon.navigation.routing.search import shortest_route
@@ -39,8 +39,7 @@ def test_what_is_kept_from_earlier_layouts_changes_no_route(seed, limit):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_methods_for_large_sites_give_the_same_routes(seed, monkeypatch):
+def test_ruling_out_corners_in_shadow_changes_no_route(seed, monkeypatch):
     expected = routes(seed, fresh)
-    monkeypatch.setattr(a_star, "_MANY_CORNERS", 1)
     monkeypatch.setattr(sight, "_FEW_RAYS", 0)
     assert routes(seed, fresh) == expected

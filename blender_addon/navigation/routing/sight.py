@@ -38,6 +38,9 @@ class View:
         """Return the corners that are not yet known to be out of sight."""
         return np.frombuffer(self._states, np.uint8).nonzero()[0]
 
+    def rule_out(self, corners: NDArray[np.intp]) -> None:
+        np.frombuffer(self._states, np.uint8)[corners] = _UNSEEN
+
     def sees(self, corner: int) -> bool:
         if self._states[corner] == _UNTESTED:
             self._states[corner] = _SEEN if self._rays.is_clear(self._point, self._corners[corner]) else _UNSEEN
@@ -68,7 +71,6 @@ class SightGraph:
         self._first_mouth, self._band_m = int(sides.any(axis=(0, 2)).sum()), band_m
         self.links: list[Links | None] = [None] * len(corners)
         """The links of each corner that `link` has been asked for."""
-        self._link_arrays: dict[int, tuple[NDArray[np.intp], Floats]] = {}
         self._candidates: dict[int, NDArray[np.intp]] = {}
         self._views = Recent[Point, View](caches, _VIEWS_KEPT)
 
@@ -84,13 +86,6 @@ class SightGraph:
             self.links[corner] = links
         return links
 
-    def link_arrays(self, corner: int) -> tuple[NDArray[np.intp], Floats]:
-        """Return a corner's links as an array of corners and one of distances."""
-        if (arrays := self._link_arrays.get(corner)) is None:
-            links = self.link(corner)
-            arrays = self._link_arrays[corner] = np.fromiter(links, np.intp), np.fromiter(links.values(), float)
-        return arrays
-
     def view_from(self, point: Point) -> View:
         """The point may be a little nearer to a wall than the corners are, so a leg need only nearly graze one."""
         if view := self._views.get(point):
@@ -98,9 +93,14 @@ class SightGraph:
         x, y = np.subtract(point, self._rays.origin)
         aside = self._lines[:, 0] * x + self._lines[:, 1] * y + self._lines[:, 2]
         worth = (aside[0] * aside[1] > 0) | (np.abs(aside).min(axis=0) <= self._band_m)
-        if len(corners := worth.nonzero()[0]) > _FEW_RAYS:
-            worth[corners] = ~in_shadow(point, self._rays.long_walls, self.xs[corners], self.ys[corners])
         return self._views.put(point, View(point, self.points, worth, self._rays))
+
+    def first_corners(self, start: Point) -> NDArray[np.intp]:
+        """Return the corners to which a first leg might go. Its view has the last word on each."""
+        view = self.view_from(start)
+        if len(corners := view.candidates()) > _FEW_RAYS:
+            view.rule_out(corners[in_shadow(start, self._rays.long_walls, self.xs[corners], self.ys[corners])])
+        return view.candidates()
 
     def pocket_round(self, point: Point) -> set[int] | None:
         """Return all the corners that can be reached from the point, or None if they are too many for a pocket."""
