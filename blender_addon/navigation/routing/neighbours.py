@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from ..caches import Caches
 from .footprints import Footprint, polygons_of
@@ -56,6 +57,7 @@ class Neighbours:
                 self._covers[smaller].add(larger)
 
     def _forget(self) -> None:
-        self._known, self._bounds = np.empty(0, object), np.empty((0, 4))
+        self._known: NDArray[np.object_] = np.empty(0, object)
+        self._bounds: NDArray[np.float64] = np.empty((0, 4))
         self._near: dict[Footprint, set[Footprint]] = {}
         self._covers: dict[Footprint, set[Footprint]] = {}
