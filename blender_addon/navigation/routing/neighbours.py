@@ -17,6 +17,12 @@ class Neighbours:
         self._reach_m, self._caches, self._most_known = reach_m, caches, 1
         self._forget()
 
+    def _forget(self) -> None:
+        self._known: NDArray[np.object_] = np.empty(0, object)
+        self._bounds: NDArray[np.float64] = np.empty((0, 4))
+        self._near: dict[Footprint, set[Footprint]] = {}
+        self._covers: dict[Footprint, set[Footprint]] = {}
+
     def make_room(self, footprints: int) -> None:
         """Remember up to this many footprints. Standing cranes and dragged facilities keep adding new ones."""
         self._most_known = max(self._most_known, self._caches.size(footprints))
@@ -55,9 +61,3 @@ class Neighbours:
             self._near[smaller].add(larger)
             if is_covered:
                 self._covers[smaller].add(larger)
-
-    def _forget(self) -> None:
-        self._known: NDArray[np.object_] = np.empty(0, object)
-        self._bounds: NDArray[np.float64] = np.empty((0, 4))
-        self._near: dict[Footprint, set[Footprint]] = {}
-        self._covers: dict[Footprint, set[Footprint]] = {}
