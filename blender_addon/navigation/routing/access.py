@@ -21,7 +21,7 @@ class Access:
     def __init__(self, survey: Survey, envelope: Envelope) -> None:
         self._survey, self._envelope = survey, envelope
         gauge = Gauge(envelope.width_m / 2 + survey.clearance_m, envelope.swing_radius_m + survey.clearance_m)
-        self.meshes = Meshes(gauge, survey.bounds_m)
+        self.meshes = Meshes(gauge, survey.bounds_m, survey.caches)
         self.footprints = survey.caches.memo(self._footprints_of, survey.size + _MOVED_THINGS_KEPT)
         """For each thing, the parts of it that are in the crane's way."""
 
