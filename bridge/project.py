@@ -4,7 +4,7 @@ Coordinates are the user's own, in metres. Each field made by `about` is a colum
 the sidebar, and its label, help and limits are stated here alone.
 """
 
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields, replace
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any, Literal, NewType
@@ -83,9 +83,16 @@ class Crane(Row):
     repair_h: Duration = about("Repair", "Working hours to repair a breakdown", Duration("8"))
     teardown_h: Duration = about("Teardown", "Working hours to strip it and rebuild it elsewhere", Duration("40"))
     cost_per_h: float = about("Hourly Rate", "Paid for each working hour on hire", 0.0, low=0)
-    mobilisation_cost: float = about("Mobilisation", "Paid once", 0.0, low=0)
+    mobilisation_cost: float = about("Mobilisation", "Paid each time it comes on hire", 0.0, low=0)
     teardown_cost: float = about("Teardown Cost", "Paid for each teardown", 0.0, low=0)
     colour: str = about("Colour", "Of the crane and its routes, as #rrggbb; empty for an automatic one", "")
+    hired: bool = about("Hired", "A crane that is not hired is only on offer: it costs nothing and does no work", True)
+    cost_per_day: float = about("Daily Rate", "Paid for each day on hire, besides any hourly rate", 0.0, low=0)
+    cost_per_week: float = about("Weekly Rate", "Paid for 7 days, where that is cheaper than by the day", 0.0, low=0)
+    cost_per_month: float = about("Monthly Rate", "Paid for 30 days, where that is cheaper", 0.0, low=0)
+    minimum_hire_days: float = about(
+        "Minimum Hire", "Days that are paid each time it comes on hire", 0.0, low=0, high=3650
+    )
 
     @cached_property
     def envelope(self) -> Envelope:
@@ -107,6 +114,7 @@ class Pad(Row):
     pick_x_m: float | None = about("Pick X", "Where modules are hooked on for this pad", None)
     pick_y_m: float | None = about("Pick Y", "Where modules are hooked on for this pad", None)
     pick_rotation_deg: float | None = about("Pick Rotation", "How they lie there; empty for square to the boom", None)
+    to_build: bool = about("To Be Built", "If a crane lifts from it, the site's pad cost is paid", False)
 
     @property
     def point(self) -> Point:
@@ -143,6 +151,11 @@ class Module(Shaped):
     drag: float = about("Drag", "Drag coefficient", 1.2, low=0.1, high=5)
     activity: str = about("Activity", "Its activity id in the schedule", "")
     set_on: datetime | None = about("Really Set", "When it was really set, up to the status date", None)
+    set_by: datetime | None = about("Set By", "The latest end of its lift", None)
+    step: int = about(
+        "Step", "Its place in its crane's order, from 1; 0 to let the model choose", 0, low=0, high=1_000_000
+    )
+    rehire_on: datetime | None = about("Rehire On", "Its crane goes off hire before this step, until this date", None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -163,6 +176,7 @@ class Facility(Shaped, Dated):
     """A temporary facility: the user may move it during a run."""
 
     no_lifting_over: bool = about("No Lifting Over", "No load may pass over it", False)
+    free_to_move: bool = about("Free to Move", "A plan may put it in the nearest place that is out of the way", False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -232,6 +246,9 @@ class Settings:
     allow_teardown: bool = about("Allow Teardown", "Tear down a crane that nothing else frees", False)
     status_date: datetime | None = about("Status Date", "Run on from what is really set at this date", None)
     currency: str = about("Currency", "Shown with costs", "USD")
+    site_cost_per_day: float = about("Daily Site Cost", "Paid for each day until the finish", 0.0, low=0)
+    waiting_cost_per_day: float = about("Daily Waiting Cost", "Paid for each delivered module that waits", 0.0, low=0)
+    pad_cost: float = about("Pad Cost", "Paid for each pad that has to be built", 0.0, low=0)
     extra: dict[str, str] = field(default_factory=dict, hash=False)
 
 
@@ -269,6 +286,12 @@ class Project:
 
     def moment(self, time_s: float) -> datetime:
         return self.settings.start + timedelta(seconds=time_s)
+
+    def as_hired(self) -> "Project":
+        """Return the project as it is run, without the cranes that are only on offer. The others keep their colours."""
+        if all(crane.hired for crane in self.cranes):
+            return self
+        return replace(self, cranes=tuple(replace(c, colour=self.colour(c)) for c in self.cranes if c.hired))
 
     def stage(self, row: Dated, time_s: float) -> Literal["awaited", "present", "gone"]:
         """Return whether the plan has the thing still to come at that time, standing, or gone."""

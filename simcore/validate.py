@@ -80,19 +80,32 @@ def faults(project: Project) -> list[str]:
 
 def missing(project: Project) -> list[str]:
     """Return a message for everything that the project still needs before it can be run."""
+    messages = _missing_always(project)
+    if project.cranes and not (project := project.as_hired()).cranes:
+        messages.append("No crane is hired: tick Hired for one, or make a plan")
+    if not project.pads:
+        messages.append("The site has no pad for a crane to stand on: add one, or import a pad table")
+    messages += [f"Crane {crane.id} has no start pad: choose one" for crane in project.cranes if not crane.start]
+    return messages + [f"Crane {crane.id}: {reason}" for crane, reason in _unmatched_booms(project) if not crane.boom_m]
+
+
+def missing_for_a_plan(project: Project) -> list[str]:
+    """Return a message for everything that the project needs before a plan can be made. A plan finds the rest."""
+    is_done = all(module.set_on for module in project.modules)
+    return _missing_always(project) + ["The site has no module left to set, so there is nothing to plan"] * is_done
+
+
+def _missing_always(project: Project) -> list[str]:
     weightless = [module.id for module in project.modules if not module.weight_t] if project.charts else []
     needs = [
         (project.cranes, "The site has no crane: add one, or import a crane table"),
-        (project.pads, "The site has no pad for a crane to stand on: add one, or import a pad table"),
         (
             project.wind or project.settings.weather != "generated",
             "Generated weather needs a wind record to be fitted to: import one",
         ),
         (not weightless, f"A load chart cannot check a module with no weight: give one to {listed(weightless)}"),
     ]
-    messages = [message for present, message in needs if not present]
-    messages += [f"Crane {crane.id} has no start pad: choose one" for crane in project.cranes if not crane.start]
-    return messages + [f"Crane {crane.id}: {reason}" for crane, reason in _unmatched_booms(project) if not crane.boom_m]
+    return [message for present, message in needs if not present]
 
 
 def find_faults(project: Project) -> Iterator[Fault]:
@@ -268,7 +281,12 @@ def _dates(project: Project) -> Iterator[Fault]:
         for row in getattr(project, table):
             if before(getattr(row, "until", None), getattr(row, "since", None)):
                 yield Fault(table, row, "until", f"it leaves on {row.until}, before it appears on {row.since}")
+    hired = {crane.id: crane.hired for crane in project.cranes}
     for module in project.modules:
+        if module.step and not module.crane:
+            yield Fault("modules", module, "step", "a place in a crane's order needs a crane")
+        if not (module.set_on or hired.get(module.crane, True)):
+            yield Fault("modules", module, "crane", f"{module.crane} is not hired")
         if module.set_on and status is None:
             yield Fault("modules", module, "set_on", "it is really set, but the site has no status date")
         elif before(status, module.set_on):

@@ -1,5 +1,6 @@
 """Records in the file whatever showing a run changes in the user's objects, so that it can be put back later."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
@@ -18,6 +19,12 @@ def borrow(owner: bpy.types.ID, path: str, value: Any) -> None:
     if path not in owner[BORROWED]:
         owner[BORROWED][path] = getattr(holder, name)
     setattr(holder, name, value)
+
+
+def hide(objects: Iterable[bpy.types.Object]) -> None:
+    for obj in objects:
+        borrow(obj, "hide_viewport", True)
+        borrow(obj, "hide_render", True)
 
 
 def clear(scene: bpy.types.Scene) -> None:

@@ -19,7 +19,7 @@ from ..scene.evaluated import evaluated, instances
 from ..scene.frame import Frame
 from ..scene.read import objects_by_id, read_box, read_outlines
 from ..scene.tags import STAND_IN, Object, children, family
-from .borrowing import BORROWED, borrow
+from .borrowing import BORROWED, hide
 
 SIZE = "craneway_size"
 """The custom property that holds the size, in metres, to which a stand-in's mesh is drawn."""
@@ -67,9 +67,7 @@ def make_figures(scene: bpy.types.Scene, collection: bpy.types.Collection, proje
             if mesh not in ghosts:
                 ghosts[mesh] = _ghost(mesh, root[SIZE], boxed=COMPONENT in mesh and not row.wkt)
             _figure(collection, row.id, ghosts[mesh], GHOST)
-    for obj in (obj for found in originals.values() for obj in found):
-        borrow(obj, "hide_viewport", True)
-        borrow(obj, "hide_render", True)
+    hide(obj for found in originals.values() for obj in found)
 
 
 def convert(obj: Object, id: str, scene: bpy.types.Scene, collection: bpy.types.Collection) -> None:
@@ -90,9 +88,7 @@ def convert(obj: Object, id: str, scene: bpy.types.Scene, collection: bpy.types.
     for other in obj.users_collection:
         other.objects.unlink(obj)
     collection.objects.link(obj)
-    for child in parts[1:]:
-        borrow(child, "hide_viewport", True)
-        borrow(child, "hide_render", True)
+    hide(parts[1:])
 
 
 def _figure(

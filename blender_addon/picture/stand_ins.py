@@ -24,8 +24,8 @@ from ..navigation.survey.ground import Ground
 from ..scene.evaluated import EvaluatedMesh, yaw_deg
 from ..scene.frame import Frame
 from ..scene.read import read_grounds
-from ..scene.tags import GENERATED, STAND_IN, Object, owner, with_role
-from .borrowing import clear
+from ..scene.tags import GENERATED, STAND_IN, Object, family, owner, with_role
+from .borrowing import clear, hide
 from .choreography import Choreography, Key
 from .figures import SIZE, convert, make_figures
 
@@ -161,6 +161,7 @@ class StandIns:
             collection[GENERATED] = self._token
             self.scene.collection.children.link(collection)
             self._make(list(self._rows))
+            hide(part for crane in with_role(self.scene, "crane") for part in family(crane))  # those not hired too
         elif _uids(collection) != self._listed:
             lost = self._index(collection)
             if broken := [id for id in lost if id in self._rows and not isinstance(self._rows[id], Facility)]:

@@ -62,6 +62,7 @@ class Check:
             self.problems += [Problem("", doubt, "warning") for doubt in doubts(project)]
             if is_unfinished:
                 return
+            self.project = project = project.as_hired()
             geometry = Geometry(project, *read_meshes(scene))
             yield from ((share, "Surveying") for share in geometry.survey.steps())
         except InputError as error:

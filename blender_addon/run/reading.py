@@ -12,12 +12,15 @@ from ..scene.read import read_meshes, read_project
 
 
 def read_runnable(scene: bpy.types.Scene, project: Project | None = None) -> Project:
-    """Return the scene's project, or the one given in its place. Raises `InputError` with all that stops a run."""
+    """Return the scene's project, or the one given in its place, without the cranes that are only on offer.
+
+    Raises `InputError` with all that stops a run.
+    """
     if faults := omissions.faults(scene):
         raise InputError(*faults)
     project = project or read_project(scene)
     validate.require_runnable(project)
-    return project
+    return project.as_hired()
 
 
 def read_geometry(scene: bpy.types.Scene, project: Project | None = None) -> Geometry:

@@ -16,17 +16,20 @@ TAGS = ("obstacle", "facility", "module", "zone", "ground", "scenery", "line")
 """The roles that the user's own objects can take. Cranes and pads come from the Add menu."""
 SECTIONS = {
     "crane": {
-        "": ("kind", "start", "exit", "chart", "boom_m", "speed_kmh"),
+        "": ("kind", "hired", "start", "exit", "chart", "boom_m", "speed_kmh"),
         "Size": ("length_m", "width_m", "tail_swing_m", "height_m"),
         "Travel": ("turn_deg_min", "max_slope_pct", "ground_pressure_kpa"),
         "Boom and Hook": ("boom_width_m", "boom_foot_m", "boom_foot_height_m", "hook_block_t", "wind_limit_ms"),
         "Dates and Durations": ("on_hire", "assembly_h", "set_up_h", "teardown_h", "status_pad"),
         "Breakdowns": ("failure_h", "repair_h"),
-        "Costs": ("cost_per_h", "mobilisation_cost", "teardown_cost"),
+        "Costs": (
+            *("cost_per_h", "cost_per_day", "cost_per_week", "cost_per_month", "minimum_hire_days"),
+            *("mobilisation_cost", "teardown_cost"),
+        ),
     },
     "module": {
-        "": ("weight_t", "delivery", "after", "crane", "pad"),
-        "Dates and Durations": ("lift_h", "delivery_delay_h", "set_on", "activity"),
+        "": ("weight_t", "delivery", "after", "crane", "pad", "step"),
+        "Dates and Durations": ("lift_h", "delivery_delay_h", "set_by", "rehire_on", "set_on", "activity"),
         "Rigging": ("rigging", "rigging_t", "rigging_height_m"),
         "Wind": ("sail_area_m2", "drag"),
     },

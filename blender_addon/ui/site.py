@@ -119,7 +119,7 @@ class CRANEWAY_PT_lifts(SitePart):
 class CRANEWAY_PT_costs(SitePart):
     bl_label = "Costs"
     bl_order = 4
-    settings = ("currency",)
+    settings = ("currency", "site_cost_per_day", "waiting_cost_per_day", "pad_cost")
 
     def draw(self, context: bpy.types.Context) -> None:
         super().draw(context)

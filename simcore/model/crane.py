@@ -40,6 +40,7 @@ def work(works: Works, foresight: Foresight, crane: CraneEntity) -> Steps:
                 yield from _rig(works, crane, job.option)
                 yield from lift(works, foresight, crane, job.option)
             else:
+                yield from _rig(works, crane, job.next_lift) if job.next_lift else ()
                 _arrive(works, crane, job)
         except simpy.Interrupt:
             crane.is_interrupted = False
@@ -159,5 +160,9 @@ def _arrive(works: Works, crane: CraneEntity, job: Job) -> None:
     if job.purpose == "exit":
         crane.departed, crane.on_site = True, False
         crane.does("off hire", f"left by {job.pad}")
+    elif job.purpose == "break":
+        crane.on_site = crane.assembled = False
+        crane.rigging = ""
+        crane.does("off hire", f"until {works.project.day(crane.due_s)}")
     works.obstructions.forget_cranes()
     works.take_job_from(crane)

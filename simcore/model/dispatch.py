@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from bridge.events import Activity
@@ -15,6 +15,7 @@ from .foresight import Foresight, Harm
 from .lifting import check
 from .obstructions import Obstruction
 from .prospects import Outlook, home, position
+from .sequences import Sequences
 from .works import Works
 
 NEARBY_S = 1800
@@ -26,15 +27,13 @@ class Dispatcher:
         self._works, self._foresight = works, foresight
         self._crowds: dict[str, tuple[str, ...]] = {}
         """For each crane with a lift to make, the pads that are in its way."""
-        self._own = {id: [m for m in works.to_come.values() if id in m.cranes][::-1] for id in works.cranes}
-        """What each crane could lift, the first module last. Those that stand are dropped as they are met."""
+        self.sequences = Sequences(works)
+        self._went_ahead: set[tuple[str, int]] = set()
+        """A crane goes ahead once for each module that is set, or two could send each other away for ever."""
         self._layout = (-1, -1)
         self._cleared: dict[Option, tuple[str, ...]] = {}
         """The lifts found clear on that layout, each with the pads in its way. They are checked again at hook-on."""
-        self._on_pad: dict[tuple[str, str], list[Option]] = defaultdict(list)
-        """By crane and pad."""
-        for option in (option for module in works.to_come.values() for option in module.options):
-            self._on_pad[option.crane, option.pad].append(option)
+        self._index()
         self._suspects = {id: module for id, module in works.to_come.items() if not module.options}
         """Modules for which the free cranes have had no clear lift, or no route."""
         self.held_back: dict[str, tuple[Option, Harm]] = {}
@@ -43,6 +42,20 @@ class Dispatcher:
         """The modules that no crane can lift as things stand, whether it is free or not."""
         self.cut_off: dict[tuple[str, str], str] = {}
         """By crane and pad that it cannot reach: the first module that waits for that, or nothing for its exit."""
+
+    def hand_over(self, modules: Iterable[ModuleEntity], why: str) -> bool:
+        """Take these modules over from the planned order, and tell whether any was in it."""
+        if was_ordered := self.sequences.hand_over(modules, why):
+            self._index()
+        return was_ordered
+
+    def _index(self) -> None:
+        works = self._works
+        self._own = {id: [m for m in works.to_come.values() if id in m.cranes][::-1] for id in works.cranes}
+        """What each crane could lift, the first module last. Those that stand are dropped as they are met."""
+        self._on_pad: dict[tuple[str, str], list[Option]] = defaultdict(list)
+        for option in (option for module in works.to_come.values() for option in module.options):
+            self._on_pad[option.crane, option.pad].append(option)
 
     def give_out(self) -> None:
         works = self._works
@@ -85,11 +98,25 @@ class Dispatcher:
         suspects = self._suspects.items()
         self._suspects = {id: m for id, m in suspects if not m.stands and not any(map(self._is_open, m.options))}
         for module in self._suspects.values():
+            if self.sequences.holds(module) and (why := self._why_never(module)) and self.hand_over([module], why):
+                continue
             clear = (option for option in module.options if not obstructions.of_lift(option))
             if option := next((each for each in clear if obstructions.of_way(each.crane, each.pad)), None):
                 self.cut_off.setdefault((option.crane, option.pad), module.id)
             else:
                 self.unliftable.append(module)
+
+    def _why_never(self, module: ModuleEntity) -> str:
+        """Return why the module cannot be lifted as planned, unless waiting for a crane or a date may be enough."""
+        obstructions, leaving = self._works.obstructions, self._works.leaving.keys()
+        for option in module.options:
+            lift, way = obstructions.of_lift(option), obstructions.of_way(option.crane, option.pad)
+            if lift and not lift.is_by_cranes and not (lift.blockers and leaving >= set(lift.blockers)):
+                return f"from {option.pad}, {lift.reason}"
+            at = position(self._works.cranes[option.crane])
+            if way and not self._foresight.prospects.reaches(option.crane, at, option.pad):
+                return f"{option.crane} cannot reach {option.pad}"
+        return "" if module.options else "the chart does not allow its lift"
 
     def _is_ready(self, module: ModuleEntity) -> bool:
         return module.state.stage == "delivered" and not module.state.held and not self._awaited_by(module)
@@ -111,18 +138,20 @@ class Dispatcher:
     def _ready(self, free: dict[str, CraneEntity]) -> list[tuple[bool, list[ModuleEntity]]]:
         """Return the ready modules in groups, each with whether it is pressing.
 
-        First come those that the user wants next, then those that an arrival will close off, and then the rest.
+        First come those that the user wants next, then those that an arrival will close off, then those that have no
+        step, and last those whose turn it is.
         """
         works, claimed = self._works, self._works.claimed()
         unclaimed = (module for id, module in works.to_come.items() if id not in claimed) if free else ()
-        ready = list(filter(self._is_ready, unclaimed))
+        holds, is_due = self.sequences.holds, self.sequences.is_due
+        ready = [module for module in unclaimed if (not holds(module) or is_due(module)) and self._is_ready(module)]
         deadlines_s = self._foresight.deadlines_s() if ready else {}
 
-        def group(module: ModuleEntity) -> tuple[int, float]:
-            return min(module.rank, 0), deadlines_s.get(module.id, math.inf)
+        def group(module: ModuleEntity) -> tuple[int, float, bool]:
+            return min(module.rank, 0), deadlines_s.get(module.id, math.inf), holds(module)
 
         groups = groupby(sorted(ready, key=lambda module: (group(module), module.rank)), group)
-        return [(key != (0, math.inf), list(modules)) for key, modules in groups]
+        return [(key != (0, math.inf, False), list(modules)) for key, modules in groups]
 
     def _expects_delivery(self, crane: CraneEntity) -> bool:
         """Tell whether a module for the crane's pad will come sooner than the crane could be set up there again."""
@@ -158,7 +187,7 @@ class Dispatcher:
         return straight_m / crane.row.speed_kmh * 3.6 <= NEARBY_S
 
     def _is_unused(self, pad: str) -> bool:
-        jobs = ((crane, crane.job) for crane in self._works.cranes.values() if crane.job)
+        jobs = ((crane, crane.job) for crane in self._works.cranes.values() if crane.job and not crane.job.next_lift)
         return not any(job.pad == pad or (job.option and pad in self._crowds[crane.id]) for crane, job in jobs)
 
     def _choose(
@@ -260,7 +289,13 @@ class Dispatcher:
         works, own = self._works, self._own[crane.id]
         while own and own[-1].stands:
             own.pop()
-        if own or not crane.row.exit:
+        if (due_s := self.sequences.rehire_s(crane)) is not None and self._distance_m(crane, home(crane)) < math.inf:
+            crane.due_s = due_s
+            works.give(crane, home(crane), "break")
+        elif option := self._worth_going_ahead(crane):
+            self._went_ahead.add((crane.id, len(works.to_come)))
+            works.give(crane, option.pad, "ahead", option)
+        elif own or not crane.row.exit:
             crane.does(*self._waiting_for(crane))
             soon = self._foresight.prospects.by(works.with_notice(works.now))
             if harm := self._foresight.shut_in_by_arrival(crane, position(crane), frozenset(), soon):
@@ -270,10 +305,29 @@ class Dispatcher:
         else:
             crane.does("waiting for way", f"no route to its exit, {crane.row.exit}")
 
+    def _worth_going_ahead(self, crane: CraneEntity) -> Option | None:
+        """Return the crane's next lift in its order, if it can get ready for that now and is in nobody's way there."""
+        works, module = self._works, self.sequences.next_of(crane)
+        if not (module and len(module.options) == 1) or (crane.id, len(works.to_come)) in self._went_ahead:
+            return None
+        option, clearance_m = module.options[0], works.project.settings.clearance_m
+        point, reach_m = works.pads[option.pad].point, crane.row.swing_radius_m + clearance_m
+        is_taken = any(
+            math.dist(other.last_pose.point, point) < reach_m + other.row.swing_radius_m
+            for other in works.cranes.values()
+            if other is not crane and other.on_site
+        )
+        is_there = crane.pad == option.pad and not self._delay_s(crane, option, 0)
+        if is_there or is_taken or not self._is_unused(option.pad):
+            return None
+        soon = self._foresight.prospects.by(works.with_notice(works.now))
+        is_doomed = self._foresight.shut_in_by_arrival(crane, option.pad, frozenset(), soon)
+        return None if is_doomed or self._distance_m(crane, option.pad) == math.inf else option
+
     def _waiting_for(self, crane: CraneEntity) -> tuple[Activity, str]:
         """Return why the crane is not working on the first module that it could lift and that no other has taken."""
         works, claimed = self._works, self._works.claimed()
-        module = next(
+        module = self.sequences.next_of(crane) or next(
             (module for module in reversed(self._own[crane.id]) if not (module.stands or module.id in claimed)), None
         )
         if module is None:

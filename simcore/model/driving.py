@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bridge.events import LoadPose, Move
+from bridge.events import LoadPose, Move, MovePurpose
 from bridge.questions import MakeRoom, Passage, Route, Trip, Whereabouts, WhoMustStop
 from bridge.wording import listed
 
@@ -13,6 +13,8 @@ from .entities import CraneEntity, Job
 from .obstructions import Obstruction
 from .probe import Entity
 from .works import Steps, Works
+
+_PURPOSES: dict[str, MovePurpose] = {"lift": "lift", "ahead": "lift", "exit": "exit", "break": "exit", "sent": "sent"}
 
 
 def fleet(works: Works, asker: CraneEntity | None = None, absent: Iterable[str] = ()) -> tuple[Whereabouts, ...]:
@@ -57,9 +59,9 @@ def _would_give_way(works: Works, crane: CraneEntity, asker: CraneEntity | None)
         return False
     if not (crane.on_site and crane.assembled):
         return False
-    if not (crane.job and asker and asker.job):
+    if not (crane.job and asker and asker.job) or crane.job.purpose == "ahead":
         return True
-    return crane.job.ticket > asker.job.ticket and crane.busy_until_s is None
+    return asker.job.purpose != "ahead" and crane.job.ticket > asker.job.ticket and crane.busy_until_s is None
 
 
 def find_way(works: Works, crane: CraneEntity, job: Job) -> Steps:
@@ -68,6 +70,8 @@ def find_way(works: Works, crane: CraneEntity, job: Job) -> Steps:
         passage = _ask_way(works, crane, job.pad)
         if passage.found:
             return commit(works, passage, crane)
+        if job.purpose == "ahead":  # it is worth no waiting
+            return works.take_job_from(crane)
         if all(works.cranes[other].is_free for other in passage.wait_for):
             return give_up(works, crane, passage.wait_for)
         yield from wait_for_way(works, crane, passage.wait_for)
@@ -153,7 +157,8 @@ def _set_out(works: Works, crane: CraneEntity, trip: Trip) -> None:
         crane.moves.append(halted)
         crane.halted = None
     else:
-        _add_move(works, crane, Move("", crane.id, origin, crane.job.pad, trip.waypoints, crane.job.purpose))
+        purpose = _PURPOSES[crane.job.purpose]
+        _add_move(works, crane, Move("", crane.id, origin, crane.job.pad, trip.waypoints, purpose))
 
 
 def _add_move(works: Works, crane: CraneEntity, move: Move) -> None:

@@ -12,7 +12,8 @@ from bridge.timeline import pose_on
 from ..rules.options import Option
 from .probe import Entity
 
-Purpose = Literal["lift", "exit", "sent", "rebuild"]
+Purpose = Literal["lift", "exit", "sent", "rebuild", "ahead", "break"]
+"""A crane goes `ahead` to be ready for its next lift, and to its exit for a `break` in its hire."""
 Task = tuple[str | int, ...]
 """The stable name of a piece of a crane's work, such as ("set-up", "P7"). It is never shown, and keys random draws."""
 
@@ -25,6 +26,9 @@ class Job:
     pad: str
     purpose: Purpose
     option: Option | None = None
+    """The lift to make there."""
+    next_lift: Option | None = None
+    """The lift to rig for there."""
 
 
 class CraneEntity(Entity[CraneState]):
@@ -117,6 +121,11 @@ class ModuleEntity(Entity[ModuleState]):
         """Whether the look-ahead has ever held it back."""
         self.forced = False
         """Whether it is to be set even if that shuts a crane in."""
+
+    def offer(self, options: list[Option]) -> None:
+        """Add ways to lift it."""
+        self.options = [*self.options, *options]
+        self.cranes = frozenset(option.crane for option in self.options)
 
     @property
     def stands(self) -> bool:

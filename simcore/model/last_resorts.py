@@ -16,7 +16,8 @@ class LastResorts:
 
     def try_one(self) -> bool:
         """Do the mildest thing that has not been tried yet, and tell whether there was one."""
-        return self._break_deadlock() or self._ask_again() or self._force_a_lift() or self.tear_down_one(stalled=True)
+        resorts = (self._break_deadlock, self._ask_again, self._leave_the_order, self._force_a_lift)
+        return any(resort() for resort in resorts) or self.tear_down_one(stalled=True)
 
     def tear_down_one(self, stalled: bool) -> bool:
         """Before the run stalls, only a crane that has finished and that no moving of facilities would let out."""
@@ -50,6 +51,9 @@ class LastResorts:
         works.obstructions.forget_cranes()
         works.changed()
         return True
+
+    def _leave_the_order(self) -> bool:
+        return self._dispatcher.hand_over(list(self._works.to_come.values()), "no crane can make its next lift")
 
     def _force_a_lift(self) -> bool:
         """Make a lift that was put off: any if teardown is allowed, and else one that waiting cannot make harmless."""

@@ -1,15 +1,16 @@
 """A lift, from the moment that the crane is rigged on its pad."""
 
-from bridge.events import Lift
+from bridge.events import Lift, Problem
 from bridge.questions import ClearLift, LiftPath
 
 from ..rules.chance import typical_s
 from ..rules.options import Option, Rating
-from ..weather import HORIZON_S
+from ..rules.windows import next_window
 from .driving import make_room, wait_for_way
 from .entities import CraneEntity, ModuleEntity
 from .foresight import Foresight
 from .obstructions import Obstruction
+from .probe import Entity
 from .works import Steps, Works
 
 
@@ -57,11 +58,9 @@ def _gone_by_s(works: Works, crane: CraneEntity, length_s: int) -> int:
 
 def _next_window(works: Works, option: Option, rating: Rating, length_s: int) -> int | None:
     """Return the first start from which shift and wind both hold to the release."""
-    start_s: int | None = max(works.now, works.wind_stop_until_s)
-    while start_s is not None and start_s < works.now + HORIZON_S:
-        in_shift_s = works.calendar.next_window(start_s, length_s)
-        if (start_s := works.wind.next_window(in_shift_s, length_s, rating.mean_limit_ms)) == in_shift_s:
-            return start_s
+    earliest_s = max(works.now, works.wind_stop_until_s)
+    if (start_s := next_window(works.calendar, works.wind, earliest_s, length_s, rating.mean_limit_ms)) is not None:
+        return start_s
     reason = f"the wind never stays under {rating.gust_limit_ms:g} m/s at the boom tip for {length_s / 3600:.1f} h"
     works.obstructions.report_lift(option, Obstruction(reason, cause="wind"))
     return None
@@ -113,6 +112,11 @@ def _hoist(works: Works, crane: CraneEntity, module: ModuleEntity, lift: Lift) -
     module.change(stage="lifting", lift=lift)
     yield works.until(lift.end_s)
     module.change(stage="set")
+    if module.row.set_by and works.now > (due_s := works.project.seconds(module.row.set_by)):
+        message = (
+            f"{module.id} was to be set by {works.project.day(due_s)}, and is {(works.now - due_s) / 3600:,.1f} h late"
+        )
+        works.probe.watch(Entity(Problem(f"late {module.id}", message, "warning", module.id)))
     crane.on_hook, crane.busy_until_s = "", None
     crane.does("idle")
     works.obstructions.forget_cranes()

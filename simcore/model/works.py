@@ -130,7 +130,8 @@ class Works:
 
     def give(self, crane: CraneEntity, pad: str, purpose: Purpose, option: Option | None = None) -> None:
         """Give the crane a job in place of any that it has."""
-        crane.job = Job(next(self._tickets), pad, purpose, option)
+        lifts = (None, option) if purpose == "ahead" else (option, None)
+        crane.job = Job(next(self._tickets), pad, purpose, *lifts)
         self.interrupt(crane)
 
     def take_job_from(self, crane: CraneEntity) -> None:

@@ -37,6 +37,7 @@ def workbook(timeline: Timeline, summary: dict[str, Any]) -> bytes:
 def _headlines(summary: dict[str, Any]) -> Register:
     keys = ("site", "status", "start", "finish", "modules", "modules_set", "travel_m", "cost", "currency")
     rows = [(key, _date(summary[key]) if key in ("start", "finish") else summary[key]) for key in keys]
+    rows += [(f"cost_of_{name}", cost) for name, cost in summary["site_cost"].items() if cost]
     seed = str(summary["seed"])  # a spreadsheet keeps only 15 digits of a number
     return Register(("item", "value"), [*rows, ("seed", seed), ("note", DISCLAIMER)])
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import shapely
 
-from bridge.kinematics import load_outline
+from bridge.kinematics import load_outline, swept_fan
 from bridge.project import Crane
 from bridge.timeline import Timeline
 
@@ -64,3 +64,12 @@ def _of_crane(
                 yield shapely.LineString(ends).buffer(crane.width_m / 2 + margin_m, cap_style="flat")
     for point in sorted(stands):
         yield shapely.Point(point).buffer((crane.swing_radius_m + margin_m) * _ROUND_OUTSIDE, _QUARTER_STEPS)
+
+
+def under_loads(timeline: Timeline, start_s: float, end_s: float) -> Iterator[shapely.Geometry]:
+    """Yield the ground that boom and load pass over in each lift of that time, with the lift clearance round it."""
+    project = timeline.project
+    pads = {pad.id: pad.point for pad in project.pads}
+    for module in project.modules:
+        if (lift := timeline.lifts.get(module.id)) and lift.path and lift.start_s < end_s and lift.end_s > start_s:
+            yield swept_fan(pads[lift.pad], module.box, lift.path).buffer(project.settings.lift_clearance_m + 1)

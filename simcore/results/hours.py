@@ -10,7 +10,7 @@ from bridge.project import Crane
 from bridge.timeline import Timeline
 
 from ..rules.calendar import Calendar
-from ..rules.cost import Cost, cost_of
+from ..rules.cost import Cost, SiteCost, cost_of, site_cost
 
 CAUSES: tuple[Activity, ...] = tuple(activity for activity in get_args(Activity) if activity != "off hire")
 _RUNS_INTO_OVERTIME = ("lifting", "travelling")
@@ -51,12 +51,38 @@ def crane_hours(timeline: Timeline) -> dict[str, dict[Activity, float]]:
 def crane_cost(timeline: Timeline, crane: Crane, hours: Mapping[Activity, float]) -> Cost:
     """Return a crane's cost, given its `hours` from `crane_hours`. A crane that never came on hire costs nothing."""
     paid_h = sum(spent for cause, spent in hours.items() if cause != "off shift")
-    return cost_of(crane, paid_h, any(hours.values()), teardowns(timeline, crane.id))
+    hires = (list(own) for is_off, own in groupby(_as_published(timeline, crane.id), _is_off_hire) if not is_off)
+    hires_s = [(own[0].start_s, own[-1].end_s) for own in hires]
+    return cost_of(crane, Calendar(timeline.project), hires_s, paid_h, teardowns(timeline, crane.id))
+
+
+def cost_of_site(timeline: Timeline) -> SiteCost:
+    """Return what the run costs besides its cranes."""
+    project, used = timeline.project, {lift.pad for lift in timeline.lifts.values()}
+    waited_s = sum(end_s - start_s for start_s, end_s in waits_s(timeline).values())
+    new_pads = sum(pad.to_build and pad.id in used for pad in project.pads)
+    return site_cost(project.settings, timeline.end_s - project.begin_s, new_pads, waited_s)
+
+
+def waits_s(timeline: Timeline) -> dict[str, tuple[int, int]]:
+    """Return, for each module that has been delivered, from when until when it waited for its crane."""
+    waits = {}
+    for id, history in timeline.modules.items():
+        delivered = (t for t, state in zip(history.times_s, history.states, strict=True) if state.stage == "delivered")
+        if (start_s := next(delivered, None)) is not None:
+            waits[id] = start_s, timeline.lifts[id].start_s if id in timeline.lifts else timeline.end_s
+    return waits
 
 
 def total_cost(timeline: Timeline) -> float:
+    """Return the sum of the costs as they are shown, each rounded to the cent."""
     hours = crane_hours(timeline)
-    return sum(crane_cost(timeline, crane, hours[crane.id]).total for crane in timeline.project.cranes)
+    costs = [crane_cost(timeline, crane, hours[crane.id]).total for crane in timeline.project.cranes]
+    return round(sum(round(cost, 2) for cost in (*costs, cost_of_site(timeline).total)), 2)
+
+
+def _is_off_hire(spell: Spell) -> bool:
+    return spell.cause == "off hire"
 
 
 def teardowns(timeline: Timeline, crane: str) -> int:

@@ -7,7 +7,7 @@ from bridge.events import Problem
 from bridge.project import Crane, Project
 from bridge.timeline import Timeline
 
-from .hours import crane_cost, crane_hours, teardowns
+from .hours import cost_of_site, crane_cost, crane_hours, teardowns, total_cost
 from .work import lifts_made, moves_made, status, unchecked_lifts
 
 FORMAT_VERSION = 1
@@ -68,7 +68,8 @@ def summarise(timeline: Timeline) -> dict[str, Any]:
         "modules": len(project.modules),
         "modules_set": timeline.modules_set(timeline.end_s),
         "travel_m": round(sum(move.distance_m for move in moves), 3),
-        "cost": round(sum(crane["cost"] for crane in cranes.values()), 2),
+        "cost": total_cost(timeline),
+        "site_cost": {name: round(cost, 2) for name, cost in vars(cost_of_site(timeline)).items()},
         "currency": project.settings.currency,
         "problems": [_of_finding(project, finding) for finding in findings(timeline)],
         "critical_lifts": [id for id, lift in lifts.items() if lift.critical],

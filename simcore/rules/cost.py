@@ -1,8 +1,14 @@
-"""What a crane costs."""
+"""What a crane costs, and what the site does. Every term is optional, and one that is 0 costs nothing."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bridge.project import Crane
+from bridge.project import Crane, Settings
+
+from .calendar import DAY_S, Calendar
+
+WEEK_DAYS, MONTH_DAYS = 7, 30
 
 
 @dataclass(frozen=True)
@@ -16,6 +22,52 @@ class Cost:
         return self.hire + self.mobilisation + self.teardown
 
 
-def cost_of(crane: Crane, paid_h: float, mobilisations: int, teardowns: int) -> Cost:
-    """`paid_h` are its working hours on hire, and any overtime in which it lifts or travels."""
-    return Cost(paid_h * crane.cost_per_h, mobilisations * crane.mobilisation_cost, teardowns * crane.teardown_cost)
+@dataclass(frozen=True)
+class SiteCost:
+    days: float
+    pads: float
+    waiting: float
+
+    @property
+    def total(self) -> float:
+        return self.days + self.pads + self.waiting
+
+
+def cost_of(
+    crane: Crane, calendar: Calendar, hires_s: Iterable[tuple[int, int]], paid_h: float, teardowns: int
+) -> Cost:
+    """`hires_s` are the start and end of each time that it is on hire, and `paid_h` its paid hours within them."""
+    hires_s = list(hires_s)
+    hire = paid_h * crane.cost_per_h + sum(hire_beyond_hours(crane, calendar, *span_s) for span_s in hires_s)
+    return Cost(hire, len(hires_s) * crane.mobilisation_cost, teardowns * crane.teardown_cost)
+
+
+def hire_beyond_hours(crane: Crane, calendar: Calendar, start_s: int, end_s: int) -> float:
+    """Return what one hire costs besides the hours worked: its periods, and the hours that make up a minimum hire."""
+    least_end_s = start_s + round(crane.minimum_hire_days * DAY_S)
+    made_up_h = calendar.working_s(end_s, least_end_s) / 3600 if least_end_s > end_s else 0
+    return made_up_h * crane.cost_per_h + period_cost(crane, (max(end_s, least_end_s) - start_s) / DAY_S)
+
+
+def period_cost(crane: Crane, days: float) -> float:
+    """Return the cheapest run of whole months, weeks and days, of those that have a rate, that covers these days."""
+    periods = ((MONTH_DAYS, crane.cost_per_month), (WEEK_DAYS, crane.cost_per_week), (1, crane.cost_per_day))
+    return _cheapest([(length, rate) for length, rate in periods if rate], math.ceil(days - 1e-9))
+
+
+def site_cost(settings: Settings, duration_s: float, new_pads: int, waited_s: float) -> SiteCost:
+    """`waited_s` is the time from delivery to hook-on, of all modules together."""
+    return SiteCost(
+        settings.site_cost_per_day * duration_s / DAY_S,
+        settings.pad_cost * new_pads,
+        settings.waiting_cost_per_day * waited_s / DAY_S,
+    )
+
+
+def _cheapest(periods: list[tuple[int, float]], days: int) -> float:
+    if not periods or days <= 0:
+        return 0.0
+    (length, rate), *shorter = periods
+    most = math.ceil(days / length)
+    counts = {0, max(most - 2, 0), most - 1, most} if shorter else {most}
+    return min(count * rate + _cheapest(shorter, days - count * length) for count in counts)

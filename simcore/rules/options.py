@@ -45,7 +45,7 @@ class Options:
         self._project = project
         self.charts = {crane.id: Chart.of(project, crane) for crane in project.cranes}
         pads = {pad.id: pad.point for pad in project.pads}
-        self._starts = {crane.id: pads[crane.start] for crane in project.cranes}
+        self._starts = {crane.id: pads.get(crane.start, (0, 0)) for crane in project.cranes}
         self._reach_m = max((chart.rows_m[-1] for chart in self.charts.values() if chart), default=0)
 
     def of(self, module: Module) -> list[Option]:
