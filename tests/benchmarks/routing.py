@@ -123,7 +123,7 @@ def papers_route(layout, crane, start, goal):
     """Four rays from each node of the whole site, a uniform buffer, and A* in four directions."""
     geometry = layout.geometry
     solids = [thing for id, thing in layout.standing.items() if id not in geometry.survey.conductors]
-    cast = bvh(np.concatenate([to_site(solid.shape.grid.triangles, solid.box) for solid in solids])).ray_cast
+    cast = bvh(np.concatenate([to_site(solid.mesh.grid.triangles, solid.box) for solid in solids])).ray_cast
     x0, y0, x1, y1 = geometry.project.settings.bounds_m
     ways = ((1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0))
     ys = np.arange(y0, y1, CELL_M).tolist()
