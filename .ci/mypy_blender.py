@@ -17,7 +17,13 @@ ANY = AnyType(TypeOfAny.special_form)
 MISSING_MEMBERS = {
     "bpy.types.Object": ["craneway"],
     "bpy.types.Scene": ["craneway", "craneway_film"],
-    "bpy.types.WindowManager": ["craneway_import", "craneway_results", "craneway_run", "craneway_study_runs"],
+    "bpy.types.WindowManager": [
+        "craneway_import",
+        "craneway_plan",
+        "craneway_results",
+        "craneway_run",
+        "craneway_study_runs",
+    ],
     "bpy.types.NodeSocket": ["default_value"],
     "bpy.types.ID": ["__contains__", "animation_data"],
     "mathutils.Vector": ["__array__", "__iter__"],

@@ -25,6 +25,7 @@ Activity = Literal[
     "off shift",
     "idle",
 ]
+MovePurpose = Literal["lift", "give way", "exit", "sent"]
 Status = Literal["running", "complete", "blocked", "stopped"]
 
 
@@ -72,7 +73,7 @@ class Move:
     origin: str
     destination: str
     waypoints: tuple[Waypoint, ...]
-    purpose: Literal["lift", "give way", "exit", "sent"] = "lift"
+    purpose: MovePurpose = "lift"
 
     @property
     def start_s(self) -> int:

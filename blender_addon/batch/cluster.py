@@ -1,25 +1,26 @@
-"""Workers on a Dask cluster. Each needs Craneway installed, and nothing else: the site travels with the tasks."""
+"""Workers on a Dask cluster. Each needs Craneway installed, and nothing else: the site travels with the jobs."""
 
+import pickle
 import threading
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bridge.errors import InputError
-from simcore.study import Replication, Task
+from simcore.jobs import Job
 
 from . import RELEASE
 
 if TYPE_CHECKING:
-    from .replicate import Replicator
+    from .worksite import UnpackedSite
 
 _CONNECT_S = 10
 _one_at_a_time = threading.Lock()
-"""Keeps a worker to one run at a time, because its threads share one geometry, which is not thread-safe."""
+"""Keeps a worker to one job at a time, because its threads share one geometry, which is not thread-safe."""
 
 
 class ClusterWorkers:
-    """Workers on a Dask cluster. The scheduler keeps the site, so it can give a lost worker's tasks to others."""
+    """Workers on a Dask cluster. The scheduler keeps the site, so it can give a lost worker's jobs to others."""
 
     def __init__(self, packed: bytes, address: str) -> None:
         try:
@@ -33,37 +34,44 @@ class ClusterWorkers:
         self._address = address
         self._site = self._client.submit(bytes, packed)
         self._running = as_completed(loop=self._client.loop)
+        self._jobs: dict[object, Job[Any]] = {}
+        """The jobs under way, by the keys of their futures."""
 
-    def submit(self, tasks: Iterable[Task]) -> None:
-        self._running.update(self._client.map(_replicate, list(tasks), pure=False, packed=self._site, release=RELEASE))
+    def submit(self, jobs: Iterable[Job[Any]]) -> None:
+        for job in jobs:
+            # Pickled, so that Dask does not take the job's dataclasses apart in search of futures.
+            future = self._client.submit(_run, pickle.dumps(job), self._site, RELEASE, pure=False)
+            self._jobs[future.key] = job
+            self._running.add(future)
 
-    def poll(self) -> Iterator[Replication]:
+    def poll(self) -> Iterator[tuple[Job[Any], Any]]:
         for future in self._running.next_batch(block=False):
             if future.cancelled():
                 raise InputError(f"The Dask scheduler at {self._address} was lost. Run the study again to resume it")
-            outcome = future.result()
-            if not isinstance(outcome, Replication):
-                raise InputError(*outcome)
-            yield outcome
+            result, faults = future.result()
+            if faults:
+                raise InputError(*faults)
+            yield self._jobs.pop(future.key), result
 
     def close(self) -> None:
         self._client.close()
 
 
-def _replicate(task: Task, packed: bytes, release: str) -> Replication | tuple[str, ...]:
+def _run(job: bytes, packed: bytes, release: str) -> tuple[object, tuple[str, ...]]:
+    """Return the job's result and the faults of the site."""
     if release != RELEASE:
-        return (f"A worker of the cluster has Craneway {RELEASE}, and this is {release}",)
+        return None, (f"A worker of the cluster has Craneway {RELEASE}, and this is {release}",)
     with _one_at_a_time:
         try:
-            return _replicator(packed).replicate(task)
+            return pickle.loads(job).run(_worksite(packed)), ()
         except InputError as error:
-            return error.faults
+            return None, error.faults
 
 
 @lru_cache(maxsize=1)
-def _replicator(packed: bytes) -> "Replicator":
+def _worksite(packed: bytes) -> "UnpackedSite":
     import bpy  # noqa: F401  (here, as the scheduler imports this module too and has no use for Blender)
 
-    from .replicate import Replicator
+    from .worksite import UnpackedSite
 
-    return Replicator(packed)
+    return UnpackedSite(packed)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -9,17 +10,17 @@ import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import bpy
 
-from bridge.codec import decode, encode
 from bridge.errors import InputError
+from simcore.jobs import Job, describe
 from simcore.processes import ChildProcess
-from simcore.study import Replication, Task
 from simcore.tables.text import write_bytes
 
 from ..versions import system_folder
-from .worker import WorkerReply
+from .worker import JOB, REPLY
 
 _ADD_ON = Path(__file__).parents[1]
 # The worker is told where the extension's wheels are, and imports the add-on by the name of its folder.
@@ -37,7 +38,7 @@ os._exit(0)
 
 
 class WorkerLostError(RuntimeError):
-    """Raised when two workers, one after the other, have died while making the same replication."""
+    """Raised when two workers, one after the other, have died while doing the same job."""
 
 
 def core_count() -> int:
@@ -45,28 +46,28 @@ def core_count() -> int:
 
 
 class LocalWorkers:
-    """A pool of up to `count` worker processes, started as needed. If a worker dies, its task is tried once more."""
+    """A pool of up to `count` worker processes, started as needed. If a worker dies, its job is tried once more."""
 
     def __init__(self, packed: bytes, count: int | None = None) -> None:
         self._count = count or core_count()
-        self._scratch = Path(tempfile.mkdtemp(prefix="craneway-study-"))
+        self._scratch = Path(tempfile.mkdtemp(prefix="craneway-workers-"))
         try:
             write_bytes(self._scratch / "site", packed)
         except InputError:
             self._scratch.rmdir()
             raise
-        self._waiting = deque[Task]()
-        self._lost: set[Task] = set()
+        self._waiting = deque[Job[Any]]()
+        self._lost: list[Job[Any]] = []
         self.workers: list[Worker] = []
 
-    def submit(self, tasks: Iterable[Task]) -> None:
-        self._waiting.extend(tasks)
+    def submit(self, jobs: Iterable[Job[Any]]) -> None:
+        self._waiting.extend(jobs)
 
-    def poll(self) -> Iterator[Replication]:
+    def poll(self) -> Iterator[tuple[Job[Any], Any]]:
         for worker in list(self.workers):
             ended = worker.process.poll() is not None
-            if replication := worker.collect():
-                yield replication
+            if done := worker.collect():
+                yield done
             if ended:
                 self._replace_lost(worker)
         while self._waiting and (free := self._free_worker()):
@@ -78,27 +79,26 @@ class LocalWorkers:
         shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _free_worker(self) -> "Worker | None":
-        if len(self.workers) < self._count and all(worker.task for worker in self.workers):
+        if len(self.workers) < self._count and all(worker.job for worker in self.workers):
             self.workers.append(Worker(self._scratch / "site", Path(tempfile.mkdtemp(dir=self._scratch))))
-        return next((worker for worker in self.workers if not worker.task), None)
+        return next((worker for worker in self.workers if not worker.job), None)
 
     def _replace_lost(self, worker: "Worker") -> None:
         self.workers.remove(worker)
         worker.close()
-        if task := worker.task:
-            if task in self._lost:
-                raise WorkerLostError(f"The run with seed {task.seed} ended two workers.\n{worker.log_tail()}")
-            self._lost.add(task)
-            self._waiting.appendleft(task)
+        if job := worker.job:
+            if any(job is lost for lost in self._lost):
+                raise WorkerLostError(f"{describe(job)} ended two workers.\n{worker.log_tail()}")
+            self._lost.append(job)
+            self._waiting.appendleft(job)
 
 
 class Worker:
     """One worker process. Inside the Blender application it is a background Blender, as only that has `mathutils`."""
 
     def __init__(self, packed: Path, folder: Path) -> None:
-        self.task: Task | None = None
-        self._log, outcomes = folder / "log", folder / "outcomes"
-        self._outcomes, self._line = outcomes.open("w+b", buffering=0), b""
+        self.job: Job[Any] | None = None
+        self._folder, self._log = folder, folder / "log"
         blender = [bpy.app.binary_path, "--background", "--factory-startup", "--threads", "1", "--python-expr"]
         with self._log.open("wb") as log:
             self.process = ChildProcess(
@@ -108,29 +108,31 @@ class Worker:
                 {"OPENBLAS_NUM_THREADS": "1", "TMPDIR": str(folder), "TEMP": str(folder)},
             )
         self.process.send_line(
-            json.dumps([_import_folders(), f"{_ADD_ON.name}.batch.worker", [str(packed), str(outcomes)]])
+            json.dumps([_import_folders(), f"{_ADD_ON.name}.batch.worker", [str(packed), str(folder)]])
         )
 
-    def give(self, task: Task) -> None:
-        self.task = task
-        self.process.send_line(encode(task))
+    def give(self, job: Job[Any]) -> None:
+        self.job = job
+        write_bytes(self._folder / JOB, pickle.dumps(job))
+        self.process.send_line(JOB)
 
-    def collect(self) -> Replication | None:
-        self._line += self._outcomes.read()
-        if not self._line.endswith(b"\n"):
+    def collect(self) -> tuple[Job[Any], Any] | None:
+        """Return the job and its result, once it is done."""
+        job, reply = self.job, self._folder / REPLY
+        if not (job and reply.exists()):
             return None
-        outcome: WorkerReply = decode(self._line, WorkerReply)
-        if outcome.faults:
-            raise InputError(*outcome.faults)
-        self.task, self._line = None, b""
-        return outcome.replication
+        result, faults = pickle.loads(reply.read_bytes())
+        if faults:
+            raise InputError(*faults)
+        reply.unlink()
+        self.job = None
+        return job, result
 
     def log_tail(self) -> str:
         return self._log.read_text(errors="replace")[-3000:].strip() or f"Exit code {self.process.returncode}"
 
     def close(self) -> None:
         self.process.stop()
-        self._outcomes.close()
 
 
 def _import_folders() -> list[str]:

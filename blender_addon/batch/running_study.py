@@ -5,16 +5,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol
 
-from simcore.study import Replication, StudyFolder, Task
+from simcore.jobs import Job
+from simcore.study import StudyFolder, Task
 
-_PAUSE_S = 0.02
+PAUSE_S = 0.02
 
 
 class Workers(Protocol):
-    def submit(self, tasks: Iterable[Task]) -> None: ...
+    def submit(self, jobs: Iterable[Job[Any]]) -> None: ...
 
-    def poll(self) -> Iterator[Replication]:
-        """Yield the replications that have ended since the last poll, without waiting."""
+    def poll(self) -> Iterator[tuple[Job[Any], Any]]:
+        """Yield each job that has ended since the last poll with its result, without waiting."""
 
     def close(self) -> None: ...
 
@@ -41,7 +42,7 @@ class Batch(ABC):
         try:
             while (summary := self.tick()) is None:
                 show(self.done, total=self.total)
-                time.sleep(_PAUSE_S)
+                time.sleep(PAUSE_S)
             return summary
         finally:
             self.close()
@@ -65,7 +66,7 @@ class Study(Batch):
 
     def tick(self) -> dict[str, Any] | None:
         fitted = self.folder.fitted
-        for replication in self._workers.poll():
+        for _, replication in self._workers.poll():
             self.folder.add(replication)
             self._submitted.remove(replication.task)
         if self.folder.fitted and not fitted:

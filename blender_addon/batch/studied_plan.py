@@ -1,8 +1,6 @@
 """What is studied: a site's project and meshes, and the actions that every replication replays."""
 
 import hashlib
-import pickle
-import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -25,6 +23,7 @@ from ..run.replay_actions import ReplayActions
 from ..scene.files import open_site, save_site
 from ..scene.read import read_meshes
 from . import RELEASE
+from .worksite import pack
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,6 @@ class StudiedPlan:
     script: tuple[Action, ...]
     digest: str
     packed: bytes
-    """All that a worker needs, so that it reads no file. See `replicate.Replicator`."""
     note: str = ""
     """What the user should know before reading the result."""
 
@@ -44,7 +42,7 @@ def of_scene(scene: bpy.types.Scene, actions: Iterable[Action] = ()) -> StudiedP
     shapes, grounds = read_meshes(scene)
     deciding = (RELEASE, encode(project), *map(encode, script), Geometry(project, shapes, grounds).survey.digest)
     digest = hashlib.sha256("\n".join(deciding).encode()).hexdigest()[:32]
-    return StudiedPlan(project, script, digest, zlib.compress(pickle.dumps((project, shapes, grounds, script), 5), 1))
+    return StudiedPlan(project, script, digest, pack(project, shapes, grounds, script))
 
 
 def of_path(path: Path) -> StudiedPlan:

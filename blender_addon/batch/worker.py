@@ -1,36 +1,32 @@
-"""The main loop of a worker process. It reads tasks from standard input, so it ends when its parent does."""
+"""The main loop of a worker process. It is told of jobs on standard input, so it ends when its parent does."""
 
+import pickle
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
 import bpy  # noqa: F401  (it brings mathutils)
 
-from bridge.codec import decode, encode
 from bridge.errors import InputError
-from simcore.study import Replication, Task
 
-from .replicate import Replicator
+from .worksite import UnpackedSite
 
-
-@dataclass(frozen=True)
-class WorkerReply:
-    """A replication, or what is wrong with the site."""
-
-    replication: Replication | None = None
-    faults: tuple[str, ...] = ()
+JOB, REPLY = "job", "reply"
+"""The files in a worker's own folder, which only its user can write to."""
 
 
-def work(packed: str, outcomes: str) -> None:
-    """Run each task from standard input on the site in the file `packed`, and append the replies to the file
-    `outcomes`.
+def work(packed: str, folder: str) -> None:
+    """For each line on standard input, run the job in the folder on the site in the file `packed`, and reply there.
 
-    Standard output cannot carry the replies, because Blender writes there too.
+    A reply is the result and the faults of the site. Standard output cannot carry it: Blender writes there too.
     """
-    with Path(outcomes).open("a", encoding="utf-8", newline="\n", buffering=1) as file:
+    worksite = None
+    reply: tuple[object, tuple[str, ...]]
+    for _ in sys.stdin:
         try:
-            replicator = Replicator(Path(packed).read_bytes())
-            for line in sys.stdin:
-                file.write(encode(WorkerReply(replicator.replicate(decode(line, Task)))) + "\n")
+            worksite = worksite or UnpackedSite(Path(packed).read_bytes())
+            reply = pickle.loads(Path(folder, JOB).read_bytes()).run(worksite), ()
         except InputError as error:
-            file.write(encode(WorkerReply(faults=error.faults)) + "\n")
+            reply = None, error.faults
+        unfinished = Path(folder, f"{REPLY}.part")
+        unfinished.write_bytes(pickle.dumps(reply))
+        unfinished.replace(Path(folder, REPLY))

@@ -25,7 +25,7 @@ PLATFORMS = {
 USUAL_PLATFORMS = ("linux-x64", "windows-x64", "macos-x64", "macos-arm64")
 
 _NOT_CARRIED = {"bpy", "numpy", "charset-normalizer", "pip"}  # Blender has the first three, and never runs pip.
-_COMPILED = ("markupsafe", "shapely")
+_COMPILED = ("highspy", "markupsafe", "shapely")
 
 
 def libraries() -> dict[str, str]:

@@ -15,9 +15,12 @@ from ..tables.text import write_bytes
 from . import basis
 from .handouts import lift_sheets, move_sheets, week_sheets
 from .pages import write_page
+from .plan_report import write_plan_report
 from .replay import replay
 from .site_drawing import SiteDrawing
 from .workbook import workbook
+
+__all__ = ["write_plan_report", "write_results"]
 
 
 def write_results(folder: Path) -> dict[str, Any]:

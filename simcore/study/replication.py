@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from bridge.events import Status
 from bridge.timeline import Timeline
 
-from ..results import crane_cost, crane_hours, findings, moves_made, status, unchecked_lifts
+from ..jobs import Worksite
+from ..model import Simulation
+from ..results import crane_hours, findings, moves_made, status, total_cost, unchecked_lifts
 from ..results.hours import CAUSES, teardowns
 from .gev import Gev
+from .sampled import SampledTravel
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,15 @@ class Task:
 
     seed: int
     sampled: Gev | None = None
+
+    def run(self, worksite: Worksite) -> "Replication":
+        project = worksite.project
+        timeline = Timeline(project)
+        site = worksite.site(project, timeline.observe)
+        if self.sampled:
+            site = SampledTravel(site, project, self.seed, self.sampled)
+        Simulation(project, self.seed, site, worksite.script).advance(None)
+        return replication_of(self, timeline)
 
 
 @dataclass(frozen=True)
@@ -51,7 +63,7 @@ def replication_of(task: Task, timeline: Timeline) -> Replication:
         task,
         status(timeline),
         timeline.end_s,
-        cost=round(sum(round(crane_cost(timeline, crane, hours[crane.id]).total, 2) for crane in cranes), 2),
+        cost=total_cost(timeline),
         travel_m=round(sum(move.distance_m for move in moves), 3),
         modules_set=timeline.modules_set(timeline.end_s),
         hours={cause: round(sum(own[cause] for own in hours.values()), 4) for cause in CAUSES},

@@ -97,7 +97,7 @@ def test_a_worker_ends_when_its_parent_lets_go(site):
     process = cores.workers[0].process
     process.stdin.close()
     assert process.wait(60) == 0
-    assert [replication.task for replication in cores.poll()] == [Task(1)]
+    assert [replication.task for _, replication in cores.poll()] == [Task(1)]
     cores.close()
 
 

@@ -29,6 +29,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", type=Path, required=True, metavar="DIR", help="runs that are there already are not made again"
     )
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="the first seed (default 1)")
+    add_worker_options(parser)
+
+
+def add_worker_options(parser: argparse.ArgumentParser) -> None:
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--workers", type=int, metavar="N", help="processes to use (default: one for each core)")
     where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
@@ -62,9 +66,13 @@ def seeds_of(arguments: argparse.Namespace) -> range:
 
     if not 1 <= arguments.count <= MOST_REPLICATIONS:
         raise InputError(f"-n must be from 1 to {MOST_REPLICATIONS:,}, not {arguments.count:,}")
+    check_workers(arguments)
+    return range(arguments.seed, arguments.seed + arguments.count)
+
+
+def check_workers(arguments: argparse.Namespace) -> None:
     if arguments.workers is not None and not 1 <= arguments.workers <= 256:
         raise InputError(f"--workers must be from 1 to 256, not {arguments.workers:,}")
-    return range(arguments.seed, arguments.seed + arguments.count)
 
 
 def folder_of(arguments: argparse.Namespace) -> Path:

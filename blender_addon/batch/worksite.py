@@ -1,0 +1,38 @@
+"""The site as a worker has it, wherever that runs. Import `bpy` first: it brings `mathutils`."""
+
+import pickle
+import zlib
+from collections.abc import Callable
+
+import shapely
+
+from bridge.equipment import Envelope
+from bridge.events import Action, Event
+from bridge.project import Project
+from bridge.questions import Site
+
+from ..navigation.geometry import Geometry
+from ..navigation.room import room_to_stand
+from ..navigation.survey.trees import Floats
+from ..run.direct import ObservedSite
+
+
+def pack(
+    project: Project, shapes: dict[str, Floats], grounds: dict[str, Floats], script: tuple[Action, ...] = ()
+) -> bytes:
+    """Return all that a worker needs, so that it reads none of the user's files."""
+    return zlib.compress(pickle.dumps((project, shapes, grounds, script), 5), 1)
+
+
+class UnpackedSite:
+    """The `Worksite` of a worker. It is surveyed once, and all jobs share the survey and its caches."""
+
+    def __init__(self, packed: bytes) -> None:
+        self.project, shapes, grounds, self.script = pickle.loads(zlib.decompress(packed))
+        self._geometry = Geometry(self.project, shapes, grounds).surveyed()
+
+    def site(self, plan: Project, observer: Callable[[Event], None] | None = None) -> Site:
+        return ObservedSite(self._geometry.replanned(plan), [observer] if observer else [])
+
+    def room_to_stand(self, plan: Project, envelope: Envelope, finished: bool) -> shapely.Geometry:
+        return room_to_stand(self._geometry.replanned(plan), envelope, finished)

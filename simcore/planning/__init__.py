@@ -1,0 +1,30 @@
+"""Makes a plan: which cranes and booms, where they stand, in what order they lift, and for how long they are hired.
+
+`candidates` finds pads from the geometry, and `facts` reduces each lift to plain data. `estimate` prices a schedule on
+those facts, and `search` improves it. `trials` run the finalists in the real model. `planner` puts these in order.
+"""
+
+from .knowledge import Round
+from .planner import Planner
+from .replanning import from_here
+from .request import MOST_EFFORT, Request, read_finish_by
+from .results import Outcome, Plan
+from .summary import SITE, site_file, summarise
+from .wording import cautions, headline, money
+
+__all__ = [
+    "MOST_EFFORT",
+    "SITE",
+    "Outcome",
+    "Plan",
+    "Planner",
+    "Request",
+    "Round",
+    "cautions",
+    "from_here",
+    "headline",
+    "money",
+    "read_finish_by",
+    "site_file",
+    "summarise",
+]

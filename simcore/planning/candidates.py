@@ -1,0 +1,161 @@
+"""Where pads could be: on ground that a crane can get to, where the reach of several modules overlaps."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from bridge.equipment import Envelope
+from bridge.project import Point, Project
+from bridge.questions import Range
+
+from ..jobs import Worksite
+from ..results.plan_shapes import outline
+from .request import to_come
+
+Floats = NDArray[np.float64]
+
+_STEP_M = 2.0
+"""The spacing of the points that are tried on open ground, and along its edges."""
+_SPARE_M = 0.3
+"""A pad keeps this much inside the ground and the radii that are allowed, so that it can be given to 0.1 m."""
+_ROOMY_M = 4.0
+"""A pad is better for having up to this much more room than its crane needs: the load has to lie somewhere."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    point: Point
+    modules: frozenset[str]
+    """Those that the chart allows from there."""
+
+
+@dataclass(frozen=True)
+class Candidates:
+    places: tuple[Candidate, ...]
+    nearest_m: dict[str, float]
+    """For each module, the least radius from which a crane of this size could set it."""
+
+
+@dataclass(frozen=True)
+class FindCandidates:
+    """Find places for one kind of rig. No other place reaches all that one of these does and more.
+
+    For each module there is also the place that suits it best, in case its lift is not clear from further off.
+    """
+
+    project: Project
+    envelope: Envelope
+    ranges_m: dict[str, Range]
+
+    def run(self, worksite: Worksite) -> Candidates:
+        room = worksite.room_to_stand(self.project, self.envelope, finished=True)
+        places = _places(self.project, room, self.ranges_m)
+        # What cannot be set from the ground that stays free may be set from where a later module will stand.
+        early = worksite.room_to_stand(self.project, self.envelope, finished=False)
+        unreached = self.ranges_m.keys() - {id for place in places for id in place.modules}
+        swing_m, nearest_m = self.envelope.swing_radius_m + self.project.settings.clearance_m, {}
+        for module in to_come(self.project):
+            box, gap_m = module.box, early.distance(shapely.Point(module.box.x_m, module.box.y_m))
+            nearest_m[module.id] = max(gap_m, swing_m + min(box.length_m, box.width_m) / 2)
+            if module.id in unreached:
+                beside = early.difference(outline(module).buffer(swing_m))
+                places += _places(self.project, beside, {module.id: self.ranges_m[module.id]})
+        return Candidates(tuple(places), nearest_m)
+
+
+@dataclass(frozen=True)
+class FindGates:
+    """Find where cranes can be assembled and leave: by the site's edge, near the work, on ground that stays free."""
+
+    project: Project
+    envelope: Envelope
+    count: int
+
+    def run(self, worksite: Worksite) -> list[Point]:
+        room = worksite.room_to_stand(self.project, self.envelope, finished=True)
+        if room.is_empty:
+            return []
+        points = _points_on(max(shapely.get_parts(room), key=lambda part: part.area))
+        modules = shapely.multipoints([(each.box.x_m, each.box.y_m) for each in self.project.modules])
+        from_edge_m = shapely.distance(shapely.points(points), shapely.box(*self.project.settings.bounds_m).boundary)
+        from_work_m = np.hypot(*(points - shapely.get_coordinates(modules.centroid)[0]).T)
+        gates, apart_m = list[Point](), 2 * (self.envelope.swing_radius_m + self.project.settings.clearance_m) + 2
+        for x_m, y_m in points[np.argsort(10 * from_edge_m + from_work_m, kind="stable")].tolist():
+            others = np.array([*gates, *(pad.point for pad in self.project.pads)]).reshape(-1, 2)
+            gates += [(x_m, y_m)] * bool((np.hypot(*(others - (x_m, y_m)).T) > apart_m).all())
+            if len(gates) == self.count:
+                break
+        return gates
+
+
+def _points_on(room: shapely.Geometry) -> Floats:
+    """Return points on a lattice over the room, and along its edges, where the narrow ways between racks are."""
+    inside = room.buffer(-_SPARE_M, join_style="mitre")
+    if inside.is_empty:
+        return np.empty((0, 2))
+    x0, y0, x1, y1 = inside.bounds
+    lattice = np.stack(np.meshgrid(np.arange(np.ceil(x0), x1, _STEP_M), np.arange(np.ceil(y0), y1, _STEP_M)), axis=-1)
+    shapely.prepare(inside)
+    on_ground = lattice[shapely.contains_xy(inside, lattice[..., 0], lattice[..., 1])]
+    return np.vstack([on_ground, shapely.get_coordinates(shapely.segmentize(inside.boundary, _STEP_M))]).round(1)
+
+
+def _places(project: Project, room: shapely.Geometry, ranges_m: dict[str, Range]) -> list[Candidate]:
+    modules = [module for module in to_come(project) if module.id in ranges_m]
+    if not modules:
+        return []
+    centres = np.array([(module.box.x_m, module.box.y_m) for module in modules])
+    least_m, most_m = np.add([ranges_m[module.id] for module in modules], (_SPARE_M, -_SPARE_M)).T
+    reach = shapely.union_all(shapely.buffer(shapely.points(centres), most_m + 1))
+    points = _points_on(room.intersection(reach))
+    crossings = _crossings(centres, most_m - 0.1).round(1)
+    points = np.vstack([points, crossings[shapely.contains_xy(room.buffer(-_SPARE_M), *crossings.T)]])
+    module, point = shapely.STRtree(shapely.points(points)).query(shapely.points(centres), "dwithin", most_m)
+    radii_m = np.hypot(*(points[point] - centres[module]).T)
+    module, point, radii_m = (each[radii_m >= least_m[module]] for each in (module, point, radii_m))
+
+    # Points that reach the same modules form one region. Its best point is furthest inside the radii and the room.
+    regions = np.zeros(len(points), np.uint64)
+    np.add.at(regions, point, np.random.default_rng(0).integers(1, 2**63, len(modules), np.uint64)[module])
+    cramped_m = -shapely.distance(shapely.points(points), room.boundary).clip(max=_ROOMY_M)
+    worst_m = np.full(len(points), -np.inf)
+    np.maximum.at(worst_m, point, radii_m - most_m[module])
+    by_merit = np.argsort(worst_m + cramped_m, kind="stable")
+    best = set(by_merit[np.unique(regions[by_merit], return_index=True)[1]].tolist())
+    by_suit = np.argsort(radii_m + 2 * cramped_m[point], kind="stable")
+    suited = set(point[by_suit[np.unique(module[by_suit], return_index=True)[1]]].tolist())
+
+    reached: dict[int, set[str]] = defaultdict(set)
+    is_kept = np.isin(point, [*best, *suited])
+    for index, at in zip(module[is_kept].tolist(), point[is_kept].tolist(), strict=True):
+        reached[at].add(modules[index].id)
+    kept = sorted(suited.union(_largest({at: ids for at, ids in reached.items() if at in best})))
+    return [Candidate((float(points[at, 0]), float(points[at, 1])), frozenset(reached[at])) for at in kept]
+
+
+def _crossings(centres: Floats, radii_m: Floats) -> Floats:
+    """Return where the circles of greatest radius cross. A region too small for the lattice has such a corner."""
+    tree = shapely.STRtree(shapely.points(centres))
+    one, other = tree.query(shapely.points(centres), "dwithin", 2 * radii_m.max())
+    apart = centres[other] - centres[one]
+    apart_m = np.hypot(*apart.T).clip(1e-9)
+    along_m = (apart_m**2 + radii_m[one] ** 2 - radii_m[other] ** 2) / (2 * apart_m)
+    meet = (radii_m[one] > np.abs(along_m)) & (apart_m > 0.1)
+    unit, along_m = apart[meet] / apart_m[meet, None], along_m[meet, None]
+    aside_m = np.sqrt(radii_m[one][meet, None] ** 2 - along_m**2)
+    return centres[one][meet] + unit * along_m + unit[:, ::-1] * (-1, 1) * aside_m  # the pair comes both ways round
+
+
+def _largest(reached: dict[int, set[str]]) -> list[int]:
+    """Return the points whose modules are not all among another's."""
+    holding: dict[str, list[set[str]]] = defaultdict(list)
+    kept = []
+    for at, ids in sorted(reached.items(), key=lambda pair: (-len(pair[1]), pair[0])):
+        if not any(ids <= other for other in min((holding[id] for id in ids), key=len)):
+            kept.append(at)
+            for id in ids:
+                holding[id].append(ids)
+    return kept

@@ -1,0 +1,204 @@
+"""A fast estimate of a schedule's finish and cost, with the usual duration for everything that is random.
+
+Each lift is first put as early as it can be. Each hire is then started as late as it can be without ending later.
+"""
+
+import math
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+
+from ..rules.cost import hire_beyond_hours
+from .problem import Problem, Way
+
+_LATENESS = 4
+"""Being late costs this many times what the whole fleet does in that time."""
+_TIE_BREAK = 1e-3
+
+
+@dataclass(frozen=True)
+class Hire:
+    """One time that a crane is on hire. `first` is the module that it sets first."""
+
+    crane: int
+    first: int
+    start_s: float
+    end_s: float
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """`value` is what the search lowers: the goal, with penalties for what is late or set out of turn.
+
+    `spoiled` are the modules whose way an earlier module has closed. `previous` has the one before each on its crane.
+    """
+
+    value: float
+    cost: float
+    finish_s: float
+    late_s: float
+    spoiled: list[int]
+    hires: list[Hire]
+    starts_s: list[float]
+    ends_s: list[float]
+    previous: list[int]
+
+
+class Estimator:
+    def __init__(self, problem: Problem) -> None:
+        self.problem, machines = problem, problem.machines
+        self._rates = [machine.row.cost_per_h / 3600 for machine in machines]
+        self._has_terms = [
+            bool(row.minimum_hire_days or row.cost_per_day or row.cost_per_week or row.cost_per_month)
+            for row in (machine.row for machine in machines)
+        ]
+        day_s = problem.clock.worked_s(problem.clock.time_s(0) + 28 * 86_400) / 28
+        daily = (max(r.cost_per_day, r.cost_per_week / 7, r.cost_per_month / 30) for r in (m.row for m in machines))
+        self.cost_per_s = sum(self._rates) + sum(daily) / max(day_s, 1) + problem.site_cost_per_s
+        """What the whole fleet and the site cost for each second of work."""
+        self._is_priced = bool(self.cost_per_s)
+        self.time_value = self.cost_per_s or 1 / 3600
+        self._dated = [module for module, due_s in enumerate(problem.due_s) if due_s < math.inf]
+        self._spoiling_s = 20 * max(way.lift_s for ways in problem.ways for way in ways)
+
+    def of(self, order: Sequence[int], ways: Sequence[Way], breaks: Set[int]) -> Estimate | None:
+        """Return the estimate, or None if a module comes before one that it must follow."""
+        problem = self.problem
+        if not (earliest := self._earliest(order, ways, breaks)):
+            return None
+        starts_s, ends_s, leads_s, previous, spoiled = earliest
+        hires = self._hires(order, ways, breaks, ends_s, leads_s, previous)
+        finish_s = max(hire.end_s for hire in hires)
+        cost = self._cost(hires, finish_s)
+        if problem.pad_cost:
+            cost += problem.pad_cost * len(problem.new_pads.intersection(way.pad for way in ways))
+        if problem.waiting_cost_per_s:
+            cost += problem.waiting_cost_per_s * self._waited_s(order, ways, breaks, hires)
+        due_s = problem.due_s
+        late_s = max(finish_s - problem.finish_by_s, 0) + sum(
+            max(ends_s[each] - due_s[each], 0) for each in self._dated
+        )
+        time_value = self.time_value
+        penalty = _LATENESS * time_value * (late_s + self._spoiling_s * len(spoiled))
+        if problem.is_for_finish:
+            value = time_value * finish_s + _TIE_BREAK * cost + penalty
+        else:
+            value = cost + time_value * finish_s * (_TIE_BREAK if self._is_priced else 1) + penalty
+        return Estimate(value, cost, finish_s, late_s, spoiled, hires, starts_s, ends_s, previous)
+
+    def _earliest(  # noqa: C901  (the search spends nearly all its time in this one loop, so it calls nothing)
+        self, order: Sequence[int], ways: Sequence[Way], breaks: Set[int], hired_s: dict[int, float] | None = None
+    ) -> tuple[list[float], list[float], list[float], list[int], list[int]] | None:
+        """Return each lift's start and end, its crane's time to get ready and its previous lift, and the spoiled."""
+        problem, machines, count = self.problem, self.problem.machines, len(order)
+        after, rigging, change_s = problem.after, problem.rigging, problem.rigging_change_s
+        starts_s, ends_s, leads_s, previous = list(problem.delivered_s), [-1.0] * count, [0.0] * count, [-1] * count
+        free_s, last = [machine.available_s for machine in machines], [-1] * len(machines)
+        at, rigged, crews, spoiled = [-1] * len(machines), [0] * len(machines), [0.0] * problem.crews, []
+        for module in order:
+            crane, pad, lift_s, threats, closed_s, crowds = ways[module]
+            here, lead_s, ready_s = at[crane], 0.0, free_s[crane]
+            if here < 0 or module in breaks:
+                machine = machines[crane]
+                if here >= 0:
+                    ready_s += machine.travel_s[here][machine.exit]
+                    lead_s = machine.assembly_s + machine.travel_s[machine.exit][pad] + machine.set_up_s
+                elif not (machine.is_set_up and pad == machine.start):
+                    lead_s = (
+                        (0 if machine.is_at_work else machine.assembly_s)
+                        + machine.travel_s[machine.start][pad]
+                        + machine.set_up_s
+                    )
+                ready_s = max(ready_s, hired_s.get(module, 0)) if hired_s else ready_s
+                at[crane], rigged[crane] = pad, 0
+            elif here != pad:
+                machine = machines[crane]
+                lead_s, at[crane] = machine.travel_s[here][pad] + machine.set_up_s, pad
+            if (needs := rigging[module]) and needs != rigged[crane]:
+                lead_s += change_s if rigged[crane] else 0
+                rigged[crane] = needs
+            start_s = ready_s + lead_s
+            if start_s < starts_s[module]:
+                start_s = starts_s[module]
+            if crowds:
+                for other, other_pad in enumerate(at):
+                    if free_s[other] > start_s and other_pad in crowds:
+                        start_s = free_s[other]
+            if crews and (crew_s := min(crews)) > start_s:
+                start_s = crew_s
+            for since_s, until_s in closed_s:
+                if since_s < start_s + lift_s and start_s < until_s:
+                    if until_s < math.inf:
+                        start_s = until_s
+                    else:
+                        spoiled.append(module)
+            end_s = start_s + lift_s
+            starts_s[module], leads_s[module], previous[module] = start_s, lead_s, last[crane]
+            ends_s[module] = free_s[crane] = end_s
+            last[crane] = module
+            if crews:
+                crews[crews.index(crew_s)] = end_s
+            for other in after[module]:
+                if ends_s[other] >= 0:
+                    return None
+                if starts_s[other] < end_s:
+                    starts_s[other] = end_s
+            for other in threats:
+                if ends_s[other] >= 0:
+                    spoiled.append(module)
+                elif starts_s[other] < end_s:
+                    starts_s[other] = end_s
+        return starts_s, ends_s, leads_s, previous, spoiled
+
+    def _hires(
+        self,
+        order: Sequence[int],
+        ways: Sequence[Way],
+        breaks: Set[int],
+        ends_s: list[float],
+        leads_s: list[float],
+        previous: list[int],
+    ) -> list[Hire]:
+        """Go through the lifts backwards, putting each as late as its crane's last lift and all that follows allow."""
+        problem, machines, hires = self.problem, self.problem.machines, []
+        after, due_s, latest_s = problem.after, problem.due_s, [math.inf] * len(order)
+        next_s, leaves_s = [-1.0] * len(machines), [0.0] * len(machines)
+        for module in reversed(order):
+            crane, pad, lift_s, threats, closed_s, _ = ways[module]
+            end_s = next_s[crane]
+            if end_s < 0:
+                end_s, machine = ends_s[module], machines[crane]
+                leaves_s[crane] = end_s + machine.travel_s[pad][machine.exit]
+            elif end_s > ends_s[module]:
+                if end_s > due_s[module]:
+                    end_s = due_s[module]
+                for other in after[module] + threats:
+                    if end_s > latest_s[other]:
+                        end_s = latest_s[other]
+                for since_s, _ in closed_s:
+                    if ends_s[module] <= since_s < end_s:
+                        end_s = since_s
+                if end_s < ends_s[module]:
+                    end_s = ends_s[module]
+            latest_s[module] = end_s - lift_s
+            next_s[crane] = max(end_s - lift_s - leads_s[module], 0)
+            if previous[module] < 0 or module in breaks:
+                is_paid_already = previous[module] < 0 and machines[crane].is_at_work
+                hires.append(Hire(crane, module, 0 if is_paid_already else next_s[crane], leaves_s[crane]))
+                next_s[crane] = -1
+        return hires
+
+    def _cost(self, hires: list[Hire], finish_s: float) -> float:
+        clock, cost = self.problem.clock, self.problem.site_cost_per_s * finish_s
+        for hire in hires:
+            machine = self.problem.machines[hire.crane]
+            cost += self._rates[hire.crane] * (hire.end_s - hire.start_s)
+            cost += 0 if machine.is_at_work and not hire.start_s else machine.row.mobilisation_cost
+            if self._has_terms[hire.crane]:
+                span_s = clock.time_s(hire.start_s), clock.time_s(hire.end_s, ending=True)
+                cost += hire_beyond_hours(machine.row, clock.calendar, *span_s)
+        return cost
+
+    def _waited_s(self, order: Sequence[int], ways: Sequence[Way], breaks: Set[int], hires: list[Hire]) -> float:
+        earliest = self._earliest(order, ways, breaks, {hire.first: hire.start_s for hire in hires})
+        assert earliest
+        return sum(earliest[0]) - sum(self.problem.delivered_s)

@@ -1,0 +1,215 @@
+"""Lifts and journeys reduced to plain facts, by asking the site the same questions as a run does."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import shapely
+
+from bridge.events import Pose
+from bridge.kinematics import load_centre
+from bridge.project import Point, Project
+from bridge.questions import CouldLift, Distance, GroundLevel, LiftPath, Reach, Site, Supports, Way
+
+from ..jobs import Worksite
+from ..results.plan_shapes import outline
+from ..rules.options import Option, Rating
+from .request import to_come
+from .rigs import Rig
+
+_FOR_EVER_S = 2**53
+_NEIGHBOURHOOD_M = 80
+"""A module further than this beyond a lift's radius cannot be in its way."""
+_MOST_RETRIES, _MOST_WAYS_ASKED = 4, 40
+
+
+@dataclass(frozen=True)
+class Precedence:
+    """For each module still to come, the others that must be set before it, and when its foundation is there."""
+
+    before: dict[str, tuple[str, ...]]
+    founded_s: dict[str, int]
+
+    def earlier(self, module: str) -> set[str]:
+        return _closure(module, self.before)
+
+    def later(self, module: str) -> set[str]:
+        return _closure(module, self._after)
+
+    @cached_property
+    def _after(self) -> dict[str, list[str]]:
+        after = defaultdict(list)
+        for id, earlier in self.before.items():
+            for each in earlier:
+                after[each].append(id)
+        return after
+
+
+@dataclass(frozen=True)
+class FindPrecedence:
+    """A module follows those in its After, those that it rests on, and the steps that the user has given its crane."""
+
+    project: Project
+
+    def run(self, worksite: Worksite) -> Precedence:
+        project, modules = self.project, to_come(self.project)
+        before = {module.id: list(module.after) for module in modules}
+        since_s = {row.id: project.seconds(row.since) for row in project.obstacles if row.since}
+        founded_s = dict.fromkeys(before, 0)
+        for id, support in worksite.site(project).ask(Supports(), project.begin_s).pairs:
+            if id in before:
+                before[id].append(support)
+                founded_s[id] = max(founded_s[id], since_s.get(support, 0))
+        last: dict[str, str] = {}
+        for module in sorted((module for module in modules if module.step), key=lambda module: module.step):
+            before[module.id].append(last.get(module.crane, ""))
+            last[module.crane] = module.id
+        return Precedence(
+            {id: tuple(dict.fromkeys(e for e in ids if e in before)) for id, ids in before.items()}, founded_s
+        )
+
+
+@dataclass(frozen=True)
+class LiftFact:
+    """A lift that is clear, and its crane can get there and out again, as long as none of `threats` is set first.
+
+    It cannot be made in any of the spans `closed_s`, while something dated is in its way.
+    """
+
+    rating: Rating
+    pick: Point | None
+    threats: frozenset[str] = frozenset()
+    closed_s: tuple[tuple[float, float], ...] = ()
+
+
+@dataclass(frozen=True)
+class StudyLifts:
+    """Find the fact of each lift, or else why it can never be made. The rig's crane is in the project."""
+
+    project: Project
+    rig: Rig
+    precedence: Precedence
+    options: tuple[Option, ...]
+
+    def run(self, worksite: Worksite) -> list[LiftFact | str]:
+        study = _Study(worksite.site(self.project), self)
+        return [study.of(option) for option in self.options]
+
+
+@dataclass(frozen=True)
+class MeasureJourneys:
+    """Find the length of each journey between two pads on the layout at the start, or None where it is closed then."""
+
+    project: Project
+    crane: str
+    journeys: tuple[tuple[str, str], ...]
+
+    def run(self, worksite: Worksite) -> list[float | None]:
+        site, pads = worksite.site(self.project), {pad.id: pad for pad in self.project.pads}
+        questions = (Distance(self.crane, Pose(*pads[start].point, 0), goal) for start, goal in self.journeys)
+        return [site.ask(question, self.project.begin_s).metres for question in questions]
+
+
+class _Study:
+    def __init__(self, site: Site, job: StudyLifts) -> None:
+        self._site, self._project, self._crane, self._precedence = site, job.project, job.rig.crane, job.precedence
+        self._rules = job.rig.rules(job.project, job.project.pads)
+        self._pads = {pad.id: pad for pad in job.project.pads}
+        self._modules = {module.id: module for module in to_come(job.project)}
+        seconds = job.project.seconds
+        self._stays_s = {
+            row.id: (seconds(row.since) if row.since else -math.inf, seconds(row.until) if row.until else math.inf)
+            for row in job.project.dated
+            if row.since or row.until
+        }
+        self._ways: dict[str, tuple[frozenset[str], bool] | None] = {}
+
+    def of(self, option: Option) -> LiftFact | str:
+        if option.pad not in self._ways:
+            self._ways[option.pad] = self._way_to(option.pad, _FOR_EVER_S) or self._way_to(option.pad, None)
+        earlier, later = self._precedence.earlier(option.module), self._precedence.later(option.module)
+        if not (way := self._ways[option.pad]):
+            return "it cannot reach that pad"
+        closers, is_lasting = way
+        if closing := sorted(closers & (earlier | {option.module})):
+            return f"{closing[0]} would shut it in"
+        lift = self._path(option, earlier, later, _FOR_EVER_S)
+        if not lift.path and not self._stays_s.keys().isdisjoint(lift.blockers):
+            lift = self._path(option, earlier, later, None)
+        if not lift.path:
+            return lift.reason
+        module, centre = self._modules[option.module], self._pads[option.pad].point
+        dated = {*lift.threats, *self._on_pad(centre), *(() if is_lasting else self._arriving_to_stay())}
+        return LiftFact(
+            self._rules.rate(module, self._crane, option.boom_m, [pose.radius_m for pose in lift.path]),
+            load_centre(centre, lift.path[0]) if len(lift.path) > 2 else None,
+            frozenset(closers.union(self._modules.keys() & lift.threats) - later),
+            tuple(sorted(self._stays_s[id] for id in dated if id in self._stays_s)),
+        )
+
+    def _path(self, option: Option, earlier: set[str], later: set[str], until_s: int | None) -> LiftPath:
+        """Return a path that is clear with as many of the other modules standing as can be."""
+
+        def ask(standing: set[str]) -> LiftPath:
+            lift = self._crane.id, option.boom_m, option.pad, option.module, option.range_m
+            return self._site.ask(CouldLift(*lift, tuple(sorted(standing)), until_s=until_s), self._project.begin_s)
+
+        centre, box = self._pads[option.pad].point, self._modules[option.module].box
+        reach_m = math.dist(centre, (box.x_m, box.y_m)) + _NEIGHBOURHOOD_M
+        near = {id for id, each in self._modules.items() if math.dist(centre, (each.box.x_m, each.box.y_m)) < reach_m}
+        standing = near - later - {option.module}
+        if (lift := ask(standing)).path or not (alone := ask(near & earlier)).path:
+            return lift if lift.path else alone
+        for _ in range(_MOST_RETRIES):
+            if not (in_the_way := standing.intersection(lift.blockers) - earlier):
+                break
+            standing -= in_the_way
+            if (lift := ask(standing)).path:
+                return lift
+        return alone
+
+    def _way_to(self, pad: str, until_s: int | None) -> tuple[frozenset[str], bool] | None:
+        """Return the modules that would cut the pad off from the crane's exit, and whether arrivals leave it open."""
+        start = Pose(*self._pads[pad].point, 0, self._site.ask(GroundLevel(pad), self._project.begin_s).z_m)
+
+        def ask(standing: set[str]) -> Way:
+            question = Reach(self._crane.id, start, self._crane.exit, tuple(sorted(standing)), until_s=until_s)
+            return self._site.ask(question, self._project.begin_s)
+
+        standing, closers = set[str](), set[str]()
+        if not (way := ask(standing)).open:
+            return None
+        # The site names all that stands near one way. Most of that can be set, since another way remains.
+        for _ in range(_MOST_WAYS_ASKED):
+            if not (doubtful := sorted(set(way.threats) - closers)):
+                break
+            for tried in (doubtful, doubtful[:1])[: len(doubtful)]:
+                if (other := ask(standing.union(tried))).open:
+                    standing, way = standing.union(tried), other
+                    break
+            else:
+                closers.add(doubtful[0])
+        return frozenset(way.threats), until_s is not None
+
+    def _on_pad(self, centre: Point) -> Iterator[str]:
+        """Yield the dated things that leave the crane no room to slew there."""
+        project, point = self._project, shapely.Point(centre)
+        room_m = self._crane.swing_radius_m + project.settings.clearance_m
+        zones = (zone for zone in project.zones if not 0 < zone.bearing_kpa >= self._crane.ground_pressure_kpa)
+        for row in (*project.obstacles, *project.facilities, *zones):
+            if row.id in self._stays_s and outline(row).distance(point) < room_m:
+                yield row.id
+
+    def _arriving_to_stay(self) -> list[str]:
+        return [id for id, (_, until_s) in self._stays_s.items() if until_s == math.inf]
+
+
+def _closure(id: str, links: dict[str, list[str]] | dict[str, tuple[str, ...]]) -> set[str]:
+    found, frontier = set[str](), [id]
+    while frontier:
+        new = [other for other in links.get(frontier.pop(), ()) if other not in found]
+        found.update(new)
+        frontier += new
+    return found

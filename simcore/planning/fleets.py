@@ -1,0 +1,154 @@
+"""Which fleets there are, which of them cannot do the job, and what each costs at the very least."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, product
+
+from bridge.project import Module
+from bridge.wording import listed
+
+from ..rules.calendar import DAY_S
+from ..rules.chance import typical_s
+from ..rules.chart import gross_t
+from .knowledge import Knowledge
+from .pace import WorkingClock
+from .request import is_at_work, to_come
+from .rigs import Rig
+
+MOST_FLEETS = 40
+_MOST_OF_A_SIZE = 2000
+
+
+@dataclass(frozen=True)
+class Fleet:
+    """`least_cost` is infinite if the fleet cannot set every module, or not in time; `why_not` then says why."""
+
+    rigs: tuple[Rig, ...]
+    least_cost: float
+    least_finish_s: float
+    why_not: str = ""
+
+    @property
+    def name(self) -> str:
+        return listed(rig.name for rig in self.rigs)
+
+
+class Fleets:
+    def __init__(self, knowledge: Knowledge, clock: WorkingClock) -> None:
+        self._knowledge, self._project, self._clock = knowledge, knowledge.project, clock
+        self._modules = to_come(self._project)
+        self._lifts = {rig: {module for module, _ in knowledge.facts_of(rig)} for rig in knowledge.rigs}
+        named = {module.crane for module in self._modules}
+        self._bound = [
+            crane.id for crane in self._project.cranes if crane.id in named or is_at_work(self._project, crane)
+        ]
+
+    def unliftable(self) -> dict[str, str]:
+        """Return, for each module that no rig can set, why not and what would."""
+        liftable = set[str]().union(*self._lifts.values())
+        return {module.id: self._why_none(module) for module in self._modules if module.id not in liftable}
+
+    def considered(self, finish_by_s: float) -> list[Fleet]:
+        """Return the fleets, cheapest first. Of very many, it keeps the cheapest few of each size, and the largest."""
+        by_size: dict[int, list[Fleet]] = defaultdict(list)
+        for rigs in self._all():
+            by_size[len(rigs)].append(self._judged(rigs, finish_by_s))
+        most = max(MOST_FLEETS // len(by_size), 3)
+        kept = [fleet for own in by_size.values() for fleet in sorted(own, key=lambda each: each.least_cost)[:most]]
+        return sorted(kept, key=lambda fleet: (fleet.least_cost, len(fleet.rigs)))
+
+    def _all(self) -> Iterator[tuple[Rig, ...]]:
+        """Yield each choice of cranes and booms once. Of like cranes on the same terms, the first ones count."""
+        rigs = {crane.id: [rig for rig in self._lifts if rig.crane.id == crane.id] for crane in self._project.cranes}
+        free = [id for id in rigs if id not in self._bound and any(self._lifts[rig] for rig in rigs[id])]
+        seen = set()
+        for size in range(not self._bound, len(free) + 1):
+            choices = (
+                product(*(rigs[id] for id in rigs if id in ids or id in self._bound))
+                for ids in combinations(free, size)
+            )
+            for _, fleet in zip(range(_MOST_OF_A_SIZE), (fleet for each in choices for fleet in each), strict=False):
+                if (key := tuple(sorted(self._terms(rig) for rig in fleet))) not in seen:
+                    seen.add(key)
+                    yield fleet
+
+    def _terms(self, rig: Rig) -> str:
+        crane = rig.crane
+        rates = crane.cost_per_h, crane.cost_per_day, crane.cost_per_week, crane.cost_per_month, crane.minimum_hire_days
+        times = crane.on_hire, crane.assembly_h, crane.set_up_h, crane.speed_kmh, crane.failure_h
+        return repr((rig.kind, rates, times, crane.mobilisation_cost, crane.id in self._bound and crane.id))
+
+    def _judged(self, rigs: tuple[Rig, ...], finish_by_s: float) -> Fleet:
+        """The bounds count only the lifts' usual times, with no waiting for shift or wind, and one set-up a crane."""
+        project, settings = self._project, self._project.settings
+        able = {module.id: [rig for rig in rigs if module.id in self._lifts[rig]] for module in self._modules}
+        if missed := [id for id, own in able.items() if not own]:
+            return Fleet(rigs, math.inf, math.inf, f"It cannot set {listed(missed, 4)}")
+        lift_s = {module.id: typical_s(module.lift_h or settings.lift_h) for module in self._modules}
+        delivered_s = {
+            m.id: self._clock.worked_s(project.seconds(m.delivery)) if m.delivery else 0 for m in self._modules
+        }
+        work_s, finish_s = 0.0, 0.0
+        for id in sorted(lift_s, key=lambda id: -delivered_s[id]):
+            work_s += lift_s[id]
+            finish_s = max(
+                finish_s, delivered_s[id] + max(work_s / min(len(rigs), settings.crews or len(rigs)), lift_s[id])
+            )
+        if finish_s > finish_by_s:
+            day = project.day(self._clock.time_s(finish_s, ending=True))
+            return Fleet(rigs, math.inf, finish_s, f"Its lifts alone would take until {day}")
+        cost = settings.site_cost_per_day * finish_s / DAY_S
+        cost += sum(lift_s[id] * min(_rate_per_s(rig) for rig in own) for id, own in able.items())
+        for rig in rigs:
+            crane, sole = rig.crane, [module for module in self._modules if able[module.id] == [rig]]
+            if is_at_work(project, crane):
+                continue
+            cost += crane.mobilisation_cost + _rate_per_s(rig) * (
+                typical_s(crane.assembly_h) + typical_s(crane.set_up_h)
+            )
+            # What only it can set keeps it from the first Set By date until the last delivery, or brings it twice.
+            first_s = min((self._clock.worked_s(project.seconds(m.set_by)) for m in sole if m.set_by), default=math.inf)
+            waits_s = max((delivered_s[m.id] for m in sole), default=0) - first_s - sum(lift_s.values())
+            cost += min(_rate_per_s(rig) * waits_s, crane.mobilisation_cost) if waits_s > 0 else 0
+        return Fleet(rigs, cost, finish_s)
+
+    def _why_none(self, module: Module) -> str:
+        knowledge, project = self._knowledge, self._project
+        rigs = [rig for rig in knowledge.rigs if rig.may_lift(project, module)]
+        for rig in rigs:
+            for (id, pad), why in knowledge.lifts[rig.kind].items():
+                if id == module.id:
+                    x_m, y_m = next(each.point for each in project.pads if each.id == pad)
+                    return f"No lift of it is clear. For {rig.name} at {x_m:.1f}, {y_m:.1f}: {why}"
+        needs = [self._needs(module, rig) for rig in rigs if rig.crane.chart]
+        return max(needs)[1] if needs else "It needs a crane with a load chart, or a pad to be set from"
+
+    def _needs(self, module: Module, rig: Rig) -> tuple[float, str]:
+        """Return the share of the load that the rig lifts from as near as it can stand, and that in words."""
+        project, centre = self._project, (module.box.x_m, module.box.y_m)
+        rules = rig.rules(project, project.pads)
+        chart, needed_t = rules.charts[rig.crane.id], gross_t(project.settings, rig.crane, module)
+        needed_t *= 100 / project.settings.max_utilisation_pct
+        pads = [pad for pad in project.pads if pad.id == module.pad] or (
+            project.pads if self._knowledge.keep_pads else []
+        )
+        radius_m = min(
+            (math.dist(pad.point, centre) for pad in pads), default=self._knowledge.nearest_m[rig.kind][module.id]
+        )
+        assert chart
+        radius_m = max(radius_m, chart.rows_m[0])
+        capacity_t = chart.capacity_t(radius_m) or 0
+        has = f"has {capacity_t:,.0f} t there" if capacity_t else f"reaches only {chart.radii_m[-1]:.1f} m"
+        return (
+            capacity_t / needed_t,
+            f"It needs a chart of {math.ceil(needed_t):,} t at {radius_m:.1f} m. The best, {rig.name}, {has}",
+        )
+
+
+def _rate_per_s(rig: Rig) -> float:
+    """Return the least that a second of the crane's work can cost."""
+    crane = rig.crane
+    daily = [rate for rate in (crane.cost_per_day, crane.cost_per_week / 7, crane.cost_per_month / 30) if rate]
+    return crane.cost_per_h / 3600 + min(daily, default=0) / DAY_S

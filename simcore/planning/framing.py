@@ -1,0 +1,197 @@
+"""Between the site and the search: the problem of one fleet, and the site that one of its schedules makes."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from itertools import count
+
+import numpy as np
+
+from bridge.project import Crane, Module, Pad, Project
+
+from ..rules.calendar import DAY_S
+from ..rules.chance import typical_s
+from ..rules.planned import is_added, with_added, with_plan
+from .estimate import Estimate
+from .facts import LiftFact
+from .fleets import Fleet
+from .knowledge import Knowledge
+from .pace import Pace, WorkingClock
+from .problem import Machine, Problem, Schedule, Way
+from .request import is_at_work, to_come
+
+_MOST_KIN, _LEAST_KIN = 40, 8
+
+
+class Framing:
+    """Gives one fleet's modules, cranes and pads their numbers."""
+
+    def __init__(self, knowledge: Knowledge, fleet: Fleet, clock: WorkingClock, pace: Pace) -> None:
+        self._knowledge, self.fleet, self._clock, project = knowledge, fleet, clock, knowledge.project
+        self._modules, self._cranes = to_come(project), [rig.crane for rig in fleet.rigs]
+        self._numbers = {module.id: number for number, module in enumerate(self._modules)}
+        self._facts = [knowledge.facts_of(rig) for rig in fleet.rigs]
+        used = {pad for facts in self._facts for _, pad in facts}
+        used.update(pad for crane in self._cranes for pad in (crane.start, crane.exit, crane.status_pad))
+        self._pads = [pad for pad in project.pads if pad.id in used]
+        self._pad_numbers = {pad.id: number for number, pad in enumerate(self._pads)}
+        self._points = np.array([pad.point for pad in self._pads])
+        self._lifted_from = [{self._pad_numbers[pad] for _, pad in facts} for facts in self._facts]
+        self._ways: list[list[Way]] = [[] for _ in self._modules]
+        for crane, facts in enumerate(self._facts):
+            for (id, pad), fact in facts.items():
+                module = self._modules[self._numbers[id]]
+                if (lift_s := pace.lift_s(module, self._cranes[crane], fact.rating.mean_limit_ms)) < math.inf:
+                    self._ways[self._numbers[id]].append(self._way(module, crane, self._pad_numbers[pad], lift_s, fact))
+        self.windbound = [module.id for module, ways in zip(self._modules, self._ways, strict=True) if not ways]
+        """The modules for which the wind never drops for long enough."""
+
+    def problem(self, is_for_finish: bool, finish_by_s: float) -> Problem:
+        """`finish_by_s` is in working time."""
+        project, modules, worked_s = self._knowledge.project, self._modules, self._clock.worked_s
+        settings, precedence = project.settings, self._knowledge.precedence
+        before = tuple(tuple(self._numbers[id] for id in precedence.before[module.id]) for module in modules)
+        after: list[list[int]] = [[] for _ in modules]
+        for number, earlier in enumerate(before):
+            for each in earlier:
+                after[each].append(number)
+        riggings = ["", *sorted({module.rigging for module in modules} - {""})]
+        days_per_s = 28 / max(worked_s(self._clock.time_s(0) + 28 * DAY_S), 1)
+        return Problem(
+            tuple(map(self._machine, self._cranes)),
+            tuple(map(tuple, self._ways)),
+            before,
+            tuple(map(tuple, after)),
+            tuple(self._kin()),
+            tuple(worked_s(max(self._delivered_s(module), precedence.founded_s[module.id])) for module in modules),
+            tuple(worked_s(project.seconds(module.set_by)) if module.set_by else math.inf for module in modules),
+            tuple(riggings.index(module.rigging) for module in modules),
+            typical_s(settings.rigging_change_h),
+            settings.crews if settings.crews < len(self._cranes) else 0,
+            frozenset(number for number, pad in enumerate(self._pads) if pad.to_build),
+            settings.pad_cost,
+            settings.site_cost_per_day * days_per_s,
+            settings.waiting_cost_per_day * days_per_s,
+            self._clock,
+            is_for_finish,
+            finish_by_s,
+        )
+
+    def journeys(self, schedule: Schedule) -> Iterator[tuple[Crane, str, str]]:
+        for number, crane in enumerate(self._cranes):
+            pads = [
+                self._pads[way.pad].id for way in map(schedule.ways.__getitem__, schedule.order) if way.crane == number
+            ]
+            yield from ((crane, a, b) for a, b in zip([crane.start, *pads], [*pads, crane.exit], strict=True))
+
+    def governing(self, schedule: Schedule) -> tuple[str, float] | None:
+        """Return the module that uses most of its chart, and that share."""
+        lifts = ((module.id, way) for module, way in zip(self._modules, schedule.ways, strict=True))
+        shares = ((id, self._facts[way.crane][id, self._pads[way.pad].id].rating.utilisation_pct) for id, way in lifts)
+        return max(((id, share) for id, share in shares if share is not None), key=lambda pair: pair[1], default=None)
+
+    def site(self, stated: Project, schedule: Schedule, estimate: Estimate, sooner_s: float = 0) -> Project:
+        """Return the user's site with the schedule filled in. Each hire starts `sooner_s` of working time early."""
+        order = [(self._modules[number], schedule.ways[number]) for number in schedule.order]
+        hired = {self._cranes[way.crane].id: self._cranes[way.crane] for _, way in order}
+        hired |= {crane.id: crane for crane in self._cranes if is_at_work(stated, crane)}
+        pads, names = self._pads_of(stated, [self._pads[way.pad].id for _, way in order], list(hired.values()))
+        dates = {hire.first: self._date(stated, hire.start_s - sooner_s) for hire in estimate.hires}
+        own_steps, on_hire = {module.crane for module in self._modules if module.step}, {}
+        steps = {id: count(1) for id in hired}
+        modules = {}
+        for number, (module, way) in zip(schedule.order, order, strict=True):
+            crane, values = self._cranes[way.crane], dict[str, object]()
+            if crane.id not in on_hire:
+                on_hire[crane.id] = dates[number]
+            elif number in dates and crane.id not in own_steps:
+                values["rehire_on"] = dates[number]
+            values |= {} if crane.id in own_steps else {"step": next(steps[crane.id])}
+            modules[module.id] = with_plan(module, crane=crane.id, pad=names[self._pads[way.pad].id], **values)
+        cranes = tuple(
+            self._filled(stated, crane, hired.get(crane.id), names, on_hire.get(crane.id)) for crane in stated.cranes
+        )
+        return replace(
+            stated, cranes=cranes, pads=pads, modules=tuple(modules.get(each.id, each) for each in stated.modules)
+        )
+
+    def _filled(
+        self, stated: Project, crane: Crane, chosen: Crane | None, names: dict[str, str], date: datetime | None
+    ) -> Crane:
+        if not chosen:
+            return with_plan(crane, hired=False)
+        values: dict[str, object] = {"start": names[chosen.start], "exit": names[chosen.exit], "boom_m": chosen.boom_m}
+        earliest = max(crane.on_hire or stated.settings.start, stated.moment(stated.begin_s))
+        if date and not is_at_work(stated, crane) and (date > earliest or stated.settings.status_date):
+            values["on_hire"] = max(date, earliest)
+        return with_plan(crane, hired=True, **values)
+
+    def _pads_of(
+        self, stated: Project, lifted_from: list[str], cranes: list[Crane]
+    ) -> tuple[tuple[Pad, ...], dict[str, str]]:
+        """Return the plan's pads, and their ids by those that they had in the search.
+
+        New ones are numbered in the order of their use. Those that an earlier plan added go, unless they are needed.
+        """
+        used = dict.fromkeys([*(pad for crane in cranes for pad in (crane.start, crane.exit)), *lifted_from])
+        named = {pad for crane in stated.cranes for pad in (crane.start, crane.exit, crane.status_pad)}
+        named.update(module.pad for module in stated.modules)
+        pads = [pad for pad in stated.pads if pad.id in used or pad.id in named or not is_added(pad)]
+        names, found = {pad.id: pad.id for pad in pads}, {pad.id: pad for pad in self._pads}
+        for id in [id for id in used if id not in names]:
+            stem, taken = "N" if found[id].to_build else "Yard-", {pad.id for pad in pads}
+            names[id] = next(name for name in (f"{stem}{number}" for number in count(1)) if name not in taken)
+            pads.append(with_added(replace(found[id], id=names[id])))
+        return tuple(pads), names
+
+    def _date(self, stated: Project, worked_s: float) -> datetime:
+        """A site with shifts gets a whole hour, and any other a whole minute."""
+        moment = stated.moment(self._clock.time_s(max(worked_s, 0))).replace(second=0)
+        return moment.replace(minute=0) if stated.shifts else moment
+
+    def _delivered_s(self, module: Module) -> float:
+        project = self._knowledge.project
+        late_s = typical_s(module.delivery_delay_h or project.settings.delivery_delay_h)
+        return project.seconds(module.delivery) + late_s if module.delivery else 0
+
+    def _way(self, module: Module, crane: int, pad: int, lift_s: float, fact: LiftFact) -> Way:
+        threats = tuple(sorted(self._numbers[id] for id in fact.threats))
+        closed_s = tuple(
+            (self._clock.worked_s(since_s), self._clock.worked_s(until_s)) for since_s, until_s in fact.closed_s
+        )
+        box, swing_m = module.box, max(each.swing_radius_m for each in self._cranes)
+        centre, beside_m = self._points[pad], swing_m + math.hypot(box.length_m, box.width_m) / 2
+        places = [(centre, 2 * swing_m + 1), ((box.x_m, box.y_m), beside_m), (fact.pick or centre, beside_m)]
+        is_crowded = np.any([np.hypot(*(self._points - place).T) < within_m for place, within_m in places], axis=0)
+        near = np.flatnonzero(is_crowded).tolist()
+        others = [pads for other, pads in enumerate(self._lifted_from) if other != crane]
+        return Way(
+            crane, pad, lift_s, threats, closed_s, frozenset(n for n in near if any(n in pads for pads in others))
+        )
+
+    def _machine(self, crane: Crane) -> Machine:
+        project, numbers = self._knowledge.project, self._pad_numbers
+        turning_s, stands_at = 90 / crane.turn_deg_min * 60, crane.status_pad if project.settings.status_date else ""
+        travel_s = [
+            [
+                self._knowledge.journey_m(crane, a, b) / crane.speed_kmh * 3.6 + turning_s * (a is not b)
+                for b in self._pads
+            ]
+            for a in self._pads
+        ]
+        available_s = self._clock.worked_s(project.seconds(crane.on_hire)) if crane.on_hire else 0
+        times_s = available_s, typical_s(crane.assembly_h), typical_s(crane.set_up_h)
+        places = numbers[stands_at or crane.start], numbers[crane.exit], bool(stands_at)
+        return Machine(crane, is_at_work(project, crane), *times_s, *places, travel_s)
+
+    def _kin(self) -> Iterator[tuple[int, ...]]:
+        """Yield, for each module, those that share a pad with it, and then the nearest, up to a few in all."""
+        centres = np.array([(module.box.x_m, module.box.y_m) for module in self._modules])
+        pads = [{way.pad for way in ways} for ways in self._ways]
+        for number, centre in enumerate(centres):
+            nearest = [n for n in np.argsort(np.hypot(*(centres - centre).T), kind="stable").tolist() if n != number]
+            sharing = [other for other in nearest[: 4 * _MOST_KIN] if not pads[number].isdisjoint(pads[other])][
+                :_MOST_KIN
+            ]
+            yield tuple(dict.fromkeys([*sharing, *nearest[:_LEAST_KIN]]))

@@ -1,0 +1,175 @@
+"""All that the search has learnt of the site: its pads, the facts of their lifts, and the journeys between them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+from bridge.project import Crane, Pad, Point, Project
+
+from ..jobs import Job
+from ..rules.options import Option
+from .candidates import Candidate, Candidates, FindCandidates, FindGates
+from .cover import FindCover
+from .facts import FindPrecedence, LiftFact, MeasureJourneys, Precedence, StudyLifts
+from .request import to_come
+from .rigs import Rig, rigs_of
+
+
+@dataclass(frozen=True)
+class Round:
+    """Jobs that can run side by side, with a few words on them and the share of the search that is done after them."""
+
+    doing: str
+    share: float
+    jobs: Sequence[Job[Any]]
+
+
+Steps = Generator[Round, list[Any], None]
+"""Part of the search. Each round that it yields is answered with the results of its jobs, in their order."""
+
+_COVERS, _LIFTS_PER_JOB, _BOOMS_PER_CRANE = 6, 60, 3
+_STUDIED_WEIGHT, _GIVEN_WEIGHT = 0.97, 0.9
+"""In a cover, a pad whose lifts are known to be clear weighs less than a new one, and the user's own still less."""
+
+
+class Knowledge:
+    def __init__(self, project: Project, keep_pads: bool) -> None:
+        fixed = tuple(facility for facility in project.facilities if not facility.free_to_move)
+        self.project = replace(project, facilities=fixed)
+        """The site that is asked about. It gains the pads that are found, and lacks the facilities that can move."""
+        self.keep_pads = keep_pads
+        self.rigs: list[Rig] = []
+        self.precedence = Precedence({}, {})
+        self.lifts: dict[tuple[object, ...], dict[tuple[str, str], LiftFact | str]] = defaultdict(dict)
+        """By kind of rig, and then by module and pad: the fact, or why the lift can never be made."""
+        self.nearest_m: dict[tuple[object, ...], dict[str, float]] = {}
+        self.journeys_m: dict[tuple[object, str, str], float] = {}
+        """By envelope and two pads."""
+
+    def learn(self) -> Steps:
+        self.precedence, *_ = yield Round("Finding what rests on what", 0.06, [FindPrecedence(self.project)])
+        yield from self._place_gates()
+        self.rigs = rigs_of(self.project)
+        candidates = yield from self._find_candidates()
+        kinds = list({rig.kind: rig for rig in reversed(self.rigs)}.values())[::-1]
+        given = {rig: rig.options(self.project, self.project.pads) for rig in kinds}
+        yield from self._study(given, "Checking the lifts from your pads", 0.14)
+        for number in range(_COVERS if candidates else 0):
+            columns = {rig: self._columns(rig, candidates.get(rig.kind, ())) for rig in kinds}
+            covers = [
+                FindCover(*zip(*((ids, weight) for _, ids, weight in each), strict=True)) if each else FindCover((), ())
+                for each in columns.values()
+            ]
+            chosen = yield Round("Choosing pads", 0.15 + 0.2 * number / _COVERS, covers)
+            new = {
+                rig: self._unstudied(rig, [columns[rig][index][0] for index in indices])
+                for rig, indices in zip(kinds, chosen, strict=True)
+            }
+            if not any(new.values()):
+                break
+            yield from self._study(new, "Checking the lifts from new pads", 0.15 + 0.2 * (number + 1) / _COVERS)
+
+    def facts_of(self, rig: Rig) -> dict[tuple[str, str], LiftFact]:
+        """Return, by module and pad, the lifts that the rig can make and that the user's choices allow it."""
+        allowed = {module.id for module in to_come(self.project) if rig.may_lift(self.project, module)}
+        lifts = self.lifts[rig.kind].items()
+        return {key: fact for key, fact in lifts if isinstance(fact, LiftFact) and key[0] in allowed}
+
+    def journey_m(self, crane: Crane, start: Pad, goal: Pad) -> float:
+        """Return the routed length if it has been measured, and else the straight one."""
+        key = crane.envelope, *sorted((start.id, goal.id))
+        return self.journeys_m.get(key) or math.dist(start.point, goal.point)  # type: ignore[arg-type]
+
+    def measure(self, journeys: Iterable[tuple[Crane, str, str]], share: float) -> Steps:
+        wanted: dict[object, tuple[Crane, dict[tuple[str, str], None]]] = {}
+        for crane, *ends in journeys:
+            start, goal = sorted(ends)
+            if start != goal and (crane.envelope, start, goal) not in self.journeys_m:
+                wanted.setdefault(crane.envelope, (crane, {}))[1][start, goal] = None
+        jobs = [MeasureJourneys(self.project, crane.id, tuple(pairs)) for crane, pairs in wanted.values()]
+        lengths_m = yield Round("Routing the cranes' moves", share, jobs)
+        for envelope, job, found_m in zip(wanted, jobs, lengths_m, strict=True):
+            self.journeys_m |= {
+                (envelope, *pair): metres or 0 for pair, metres in zip(job.journeys, found_m, strict=True)
+            }
+
+    def _place_gates(self) -> Steps:
+        """Give each crane a pad to be assembled on and one to leave by. It leaves from where it was assembled."""
+        project = self.project
+        homeless = [crane for crane in project.cranes if not crane.start]
+        largest = max(project.cranes, key=lambda crane: crane.swing_radius_m).envelope
+        gates: list[Pad] = []
+        if homeless and not self.keep_pads:
+            (points,) = yield Round(
+                "Finding room to assemble the cranes", 0.08, [FindGates(project, largest, len(homeless))]
+            )
+            gates = [self._pad_at(point, "Yard-", to_build=False) for point in points]
+        x0, y0, x1, y1 = project.settings.bounds_m
+        gates = gates or sorted(
+            project.pads, key=lambda pad: min(pad.x_m - x0, pad.y_m - y0, x1 - pad.x_m, y1 - pad.y_m)
+        )
+        starts = {crane.id: gates[number % len(gates)].id for number, crane in enumerate(homeless) if gates}
+        cranes = (replace(crane, start=crane.start or starts.get(crane.id, "")) for crane in project.cranes)
+        housed = tuple(replace(crane, exit=crane.exit or crane.start) for crane in cranes if crane.start)
+        self.project = replace(self.project, cranes=housed)
+
+    def _find_candidates(self) -> Generator[Round, list[Any], dict[tuple[object, ...], tuple[Candidate, ...]]]:
+        """Of a crane's booms, the longest is kept, and the few that reach most modules from the best pads."""
+        ranges_m = {rig.kind: (rig, rig.ranges_m(self.project)) for rig in self.rigs if rig.crane.chart}
+        jobs = [
+            FindCandidates(self.project, rig.crane.envelope, {} if self.keep_pads else own)
+            for rig, own in ranges_m.values()
+        ]
+        found: list[Candidates] = yield Round("Finding places for pads", 0.1, jobs)
+        self.nearest_m = {kind: each.nearest_m for kind, each in zip(ranges_m, found, strict=True)}
+
+        def merit(rig: Rig) -> tuple[int, float]:
+            own = ranges_m[rig.kind][1] if rig.crane.chart else {}
+            return len(own), sum(most_m for _, most_m in own.values())
+
+        kept: list[Rig] = []
+        for crane in self.project.cranes:
+            own = [rig for rig in self.rigs if rig.crane.id == crane.id]
+            kept += dict.fromkeys([*sorted(own, key=merit, reverse=True)[: _BOOMS_PER_CRANE - 1], own[-1], *own])
+            del kept[len(kept) - len(own) + _BOOMS_PER_CRANE :]
+        self.rigs = [rig for rig in self.rigs if rig in kept]
+        return {kind: each.places for kind, each in zip(ranges_m, found, strict=True) if each.places}
+
+    def _columns(self, rig: Rig, candidates: Iterable[Candidate]) -> list[tuple[Point, frozenset[str], float]]:
+        """Return each place for a pad, with the modules that it may still serve and its weight in a cover."""
+        pads, clear = {pad.id: pad for pad in self.project.pads}, defaultdict[str, set[str]](set)
+        for (module, pad), fact in self.lifts[rig.kind].items():
+            clear[pad] |= {module} if isinstance(fact, LiftFact) else set()
+        studied = {pads[pad].point for pad in clear}
+        known = [
+            (pads[pad].point, frozenset(ids), _STUDIED_WEIGHT if pads[pad].to_build else _GIVEN_WEIGHT)
+            for pad, ids in clear.items()
+        ]
+        return known + [(each.point, each.modules, 1.0) for each in candidates if each.point not in studied]
+
+    def _unstudied(self, rig: Rig, points: list[Point]) -> list[Option]:
+        pads = tuple(self._pad_at(point, "New-", to_build=True) for point in points)
+        return [each for each in rig.options(self.project, pads) if (each.module, each.pad) not in self.lifts[rig.kind]]
+
+    def _pad_at(self, point: Point, stem: str, to_build: bool) -> Pad:
+        if pad := next((pad for pad in self.project.pads if pad.point == point), None):
+            return pad
+        taken = {pad.id for pad in self.project.pads}
+        id = next(id for id in (f"{stem}{number}" for number in count(1)) if id not in taken)
+        pad = Pad(id=id, x_m=point[0], y_m=point[1], to_build=to_build)
+        self.project = replace(self.project, pads=(*self.project.pads, pad))
+        return pad
+
+    def _study(self, wanted: dict[Rig, list[Option]], doing: str, share: float) -> Steps:
+        jobs = []
+        for rig, options in wanted.items():
+            by_pad = sorted(options, key=lambda option: option.pad)
+            chunks = (by_pad[start : start + _LIFTS_PER_JOB] for start in range(0, len(by_pad), _LIFTS_PER_JOB))
+            jobs += [StudyLifts(self.project, rig, self.precedence, tuple(chunk)) for chunk in chunks]
+        for job, facts in zip(jobs, (yield Round(doing, share, jobs)), strict=True):
+            self.lifts[job.rig.kind] |= {
+                (each.module, each.pad): fact for each, fact in zip(job.options, facts, strict=True)
+            }

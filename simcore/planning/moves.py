@@ -1,0 +1,270 @@
+"""The changes that the search tries on a schedule.
+
+A schedule is kept as a key for each module, which is the start of its lift. A move gives some modules new keys or new
+ways, whatever must come before or after them is carried along, and the new order is that of the keys.
+"""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from .estimate import Estimate
+from .problem import Problem, Way
+
+_NUDGE_S = 1e-4
+"""Puts one key just after another."""
+_LONGEST_RUN = 3
+
+
+@dataclass
+class Draft:
+    """A schedule that is being changed."""
+
+    keys: list[float]
+    ways: list[Way]
+    breaks: frozenset[int]
+
+
+class Neighbours:
+    """The schedules that are one move away from this one."""
+
+    def __init__(
+        self, problem: Problem, order: list[int], ways: list[Way], breaks: frozenset[int], estimate: Estimate
+    ) -> None:
+        self._problem, self.order, self.ways, self.breaks, self.estimate = problem, order, ways, breaks, estimate
+
+    def draft(self, move: "Move", chance: random.Random) -> Draft | None:
+        """Return the changed schedule, or None if the move found nothing to change."""
+        draft = Draft(self._keys.copy(), self.ways.copy(), self.breaks)
+        return draft if move(self, draft, chance) else None
+
+    def follow_kin(self, draft: Draft, chance: random.Random) -> bool:
+        """Put a few lifts directly after or before a module that is set nearby, from its pad if they can be."""
+        module = chance.randrange(len(self.order))
+        run = self._run_from(module, chance.randint(1, _LONGEST_RUN) if chance.random() < 0.4 else 1)
+        return self._join(draft, run[:: chance.choice((1, 1, -1))], chance)
+
+    def move_stand(self, draft: Draft, chance: random.Random) -> bool:
+        """Do the same with all that a crane lifts on one visit to a pad, or with what it lifts there in one rigging."""
+        stand = self._stand(chance.randrange(len(self.order)), same_rigging=chance.random() < 0.4)
+        return self._join(draft, stand, chance)
+
+    def shift_stand(self, draft: Draft, chance: random.Random) -> bool:
+        """Give a stand to another crane or pad, or make it between two other stands, a little sooner or later."""
+        stand = self._stand(chance.randrange(len(self.order)), same_rigging=chance.random() < 0.3)
+        like = chance.choice(self._problem.ways[stand[0]]) if chance.random() < 0.5 else self.ways[stand[0]]
+        place = self._places[stand[0]] + round(chance.gauss(0, 4 + len(self.order) / 12))
+        beside = (self.order[min(max(place + step, 0), len(self.order) - 1)] for step in range(12))
+        anchor = next((each for each in beside if self.ways[each].crane == like.crane and each not in stand), None)
+        stand = [each for each in stand if self._adopt(draft, each, like, chance)]
+        if anchor is not None and chance.random() < 0.8:
+            edge = self._stand(anchor, same_rigging=False)
+            is_after = chance.random() < 0.5
+            self._put(draft, stand, edge[-1] if is_after else edge[0], is_after)
+        return bool(stand)
+
+    def scatter_stand(self, draft: Draft, chance: random.Random) -> bool:
+        """Do away with a visit to a pad: each of its lifts joins some other visit that can make it."""
+        stand = self._stand(chance.randrange(len(self.order)), same_rigging=False)
+        for module in stand:
+            usable = {(way.crane, way.pad): way for way in self._problem.ways[module]}
+            hosts = [k for k in self._problem.kin[module] if k not in stand and self.ways[k][:2] in usable]
+            if not hosts:
+                return False
+            rigging = self._problem.rigging
+            host = min(
+                hosts,
+                key=lambda k: (
+                    rigging[k] != rigging[module],
+                    abs(self._keys[k] - self._keys[module]) * chance.random(),
+                ),
+            )
+            draft.ways[module] = usable[self.ways[host][:2]]
+            draft.keys[module] = self._keys[host] + _NUDGE_S * (1 + stand.index(module))
+        self._carry_along(draft, stand)
+        return True
+
+    def change_way(self, draft: Draft, chance: random.Random) -> bool:
+        module = (
+            chance.choice(self.estimate.spoiled or self.order) if chance.random() < 0.3 else chance.choice(self.order)
+        )
+        draft.ways[module] = chance.choice(self._problem.ways[module])
+        return draft.ways[module] is not self.ways[module]
+
+    def reverse(self, draft: Draft, chance: random.Random) -> bool:
+        """Reverse the lifts of a crane between two that are set near each other, so that those two come together."""
+        module = chance.randrange(len(self.order))
+        other = chance.choice(self._problem.kin[module] or (module,))
+        if self.ways[other].crane != self.ways[module].crane:
+            return False
+        first, last = sorted((self._places[module], self._places[other]))
+        first, last = (first + 1, last) if chance.random() < 0.5 else (first, last - 1)
+        between = [each for each in self.order[first : last + 1] if self.ways[each].crane == self.ways[module].crane]
+        if len(between) < 2 or any(
+            self._problem.after[each] and not set(between).isdisjoint(self._problem.after[each]) for each in between
+        ):
+            return False
+        for each, mirrored in zip(between, reversed(between), strict=True):
+            draft.keys[each] = self._keys[mirrored]
+        self._carry_along(draft, between)
+        return True
+
+    def relieve_bottleneck(self, draft: Draft, chance: random.Random) -> bool:
+        """On the chain of lifts that decides the finish or a late module, let a lift pass the one before it."""
+        if not self._waiting_for_crane:
+            return False
+        module = chance.choice(self._waiting_for_crane)
+        earlier = self.estimate.previous[module]
+        while chance.random() < 0.3 and self.estimate.previous[earlier] >= 0:
+            earlier = self.estimate.previous[earlier]
+        is_delayed = chance.random() < 0.75
+        return self._put(draft, [earlier], module, True) if is_delayed else self._put(draft, [module], earlier, False)
+
+    def unspoil(self, draft: Draft, chance: random.Random) -> bool:
+        """Set a module before the one that closes its way, or that one after it."""
+        module = chance.choice(self.estimate.spoiled) if self.estimate.spoiled else -1
+        threats = [each for each in self.ways[module].threats if self._places[each] < self._places[module]]
+        if module < 0:
+            return False
+        if threats and chance.random() < 0.6:
+            return self._put(draft, sorted(threats, key=self._places.__getitem__), module, True)
+        first = min(
+            threats, key=self._places.__getitem__, default=chance.choice(self.order[: self._places[module] + 1])
+        )
+        return self._put(draft, [module], first, False)
+
+    def break_hire(self, draft: Draft, chance: random.Random) -> bool:
+        """Have a crane go off hire before a lift that it would wait long for, or stay on after all."""
+        if self.breaks and chance.random() < 0.5:
+            draft.breaks -= {chance.choice(sorted(self.breaks))}
+            return True
+        estimate, some = self.estimate, chance.sample(self.order, min(len(self.order), 8))
+        later = [each for each in some if estimate.previous[each] >= 0]
+        module = max(
+            later, key=lambda each: estimate.starts_s[each] - estimate.ends_s[estimate.previous[each]], default=None
+        )
+        draft.breaks |= set() if module is None else {module}
+        return draft.breaks != self.breaks
+
+    def _join(self, draft: Draft, modules: list[int], chance: random.Random) -> bool:
+        is_after = chance.random() < 0.5
+        kin = self._problem.kin[modules[0 if is_after else -1]]
+        if not kin or (host := kin[int(len(kin) * chance.random() ** 1.5)]) in modules:
+            return False
+        moved = [module for module in modules if self._adopt(draft, module, self.ways[host], chance)]
+        if len(modules) > 1 and self.ways[modules[0]].pad == self.ways[modules[-1]].pad:
+            host = self._stand(host, same_rigging=True)[-1 if is_after else 0]
+        return host not in moved and self._put(draft, moved, host, is_after)
+
+    def _adopt(self, draft: Draft, module: int, like: Way, chance: random.Random) -> bool:
+        """Have the module set by that crane, and from that pad if it can be. Tell whether the crane can set it."""
+        own = [way for way in self._problem.ways[module] if way.crane == like.crane]
+        for pad in (like.pad, self.ways[module].pad):
+            for way in own:
+                if way.pad == pad:
+                    draft.ways[module] = way
+                    return True
+        draft.ways[module] = chance.choice(own) if own else draft.ways[module]
+        return bool(own)
+
+    def _put(self, draft: Draft, modules: list[int], anchor: int, is_after: bool) -> bool:
+        key = self._keys[anchor] + (_NUDGE_S if is_after else -_NUDGE_S * len(modules))
+        for step, module in enumerate(modules):
+            draft.keys[module] = key + step * _NUDGE_S
+        self._carry_along(draft, modules)
+        return bool(modules)
+
+    def _carry_along(self, draft: Draft, moved: list[int]) -> None:
+        keys = draft.keys
+        for links, direction in ((self._problem.after, 1), (self._problem.before, -1)):
+            frontier = list(moved)
+            while frontier:
+                module = frontier.pop()
+                for other in links[module]:
+                    if direction * (keys[other] - keys[module]) <= 0:
+                        keys[other] = keys[module] + direction * _NUDGE_S / 16
+                        frontier.append(other)
+
+    def _run_from(self, module: int, length: int) -> list[int]:
+        run = [module]
+        while len(run) < length and (earlier := self.estimate.previous[run[0]]) >= 0:
+            run.insert(0, earlier)
+        return run
+
+    def _stand(self, module: int, same_rigging: bool) -> list[int]:
+        """Return the lifts that the module's crane makes on the same visit to its pad."""
+        pad, rigging, stand = self.ways[module].pad, self._problem.rigging, [module]
+        for links, end in ((self.estimate.previous, 0), (self._next, -1)):
+            while (other := links[stand[end]]) >= 0 and self.ways[other].pad == pad:
+                if same_rigging and rigging[other] != rigging[module]:
+                    break
+                stand.insert(len(stand) * -end, other)
+        return stand
+
+    @cached_property
+    def _keys(self) -> list[float]:
+        """Lifts that start together keep their order."""
+        keys = self.estimate.starts_s.copy()
+        for place, module in enumerate(self.order):
+            keys[module] += place * 0.01
+        return keys
+
+    @cached_property
+    def _places(self) -> list[int]:
+        places = [0] * len(self.order)
+        for place, module in enumerate(self.order):
+            places[module] = place
+        return places
+
+    @cached_property
+    def _next(self) -> list[int]:
+        following = [-1] * (len(self.order) + 1)
+        for module, earlier in enumerate(self.estimate.previous):
+            following[earlier] = module
+        return following
+
+    @cached_property
+    def _waiting_for_crane(self) -> list[int]:
+        """The lifts on the deciding chain that wait for their crane, and not for a delivery or a predecessor."""
+        problem, estimate, found = self._problem, self.estimate, []
+        ends_s, due_s = estimate.ends_s, problem.due_s
+        module = max(
+            self.order,
+            key=(lambda each: (ends_s[each] > due_s[each], ends_s[each])) if estimate.late_s else ends_s.__getitem__,
+        )
+        while module >= 0:
+            start_s = estimate.starts_s[module]
+            if (before := next((each for each in problem.before[module] if ends_s[each] >= start_s), None)) is not None:
+                module = before
+            elif start_s <= problem.delivered_s[module] or estimate.previous[module] < 0:
+                break
+            else:
+                found.append(module)
+                module = estimate.previous[module]
+        return found
+
+
+Move = Callable[[Neighbours, Draft, random.Random], bool]
+
+
+def moves_for(problem: Problem) -> list[Move]:
+    """Return the moves that can change anything in this problem."""
+    has_choices = any(len(ways) > 1 for ways in problem.ways)
+    has_moves = len({(way.crane, way.pad) for ways in problem.ways for way in ways}) > len(problem.machines)
+    has_threats = any(way.threats or way.closed_s for ways in problem.ways for way in ways)
+    is_priced = any(
+        m.row.cost_per_h or m.row.cost_per_day or m.row.cost_per_week or m.row.cost_per_month for m in problem.machines
+    )
+    useful = {
+        Neighbours.relieve_bottleneck: True,
+        Neighbours.follow_kin: True,
+        Neighbours.reverse: has_moves,
+        Neighbours.move_stand: has_moves,
+        Neighbours.shift_stand: has_moves or has_choices,
+        Neighbours.scatter_stand: has_choices,
+        Neighbours.change_way: has_choices,
+        Neighbours.unspoil: has_threats,
+        Neighbours.break_hire: is_priced and not problem.is_for_finish,
+    }
+    return [move for move, is_useful in useful.items() if is_useful]

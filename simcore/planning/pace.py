@@ -1,0 +1,77 @@
+"""The estimate's clock, which counts working time only, and how much of that a lift usually takes."""
+
+import math
+from bisect import bisect_left, bisect_right
+from itertools import accumulate, takewhile
+
+from bridge.project import Crane, Duration, Module, Project
+
+from ..rules.calendar import DAY_S, Calendar
+from ..rules.chance import Chance, parse, typical_s
+from ..rules.windows import next_window
+from ..weather import Wind
+
+_HORIZON_S = 20 * 365 * DAY_S
+_SAMPLED_SEEDS, _SAMPLED_LIFTS = 4, 50
+_WIND_STEP_MS = 0.25
+
+
+class WorkingClock:
+    """Converts between model time and the working time since the run's beginning."""
+
+    def __init__(self, project: Project) -> None:
+        self.calendar = Calendar(project)
+        spans = list(
+            takewhile(lambda span: span[0] < project.begin_s + _HORIZON_S, self.calendar.spans(project.begin_s))
+        )
+        self._starts_s = [start_s for start_s, _ in spans]
+        self._lengths_s = [end_s - start_s for start_s, end_s in spans]
+        self._worked_s = list(accumulate(self._lengths_s[:-1], initial=0.0))
+
+    def worked_s(self, time_s: float) -> float:
+        if not math.isfinite(time_s):
+            return time_s
+        span = max(bisect_right(self._starts_s, time_s) - 1, 0)
+        return self._worked_s[span] + min(max(time_s - self._starts_s[span], 0), self._lengths_s[span])
+
+    def time_s(self, worked_s: float, ending: bool = False) -> int:
+        """Between two shifts, return the start of the next, or the end of the last for something that is `ending`."""
+        span = max((bisect_left if ending else bisect_right)(self._worked_s, worked_s) - 1, 0)
+        return round(self._starts_s[span] + max(worked_s - self._worked_s[span], 0))
+
+
+class Pace:
+    """A lift cannot pause, so it also uses up the end of a shift and the hours of too much wind.
+
+    That is sampled with the model's own rules, over lifts made one after another in the season of the work.
+    """
+
+    def __init__(self, project: Project, seed: int) -> None:
+        self._project, self._seed, self._calendar = project, seed, Calendar(project)
+        self._winds = [Wind(project, seed + number) for number in range(_SAMPLED_SEEDS)]
+        due_s = [project.seconds(each.delivery) for each in project.modules if each.delivery and not each.set_on]
+        self._season_s = max([*due_s, project.begin_s + 30 * DAY_S]) - project.begin_s
+        self._known: dict[tuple[Duration, float], float] = {}
+
+    def lift_s(self, module: Module, crane: Crane, mean_limit_ms: float) -> float:
+        """Return the usual working time from being ready for one lift until ready for the next, with repairs."""
+        duration = module.lift_h or self._project.settings.lift_h
+        key = duration, round(mean_limit_ms / _WIND_STEP_MS) * _WIND_STEP_MS if self._project.wind else math.inf
+        if key not in self._known:
+            self._known[key] = self._sample(*key)
+        breakdowns = typical_s(duration) / typical_s(crane.failure_h) if crane.failure_h.strip() else 0
+        return self._known[key] + breakdowns * typical_s(crane.repair_h)
+
+    def _sample(self, duration: Duration, mean_limit_ms: float) -> float:
+        if not (self._project.wind or self._project.shifts):
+            return typical_s(duration)
+        total_s, chance = 0, Chance(self._seed)
+        for number, wind in enumerate(self._winds):
+            time_s = self._project.begin_s + number * self._season_s // _SAMPLED_SEEDS
+            for share in sorted(range(_SAMPLED_LIFTS), key=lambda share: chance.share("pace", number, share)):
+                length_s = round(parse(duration).hours((share + 0.5) / _SAMPLED_LIFTS) * 3600)
+                if (start_s := next_window(self._calendar, wind, time_s, length_s, mean_limit_ms)) is None:
+                    return math.inf
+                total_s += self._calendar.working_s(time_s, start_s + length_s)
+                time_s = start_s + length_s
+        return total_s / (_SAMPLED_SEEDS * _SAMPLED_LIFTS)

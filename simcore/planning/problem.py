@@ -1,0 +1,73 @@
+"""One fleet's problem as plain numbers. Modules, cranes and pads are indices, and time is working time."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bridge.project import Crane
+
+from .pace import WorkingClock
+
+
+class Way(NamedTuple):
+    """One way to set a module. None of `threats` may be set before it, and it cannot be made within `closed_s`.
+
+    It cannot be made either while another crane lifts from one of the pads that it `crowds`.
+    """
+
+    crane: int
+    pad: int
+    lift_s: float
+    threats: tuple[int, ...]
+    closed_s: tuple[tuple[float, float], ...]
+    crowds: frozenset[int]
+
+
+@dataclass(frozen=True)
+class Machine:
+    """A crane of the fleet. One that `is_at_work` is on hire already, so it is paid from the beginning."""
+
+    row: Crane
+    is_at_work: bool
+    available_s: float
+    assembly_s: float
+    set_up_s: float
+    start: int
+    exit: int
+    is_set_up: bool
+    travel_s: list[list[float]]
+    """From pad to pad."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`kin` has, for each module, the others that are set from the same pads or from the nearest."""
+
+    machines: tuple[Machine, ...]
+    ways: tuple[tuple[Way, ...], ...]
+    before: tuple[tuple[int, ...], ...]
+    after: tuple[tuple[int, ...], ...]
+    kin: tuple[tuple[int, ...], ...]
+    delivered_s: tuple[float, ...]
+    due_s: tuple[float, ...]
+    rigging: tuple[int, ...]
+    """0 for a module that takes any."""
+    rigging_change_s: float
+    crews: int
+    """0 if there are enough for every crane."""
+    new_pads: frozenset[int]
+    pad_cost: float
+    site_cost_per_s: float
+    waiting_cost_per_s: float
+    """Both are for a second of working time."""
+    clock: WorkingClock
+    is_for_finish: bool
+    finish_by_s: float
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The modules in the order of their lifts, the way that each is set, and before which a crane's hire is broken."""
+
+    order: tuple[int, ...]
+    ways: tuple[Way, ...]
+    breaks: frozenset[int] = frozenset()

@@ -1,0 +1,93 @@
+"""Simulated annealing on one fleet's problem. The seed and the number of steps decide its result, never the clock."""
+
+import math
+import random
+from dataclasses import dataclass
+from itertools import accumulate
+
+from ..jobs import Worksite
+from .estimate import Estimate, Estimator
+from .first_schedule import first_schedule
+from .moves import Move, Neighbours, moves_for
+from .problem import Problem, Schedule
+
+_FIRST_SCHEDULES = 6
+_ROUNDS = 50
+"""After each round the temperature falls, and the moves that have helped are tried more often."""
+_COOLING = 1 / 30
+_LEAST_SHARE = 0.15
+"""Of its even share, which every move keeps."""
+
+
+@dataclass(frozen=True)
+class Found:
+    schedule: Schedule
+    estimate: Estimate
+    evaluations: int
+
+
+@dataclass(frozen=True)
+class Search:
+    """Improve `start`, or else the best of a few first schedules. Less `heat` keeps nearer to where it starts."""
+
+    problem: Problem
+    seed: int
+    steps: int
+    start: Schedule | None = None
+    heat: float = 1.0
+
+    def run(self, worksite: Worksite | None = None) -> Found:
+        estimator, chance = Estimator(self.problem), random.Random(self.seed)
+        best = current = _at(estimator, self.start) if self.start else _first(estimator, chance)
+        moves = moves_for(self.problem)
+        merits, evaluations = [1.0] * len(moves), 0
+        temperature = self.heat * _usual_loss(estimator, current, chance)
+        for _ in range(_ROUNDS):
+            shares = list(accumulate(merit / sum(merits) + _LEAST_SHARE / len(moves) for merit in merits))
+            tried, gained = [1] * len(moves), [0.0] * len(moves)
+            for index in chance.choices(range(len(moves)), cum_weights=shares, k=-(-self.steps // _ROUNDS)):
+                if not (changed := _step(estimator, current, moves[index], chance)):
+                    continue
+                tried[index] += 1
+                loss = changed.estimate.value - current.estimate.value
+                if loss <= 0 or loss < -temperature * math.log(1 - chance.random()):
+                    gained[index] += min(max(-loss, 0), 3 * temperature) / temperature
+                    current = changed
+                    best = current if current.estimate.value < best.estimate.value else best
+            merits = [
+                0.6 * merit + gain / count + 1e-9 for merit, gain, count in zip(merits, gained, tried, strict=True)
+            ]
+            temperature *= _COOLING ** (1 / _ROUNDS)
+            evaluations += sum(tried) - len(moves)
+        breaks = frozenset(module for module in best.breaks if best.estimate.previous[module] >= 0)
+        return Found(Schedule(tuple(best.order), tuple(best.ways), breaks), best.estimate, evaluations)
+
+
+def _at(estimator: Estimator, schedule: Schedule) -> Neighbours:
+    estimate = estimator.of(schedule.order, schedule.ways, schedule.breaks)
+    assert estimate
+    return Neighbours(estimator.problem, list(schedule.order), list(schedule.ways), schedule.breaks, estimate)
+
+
+def _first(estimator: Estimator, chance: random.Random) -> Neighbours:
+    """The cranes are held back for different times, from not at all to until the last delivery."""
+    problem = estimator.problem
+    holds_s = (max(problem.delivered_s) * number / (_FIRST_SCHEDULES - 1) for number in range(_FIRST_SCHEDULES))
+    firsts = (_at(estimator, first_schedule(problem, hold_s, chance)) for hold_s in dict.fromkeys(holds_s))
+    return min(firsts, key=lambda first: first.estimate.value)
+
+
+def _step(estimator: Estimator, current: Neighbours, move: Move, chance: random.Random) -> Neighbours | None:
+    if not (draft := current.draft(move, chance)):
+        return None
+    order = sorted(current.order, key=draft.keys.__getitem__)
+    estimate = estimator.of(order, draft.ways, draft.breaks)
+    return Neighbours(estimator.problem, order, draft.ways, draft.breaks, estimate) if estimate else None
+
+
+def _usual_loss(estimator: Estimator, current: Neighbours, chance: random.Random) -> float:
+    """Return a temperature at which the milder of the changes for the worse are often taken."""
+    moves, least = moves_for(estimator.problem), estimator.time_value * 60
+    steps = (_step(estimator, current, chance.choice(moves), chance) for _ in range(200))
+    losses = sorted(loss for step in steps if step and (loss := step.estimate.value - current.estimate.value) > least)
+    return 0.5 * losses[len(losses) // 4] if losses else least

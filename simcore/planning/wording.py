@@ -1,0 +1,58 @@
+"""The outcome of a plan search in a planner's words."""
+
+from collections.abc import Iterator
+
+from bridge.project import Project
+from bridge.wording import listed
+
+from .results import Outcome, Score
+
+
+def headline(site: Project, outcome: Outcome) -> str:
+    """Return one sentence that a project manager can act on."""
+    best, given = outcome.best, outcome.given
+    if outcome.unliftable:
+        return f"No plan exists, because no crane on offer can set {listed(outcome.unliftable, 6)}."
+    if not best:
+        if not outcome.is_finished:
+            return "The search was stopped before it had a plan that completes."
+        return f"No plan was found that completes. {outcome.failure.rstrip('.')}."
+    result = f"sets the last module by {site.day(best.score.finish_s)}"
+    result += " in four runs out of five" if best.score.runs > 1 else ""
+    result += f", for {money(site, best.score.cost)}" if best.score.cost else ""
+    if best is given:
+        return f"Keep your plan, as no better one was found: it {result}."
+    against = _against(best.score, given.score) if given and given.score.completes else ""
+    return f"Hire {best.name}: that {result}{against}."
+
+
+def cautions(outcome: Outcome) -> Iterator[str]:
+    """Yield what must be read with the headline."""
+    if not outcome.best:
+        return
+    project, score = outcome.best.project, outcome.best.score
+    if outcome.finish_by_s is not None and score.finish_s > outcome.finish_by_s:
+        yield f"It is late: no plan was found that finishes by {project.day(outcome.finish_by_s)}."
+    if score.late_runs:
+        yield f"A module misses its Set By date in {score.late_runs} of {score.runs} runs."
+    if score.unchecked:
+        yield f"{score.unchecked:,} of the lifts are not checked against a load chart."
+    if outcome.moved:
+        yield f"It moves {listed(outcome.moved, 6)}."
+    if not outcome.is_finished:
+        yield "The search was stopped early. This is its best plan so far, which has not been run on fresh seeds."
+
+
+def money(site: Project, amount: float) -> str:
+    return f"{amount:,.0f} {site.settings.currency}".strip()
+
+
+def _against(new: Score, old: Score) -> str:
+    gains = []
+    if old.cost and (share := round(100 * (new.cost / old.cost - 1))):
+        gains.append(f"{abs(share)}% {'dearer' if share > 0 else 'cheaper'}")
+    hours = (new.finish_s - old.finish_s) / 3600
+    amount, unit = (round(abs(hours) / 24), "day") if abs(hours) >= 48 else (round(abs(hours)), "hour")
+    if amount:
+        gains.append(f"{amount:,} {unit}{'s' * (amount > 1)} {'later' if hours > 0 else 'sooner'}")
+    return f", which is {listed(gains)} than your plan" if gains else ""

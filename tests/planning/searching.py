@@ -1,0 +1,33 @@
+"""A plan search in this process, on small sites."""
+
+from dataclasses import replace
+
+from blender_addon.batch.worksite import UnpackedSite, pack
+from simcore.planning import Planner, Request
+from tests import sites
+
+
+def search(project, **request):
+    worksite, planner = UnpackedSite(pack(project, {}, {})), Planner(project, Request(**{"effort": 0.05} | request))
+    steps, results = planner.steps(), None
+    try:
+        while True:
+            results = [job.run(worksite) for job in steps.send(results).jobs]
+    except StopIteration:
+        return planner.outcome
+
+
+def on_offer(id="C1", **fields):
+    """A crane with a chart, and no place to start from."""
+    return sites.crane(id, **{"start": "", "chart": "K", "cost_per_h": 100, "set_up_h": "4"} | fields)
+
+
+def two_groups(**tables):
+    """Two groups of three modules, 160 m apart, each within reach of one pad. There are no pads."""
+    places = [(x + dx, 60 + dy) for x in (70, 230) for dx, dy in ((-14, 0), (0, 0), (14, 0))]
+    modules = [sites.module(f"M{number}", sites.box(*place)) for number, place in enumerate(places, 1)]
+    return sites.site(**{"cranes": [on_offer()], "pads": [], "modules": modules, "charts": sites.CHART} | tables)
+
+
+def with_module(project, id, **fields):
+    return replace(project, modules=tuple(replace(m, **fields) if m.id == id else m for m in project.modules))
