@@ -11,6 +11,7 @@ from ..live.remarks import remarks
 from ..live.shown import ShownRun
 from ..navigation.survey.ground import Ground
 from ..scene.frame import Frame
+from . import planning
 from .run_options import options
 
 _COLOURS = {"info": "#ffffff", "warning": "#ffc233", "error": "#ff9d90"}
@@ -24,6 +25,8 @@ def _marks() -> Iterator[Mark]:
     state, chosen = current.state, options()
     run, lit = state.run, [state.lit] if state.lit else []
     yield from marks.found_routes(state.legs)
+    if not run and (plan := planning.state.previewed):
+        yield from marks.plan(plan)
     if run and run.has_begun:
         if run.geometry and (crane := run.geometry.cranes.get(chosen.mesh_crane)) and (layout := run.layout()):
             yield from marks.navigation_mesh(layout.mesh(crane.envelope, -1), run.project.settings.bounds_m)
@@ -64,7 +67,8 @@ def _lighter(colour: Colour) -> Colour:
 
 def _is_wanted() -> bool:
     state = current.state
-    return bool(state.run or state.lit or state.legs) and bpy.context.space_data.overlay.show_overlays
+    has_marks = state.run or state.lit or state.legs or planning.state.previewed
+    return bool(has_marks) and bpy.context.space_data.overlay.show_overlays
 
 
 def _on_ground() -> None:

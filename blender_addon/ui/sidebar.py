@@ -36,6 +36,13 @@ class SidebarPanel(bpy.types.Panel):
     bl_category = CATEGORY
 
 
+def redraw_viewports() -> None:
+    """Redraw each 3D view with its sidebar, which Blender does not do for a change that a timer makes."""
+    for window in bpy.context.window_manager.windows:
+        for area in (area for area in window.screen.areas if area.type == "VIEW_3D"):
+            area.tag_redraw()
+
+
 def paragraph(layout: bpy.types.UILayout, text: str, icon: "IconItems" = "NONE", alert: bool = False) -> None:
     """Draw text wrapped to the sidebar's width. A plain label would cut out its middle."""
     column = layout.column(align=True)

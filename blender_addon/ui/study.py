@@ -25,7 +25,7 @@ from ..run.replay_actions import ReplayActions
 from .results import open_page
 from .run_controls import NeedsSite
 from .run_options import options
-from .sidebar import OPERATORS, OperatorResult, SidebarPanel, paragraph
+from .sidebar import OPERATORS, OperatorResult, SidebarPanel, paragraph, redraw_viewports
 
 _TICK_S = 0.1
 _LINES_SHOWN = 12
@@ -59,7 +59,7 @@ def _tick() -> float | None:
             traceback.print_exc()
         _end(current.told(error))
     if study.done != done or not state.study:
-        _redraw()
+        redraw_viewports()
     return _TICK_S if state.study else None
 
 
@@ -67,13 +67,6 @@ def _end(message: str = "", summary: dict[str, Any] | None = None) -> None:
     study, state.study, state.message, state.summary = state.study, None, message, summary
     if study:
         study.close()
-
-
-def _redraw() -> None:
-    areas = (area for window in bpy.context.window_manager.windows for area in window.screen.areas)
-    for region in (region for area in areas if area.type == "VIEW_3D" for region in area.regions):
-        if region.type == "UI":
-            region.tag_redraw()
 
 
 def _begin(

@@ -11,6 +11,7 @@ import shapely
 from bridge.events import Move, Problem
 from bridge.project import Box, Point, Point3, Project
 from bridge.timeline import Timeline
+from simcore.planning import Plan
 from simcore.results import keep_clear, weeks
 
 from ...navigation.routing.mesh import Mesh
@@ -79,6 +80,25 @@ def previewed(run: ShownRun, preview: Preview) -> Iterator[Mark]:
             yield Line(points, rgba(WHITE), 3)
             metres = shapely.LineString(route).length
             yield Label(_along(points, 0.5), f"{crane.id} would have {metres:,.0f} m to go", rgba(WHITE))
+
+
+def plan(chosen: Plan) -> Iterator[Mark]:
+    """Yield a plan's pads, a line from each to the modules that it sets, their pick points, and moved facilities."""
+    project = chosen.project
+    pads, boxes = {pad.id: pad for pad in project.pads}, {module.id: module.box for module in project.modules}
+    cranes = {crane.id: crane for crane in project.cranes}
+    for stand in chosen.score.stands:
+        centre, colour = pads[stand.pad].point, project.colour(cranes[stand.crane])
+        yield Line(_ring(centre, cranes[stand.crane].swing_radius_m), rgba(colour), 3)
+        for box, pick in zip(map(boxes.__getitem__, stand.modules), stand.picks, strict=True):
+            yield Line([(*centre, 0), (box.x_m, box.y_m, box.z_m + box.height_m)], rgba(colour), 2)
+            if pick:
+                yield Line(_ring(pick, 1), rgba(WHITE), 2)
+    for id, crane in {stand.pad: cranes[stand.crane] for stand in chosen.score.stands}.items():
+        yield Label((*pads[id].point, 0), f"{crane.id} on {id}", rgba(project.colour(crane)))
+    for facility in (facility for facility in project.facilities if facility.free_to_move):
+        yield Line(_edges(box := facility.box), rgba(PROPOSED), 3)
+        yield Label((box.x_m, box.y_m, box.z_m + box.height_m + _OVER_M), facility.id, rgba(PROPOSED))
 
 
 def found_routes(legs: Iterable[PadRoute]) -> Iterator[Mark]:

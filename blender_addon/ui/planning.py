@@ -1,0 +1,345 @@
+"""The Plan panel. Worker processes search and a timer collects their results, so Blender stays free."""
+
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy import props
+from bpy.app.handlers import persistent
+from bpy.types import Context
+
+from bridge.errors import InputError
+from bridge.project import Project
+from simcore.planning import MOST_EFFORT, Outcome, Plan, Request, cautions, from_here, headline, money, read_finish_by
+from simcore.report import write_plan_report
+from simcore.results import REPORT
+
+from ..batch.local import LocalWorkers
+from ..batch.running_search import PlanSearch
+from ..live import current
+from ..live.remarks import remarks
+from ..scene.accepting import accept_plan
+from ..scene.read import read_project
+from .results import open_page
+from .run_controls import NeedsSite
+from .run_options import options
+from .sidebar import OperatorResult, SidebarPanel, labelled, paragraph, redraw_viewports
+
+_TICK_S = 0.03
+_MODULES_SHOWN = 4
+
+
+@dataclass
+class PlanState:
+    """The search that this Blender is running or has run, kept where no undo touches it."""
+
+    search: PlanSearch | None = None
+    is_running: bool = False
+    site: Project | None = None
+    """The scene's project when the search began. A plan is accepted only onto that."""
+    folder: Path = Path()
+    picked: int = 0
+    message: str = ""
+
+    @property
+    def previewed(self) -> Plan | None:
+        plans = self.search.outcome.plans if self.search else []
+        return plans[self.picked] if self.picked < len(plans) else None
+
+
+state = PlanState()
+
+
+def _choices() -> Any:
+    return bpy.context.window_manager.craneway_plan
+
+
+def _tick() -> float | None:
+    if not (state.is_running and (search := state.search)):
+        return None
+    before = search.progress
+    try:
+        if search.tick():
+            _stop()
+    except Exception as error:  # noqa: BLE001  (Blender would drop the timer, and leave the workers running)
+        if not isinstance(error, InputError | OSError):
+            traceback.print_exc()
+        _forget(current.told(error))
+    if search.progress != before or not state.is_running:
+        redraw_viewports()
+    return _TICK_S if state.is_running else None
+
+
+def _stop() -> None:
+    """End the workers, and keep the best plan so far with its report."""
+    if state.is_running and (search := state.search):
+        state.is_running = False
+        search.close()
+        state.folder.mkdir(parents=True, exist_ok=True)
+        write_plan_report(state.folder, search.project, search.request, search.outcome)
+
+
+def _forget(message: str = "") -> None:
+    if state.is_running and state.search:
+        state.search.close()
+    state.search, state.is_running, state.site, state.picked, state.message = None, False, None, 0, message
+
+
+def _begin(operator: bpy.types.Operator, scene: bpy.types.Scene, from_the_run: bool) -> OperatorResult:
+    run, chosen = current.shown(), _choices()
+    _forget()
+    current.reset(scene)
+    try:
+        finish_by = read_finish_by(chosen.finish_by, "Finish By")
+        request = Request(chosen.goal, finish_by, options().seed, round(chosen.effort, 2), chosen.keep_pads)
+        site = read_project(scene)
+        project = from_here(site, run.timeline, round(run.time_s)) if run and from_the_run else site
+        state.folder = options().runs_folder() / "plan"
+        state.search, state.site, state.is_running = PlanSearch(scene, request, LocalWorkers, project), site, True
+    except (InputError, OSError) as error:
+        state.message = current.told(error)
+        operator.report({"ERROR"}, state.message.partition("\n")[0])  # the panel has the rest
+        return {"CANCELLED"}
+    if not bpy.app.timers.is_registered(_tick):
+        bpy.app.timers.register(_tick)
+    return {"FINISHED"}
+
+
+class CRANEWAY_PG_plan(bpy.types.PropertyGroup):
+    __annotations__ = {
+        "goal": props.EnumProperty(
+            name="Goal",
+            description="What the plan is for",
+            items=(
+                ("cost", "Least Cost", "The cheapest plan that finishes by the date in four runs out of five"),
+                ("finish", "Earliest Finish", "The plan that finishes soonest"),
+            ),
+        ),
+        "finish_by": props.StringProperty(
+            name="Finish By",
+            description="The last day for the last lift, such as 2027-08-14. If empty, that of the site's own plan",
+        ),
+        "keep_pads": props.BoolProperty(name="Only My Pads", description="Add no pads to those that the site has"),
+        "effort": props.FloatProperty(
+            name="Effort",
+            description="How many times the usual length to search",
+            default=1,
+            min=0.01,
+            soft_max=10,
+            max=MOST_EFFORT,
+        ),
+    }
+
+
+class CRANEWAY_OT_make_plan(NeedsSite):
+    """Choose the cranes, booms, pads, order and hire dates that the site leaves open. Nothing changes until Accept"""
+
+    bl_idname = "craneway.make_plan"
+    bl_label = "Make a Plan"
+
+    def execute(self, context: Context) -> OperatorResult:
+        return _begin(self, context.scene, from_the_run=False)
+
+
+class CRANEWAY_OT_replan(bpy.types.Operator):
+    """End the run, and plan what is left at the date that it shows"""
+
+    bl_idname = "craneway.replan"
+    bl_label = "Replan from Here"
+
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        cls.poll_message_set("Show the date in a run of your own. For a real status date, use Make a Plan")
+        return bool((run := current.owned()) and run.has_begun)
+
+    def execute(self, context: Context) -> OperatorResult:
+        return _begin(self, context.scene, from_the_run=True)
+
+
+class CRANEWAY_OT_cancel_plan(bpy.types.Operator):
+    """Stop the search, and keep the best plan so far"""
+
+    bl_idname = "craneway.cancel_plan"
+    bl_label = "Cancel"
+
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        cls.poll_message_set("No plan is being made")
+        return state.is_running
+
+    def execute(self, _context: Context) -> OperatorResult:
+        try:
+            _stop()
+        except (InputError, OSError) as error:
+            _forget(current.told(error))
+        return {"FINISHED"}
+
+
+class _NeedsOutcome(bpy.types.Operator):
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        cls.poll_message_set("Make a plan first")
+        return bool(state.search) and not state.is_running
+
+
+class CRANEWAY_OT_preview_plan(_NeedsOutcome):
+    """Show this plan on the site"""
+
+    bl_idname = "craneway.preview_plan"
+    bl_label = "Preview Plan"
+    bl_options = {"INTERNAL"}
+
+    __annotations__ = {"index": props.IntProperty(min=0, options={"HIDDEN"})}
+
+    def execute(self, _context: Context) -> OperatorResult:
+        state.picked = self.index
+        redraw_viewports()
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_accept_plan(bpy.types.Operator):
+    """Write the plan that is shown into the site. Undo takes it all back"""
+
+    bl_idname = "craneway.accept_plan"
+    bl_label = "Accept"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, _context: Context) -> bool:
+        cls.poll_message_set("Make a plan first")
+        return bool(state.previewed) and not state.is_running
+
+    def execute(self, context: Context) -> OperatorResult:
+        plan = state.previewed
+        assert plan
+        current.reset(context.scene)
+        try:
+            if read_project(context.scene) != state.site:
+                raise InputError("The site has changed since this plan was made. Undo the change, or plan again")
+        except InputError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        accept_plan(context.scene, plan.project)
+        _forget()
+        remarks.say("The plan is now the site's own. Run it to see every move and lift.")
+        redraw_viewports()
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_discard_plan(_NeedsOutcome):
+    """Put the plan away, and leave the site as it is"""
+
+    bl_idname = "craneway.discard_plan"
+    bl_label = "Discard"
+
+    def execute(self, _context: Context) -> OperatorResult:
+        _forget()
+        redraw_viewports()
+        return {"FINISHED"}
+
+
+class CRANEWAY_OT_open_plan_report(_NeedsOutcome):
+    """Open the plan's report in the web browser"""
+
+    bl_idname = "craneway.open_plan_report"
+    bl_label = "Open Plan Report"
+
+    def execute(self, _context: Context) -> OperatorResult:
+        open_page(state.folder / REPORT)
+        return {"FINISHED"}
+
+
+class CRANEWAY_PT_plan(SidebarPanel):
+    bl_label = "Plan"
+    bl_order = 1
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return bool(context.scene.craneway.format_version)
+
+    def draw(self, _context: Context) -> None:
+        layout, search = self.layout, state.search
+        if search and state.is_running:
+            _draw_progress(layout, search)
+        elif search:
+            _draw_outcome(layout, search.project, search.outcome)
+        else:
+            _draw_request(layout)
+
+
+def _draw_request(layout: bpy.types.UILayout) -> None:
+    if current.shown():
+        layout.operator("craneway.replan", icon="SHADERFX")
+    else:
+        layout.operator("craneway.make_plan", icon="SHADERFX")
+    for line in state.message.splitlines()[:6]:
+        paragraph(layout, line, "CANCEL", alert=True)
+    header, body = layout.panel("craneway_plan_options", default_closed=True)
+    header.label(text="Goal and Date")
+    if body:
+        labelled(body, "Goal", 0.35).prop(_choices(), "goal", text="")
+        labelled(body, "Finish By", 0.35).prop(_choices(), "finish_by", text="", placeholder="as now")
+        labelled(body, "Effort", 0.35).prop(_choices(), "effort", text="")
+        body.prop(_choices(), "keep_pads")
+
+
+def _draw_progress(layout: bpy.types.UILayout, search: PlanSearch) -> None:
+    share, doing = search.progress
+    row = layout.row(align=True)
+    row.progress(factor=share, text=f"{share:.0%}")
+    row.operator("craneway.cancel_plan", text="", icon="X")
+    paragraph(layout, doing, "SORTTIME")
+    if best := search.outcome.best:
+        paragraph(layout, f"Best so far: {best.name}, {_figures(best)}")
+
+
+def _draw_outcome(layout: bpy.types.UILayout, site: Project, outcome: Outcome) -> None:
+    box = layout.box()
+    paragraph(box, headline(site, outcome))
+    for caution in cautions(outcome):
+        paragraph(box, caution, "ERROR")
+    for id, why in list(outcome.unliftable.items())[:_MODULES_SHOWN]:
+        paragraph(box, f"{id}: {why}", "DOT")
+    if len(outcome.plans) > 1:
+        column = layout.column(align=True)
+        for index, plan in enumerate(outcome.plans):
+            is_shown = index == state.picked
+            column.operator(
+                "craneway.preview_plan", text=_figures(plan), depress=is_shown, translate=False
+            ).index = index
+        if state.picked and (shown := state.previewed):
+            paragraph(layout, f"Shown instead: {shown.name}")
+    row = layout.row(align=True)
+    row.scale_y = 1.4
+    row.operator("craneway.accept_plan", icon="CHECKMARK")
+    row.operator("craneway.discard_plan", icon="X")
+    layout.operator("craneway.open_plan_report", icon="URL")
+
+
+def _figures(plan: Plan) -> str:
+    day = plan.project.day(plan.score.finish_s)
+    return f"{money(plan.project, plan.score.cost)} by {day}" if plan.score.cost else f"done by {day}"
+
+
+@persistent
+def _before_load(*_: object) -> None:
+    _forget()
+
+
+CLASSES = (
+    *(CRANEWAY_PG_plan, CRANEWAY_OT_make_plan, CRANEWAY_OT_replan, CRANEWAY_OT_cancel_plan, CRANEWAY_OT_preview_plan),
+    *(CRANEWAY_OT_accept_plan, CRANEWAY_OT_discard_plan, CRANEWAY_OT_open_plan_report, CRANEWAY_PT_plan),
+)
+
+
+def register() -> None:
+    bpy.types.WindowManager.craneway_plan = props.PointerProperty(type=CRANEWAY_PG_plan)
+    bpy.app.handlers.load_pre.append(_before_load)
+
+
+def unregister() -> None:
+    _forget()
+    bpy.app.handlers.load_pre.remove(_before_load)
+    del bpy.types.WindowManager.craneway_plan
