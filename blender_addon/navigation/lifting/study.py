@@ -99,12 +99,22 @@ class LiftStudy:
         """
         if refusal := self._refusal_of_lift(pick, things):
             return refusal
-        refusals = _Refusals(lambda ends: self._refusal_of_leg(self._legs[ends], things))
-        unfit = cache(lambda pose: self._refusal_of_pick(pose, things, is_named=False))
+        best, fewest, first_refusal = None, math.inf, None
+        suspects = list(things)
+
+        def judge(ends: Ends) -> Refusal | None:
+            """Only the first refusal is shown. After it, one thing in the way is enough to know."""
+            leg = self._legs[ends]
+            if first_refusal and not leg.refusal and _any_of(suspects, lambda thing: leg.effect(thing).refusal):
+                return first_refusal
+            return self._refusal_of_leg(leg, things)
+
+        refusals, unfit = _Refusals(judge), cache(lambda pose: self._is_unfit_pick(pose, suspects))
         watched = [thing for thing in things if thing.id in (avoided or ())]
         unavoidable = self._crossings((self._place,), watched) if avoided is not None else 0
-        best, fewest, first_refusal = None, math.inf, None
         for swing in self._swings(pick, range_m):
+            if first_refusal and not pick and len(swing) > 1 and unfit(swing[0]):
+                continue
             # The legs nearest to the place are shared by most swings, so they are judged first.
             *later, first = _legs_of(swing)[::-1]
             refusal = next(filter(None, map(refusals.of, later)), None) or refusals.known(first)
@@ -210,7 +220,7 @@ class LiftStudy:
             return Refusal(self._lands_too_close)
         return (
             _refusal((thing, self._always[thing]) for thing in things)
-            or (pick and self._refusal_of_pick(pick, things, is_named=True))
+            or (pick and self._refusal_of_pick(pick, things))
             or self._refusal_of_leg(self._legs[self._place, self._place], things)
         )
 
@@ -242,11 +252,15 @@ class LiftStudy:
         reason = leg.refusal or (leg.ends_at(self._place) and leg.too_high(self._over_place_m))
         return Refusal(reason) if reason else _refusal((thing, leg.effect(thing).refusal) for thing in things)
 
-    def _refusal_of_pick(self, pick: PlanPose, things: Sequence[Thing], is_named: bool) -> Refusal | None:
-        outline, _, reason = self._picks[pick]
-        if not is_named and outline.distance(self._outline) < max(self._setup.clearance_m, TOLERANCE_M):
-            reason = "the pick point is in the module's own place"
+    def _refusal_of_pick(self, pick: PlanPose, things: Sequence[Thing]) -> Refusal | None:
+        reason = self._picks[pick][2]
         return Refusal(reason) if reason else _refusal((thing, self._at_pick[pick, thing]) for thing in things)
+
+    def _is_unfit_pick(self, pick: PlanPose, suspects: list[Thing]) -> bool:
+        """Tell whether a pick point that is being tried will not do. It must also keep off the module's own place."""
+        outline, _, reason = self._picks[pick]
+        is_in_own_place = outline.distance(self._outline) < max(self._setup.clearance_m, TOLERANCE_M)
+        return bool(reason) or is_in_own_place or _any_of(suspects, lambda thing: self._at_pick[pick, thing])
 
     def _lay_down(self, pick: PlanPose) -> tuple[shapely.Polygon, float, str]:
         """Return the load's outline and level at the pick point, and why it cannot lie there on an empty site."""
@@ -277,6 +291,15 @@ class LiftStudy:
 
 def _legs_of(swing: Swing) -> list[Ends]:
     return list(pairwise(swing)) or [(swing[0], swing[0])]
+
+
+def _any_of(suspects: list[Thing], refuses: Callable[[Thing], str]) -> bool:
+    """Tell whether any of them refuses. That one is moved to the front, as it is likely to refuse the next try too."""
+    for index, thing in enumerate(suspects):
+        if refuses(thing):
+            suspects.insert(0, suspects.pop(index))
+            return True
+    return False
 
 
 def _refusal(reasons: Iterable[tuple[Thing, str]]) -> Refusal | None:
