@@ -1,7 +1,7 @@
 """Who lifts what next. Modules are taken in order of preference, each by the crane that can start on it soonest."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -20,6 +20,8 @@ from .works import Works
 
 NEARBY_S = 1800
 """A crane does not drive further than this while it has a lift to make that is nearer, unless the user says so."""
+_MOST_SENDINGS = 3
+"""How often a crane is sent out of harm's way while no module is set. Giving way may bring it back each time."""
 
 
 class Dispatcher:
@@ -30,6 +32,7 @@ class Dispatcher:
         self.sequences = Sequences(works)
         self._went_ahead: set[tuple[str, int]] = set()
         """A crane goes ahead once for each module that is set, or two could send each other away for ever."""
+        self._sendings = Counter[tuple[str, int, int]]()
         self._layout = (-1, -1)
         self._cleared: dict[Option, tuple[str, ...]] = {}
         """The lifts found clear on that layout, each with the pads in its way. They are checked again at hook-on."""
@@ -248,6 +251,8 @@ class Dispatcher:
         works, reaches, outlook = self._works, self._foresight.prospects.reaches, Outlook(until_s=harm.until_s)
         if not crane.is_free or reaches(crane.id, harm.start, home(crane), harm.modules, outlook):
             return
+        if self._sendings[occasion := (crane.id, len(works.to_come), works.lasting_version)] == _MOST_SENDINGS:
+            return
         used = {pad for other in works.cranes.values() for pad in (other.pad, other.job and other.job.pad)}
         needed = {option.pad for id in harm.modules for option in works.modules[id].options}
         here = crane.state.pose.point
@@ -255,6 +260,7 @@ class Dispatcher:
             works.pads.keys() - used, key=lambda id: (id in needed, math.dist(works.pads[id].point, here), id)
         ):
             if reaches(crane.id, pad, home(crane), harm.modules, outlook) and self._distance_m(crane, pad) < math.inf:
+                self._sendings[occasion] += 1
                 works.give(crane, pad, "sent")
                 return
 
