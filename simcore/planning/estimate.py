@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ..rules.cost import hire_beyond_hours
 from .problem import Problem, Way
 
-_LATENESS = 4
+_LATENESS = 10
 """Being late costs this many times what the whole fleet does in that time."""
 _TIE_BREAK = 1e-3
 
@@ -90,12 +90,14 @@ class Estimator:
     ) -> tuple[list[float], list[float], list[float], list[int], list[int]] | None:
         """Return each lift's start and end, its crane's time to get ready and its previous lift, and the spoiled."""
         problem, machines, count = self.problem, self.problem.machines, len(order)
-        after, rigging, change_s = problem.after, problem.rigging, problem.rigging_change_s
+        after, rigging, change_s, stretch = problem.after, problem.rigging, problem.rigging_change_s, problem.stretch
         starts_s, ends_s, leads_s, previous = list(problem.delivered_s), [-1.0] * count, [0.0] * count, [-1] * count
         free_s, last = [machine.available_s for machine in machines], [-1] * len(machines)
         at, rigged, crews, spoiled = [-1] * len(machines), [0] * len(machines), [0.0] * problem.crews, []
+        displaced = [False] * len(machines)
         for module in order:
             crane, pad, lift_s, threats, closed_s, crowds = ways[module]
+            lift_s *= stretch
             here, lead_s, ready_s = at[crane], 0.0, free_s[crane]
             if here < 0 or module in breaks:
                 machine = machines[crane]
@@ -110,7 +112,7 @@ class Estimator:
                     )
                 ready_s = max(ready_s, hired_s.get(module, 0)) if hired_s else ready_s
                 at[crane], rigged[crane] = pad, 0
-            elif here != pad:
+            elif here != pad or displaced[crane]:
                 machine = machines[crane]
                 lead_s, at[crane] = machine.travel_s[here][pad] + machine.set_up_s, pad
             if (needs := rigging[module]) and needs != rigged[crane]:
@@ -119,10 +121,11 @@ class Estimator:
             start_s = ready_s + lead_s
             if start_s < starts_s[module]:
                 start_s = starts_s[module]
+            displaced[crane] = False
             if crowds:
                 for other, other_pad in enumerate(at):
-                    if free_s[other] > start_s and other_pad in crowds:
-                        start_s = free_s[other]
+                    if other_pad in crowds and other != crane:  # it has to make room, and to set up again afterwards
+                        start_s, displaced[other] = max(start_s, free_s[other] + lead_s), True
             if crews and (crew_s := min(crews)) > start_s:
                 start_s = crew_s
             for since_s, until_s in closed_s:
@@ -164,7 +167,7 @@ class Estimator:
         next_s, leaves_s = [-1.0] * len(machines), [0.0] * len(machines)
         for module in reversed(order):
             crane, pad, lift_s, threats, closed_s, _ = ways[module]
-            end_s = next_s[crane]
+            end_s, lift_s = next_s[crane], lift_s * problem.stretch
             if end_s < 0:
                 end_s, machine = ends_s[module], machines[crane]
                 leaves_s[crane] = end_s + machine.travel_s[pad][machine.exit]

@@ -80,6 +80,7 @@ class LiftFact:
 
     rating: Rating
     pick: Point | None
+    pick_rotation_deg: float
     threats: frozenset[str] = frozenset()
     closed_s: tuple[tuple[float, float], ...] = ()
 
@@ -145,6 +146,7 @@ class _Study:
         return LiftFact(
             self._rules.rate(module, self._crane, option.boom_m, [pose.radius_m for pose in lift.path]),
             load_centre(centre, lift.path[0]) if len(lift.path) > 2 else None,
+            lift.path[0].rotation_deg,
             frozenset(closers.union(self._modules.keys() & lift.threats) - later),
             tuple(sorted(self._stays_s[id] for id in dated if id in self._stays_s)),
         )

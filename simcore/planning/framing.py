@@ -47,7 +47,7 @@ class Framing:
         self.windbound = [module.id for module, ways in zip(self._modules, self._ways, strict=True) if not ways]
         """The modules for which the wind never drops for long enough."""
 
-    def problem(self, is_for_finish: bool, finish_by_s: float) -> Problem:
+    def problem(self, is_for_finish: bool, finish_by_s: float, stretch: float = 1) -> Problem:
         """`finish_by_s` is in working time."""
         project, modules, worked_s = self._knowledge.project, self._modules, self._clock.worked_s
         settings, precedence = project.settings, self._knowledge.precedence
@@ -76,6 +76,7 @@ class Framing:
             self._clock,
             is_for_finish,
             finish_by_s,
+            stretch,
         )
 
     def journeys(self, schedule: Schedule) -> Iterator[tuple[Crane, str, str]]:

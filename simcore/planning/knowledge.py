@@ -1,7 +1,7 @@
 """All that the search has learnt of the site: its pads, the facts of their lifts, and the journeys between them."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -14,6 +14,7 @@ from ..rules.options import Option
 from .candidates import Candidate, Candidates, FindCandidates, FindGates
 from .cover import FindCover
 from .facts import FindPrecedence, LiftFact, MeasureJourneys, Precedence, StudyLifts
+from .picks import FindPick
 from .request import to_come
 from .rigs import Rig, rigs_of
 
@@ -48,6 +49,7 @@ class Knowledge:
         self.nearest_m: dict[tuple[object, ...], dict[str, float]] = {}
         self.journeys_m: dict[tuple[object, str, str], float] = {}
         """By envelope and two pads."""
+        self._tried: dict[tuple[object, ...], set[Point]] = defaultdict(set)
 
     def learn(self) -> Steps:
         self.precedence, *_ = yield Round("Finding what rests on what", 0.06, [FindPrecedence(self.project)])
@@ -58,19 +60,13 @@ class Knowledge:
         given = {rig: rig.options(self.project, self.project.pads) for rig in kinds}
         yield from self._study(given, "Checking the lifts from your pads", 0.14)
         for number in range(_COVERS if candidates else 0):
-            columns = {rig: self._columns(rig, candidates.get(rig.kind, ())) for rig in kinds}
-            covers = [
-                FindCover(*zip(*((ids, weight) for _, ids, weight in each), strict=True)) if each else FindCover((), ())
-                for each in columns.values()
-            ]
-            chosen = yield Round("Choosing pads", 0.15 + 0.2 * number / _COVERS, covers)
-            new = {
-                rig: self._unstudied(rig, [columns[rig][index][0] for index in indices])
-                for rig, indices in zip(kinds, chosen, strict=True)
-            }
+            share = 0.15 + 0.2 * (number + 1) / _COVERS
+            chosen = yield from self._cover(kinds, candidates, share - 0.03)
+            yield from self._add_pads(chosen, share - 0.02)
+            new = {rig: self._unstudied(rig, list(places)) for rig, places in chosen.items()}
             if not any(new.values()):
                 break
-            yield from self._study(new, "Checking the lifts from new pads", 0.15 + 0.2 * (number + 1) / _COVERS)
+            yield from self._study(new, "Checking the lifts from new pads", share)
 
     def facts_of(self, rig: Rig) -> dict[tuple[str, str], LiftFact]:
         """Return, by module and pad, the lifts that the rig can make and that the user's choices allow it."""
@@ -138,12 +134,36 @@ class Knowledge:
         self.rigs = [rig for rig in self.rigs if rig in kept]
         return {kind: each.places for kind, each in zip(ranges_m, found, strict=True) if each.places}
 
+    def _cover(
+        self, kinds: list[Rig], candidates: dict[tuple[object, ...], tuple[Candidate, ...]], share: float
+    ) -> Generator[Round, list[Any], dict[Rig, dict[Point, frozenset[str]]]]:
+        """Return, by kind of rig, the fewest places that serve all its modules, with those that each serves."""
+        columns = [self._columns(rig, candidates.get(rig.kind, ())) for rig in kinds]
+        jobs = [FindCover(tuple(ids for _, ids, _ in own), tuple(weight for *_, weight in own)) for own in columns]
+        covers = yield Round("Choosing pads", share, jobs)
+        return {
+            rig: {own[index][0]: own[index][1] for index in cover}
+            for rig, own, cover in zip(kinds, columns, covers, strict=True)
+        }
+
+    def _add_pads(self, chosen: dict[Rig, dict[Point, frozenset[str]]], share: float) -> Steps:
+        """Put a pad on each new place, with a pick point for the modules that no other of the rig's places serves."""
+        known, new = {pad.point for pad in self.project.pads}, {}
+        for rig, places in chosen.items():
+            servers = Counter(id for ids in places.values() for id in ids)
+            for point in (point for point in places if point not in known and point not in new):
+                wanted = frozenset(id for id in places[point] if servers[id] == 1)
+                new[point] = rig, self._pad_at(point, "New-", to_build=True), wanted
+        jobs = [FindPick(self.project, rig, self.precedence, pad, wanted) for rig, pad, wanted in new.values()]
+        found = {pad.id: pad for pad in (yield Round("Finding pick points", share, jobs))}
+        self.project = replace(self.project, pads=tuple(found.get(pad.id, pad) for pad in self.project.pads))
+
     def _columns(self, rig: Rig, candidates: Iterable[Candidate]) -> list[tuple[Point, frozenset[str], float]]:
         """Return each place for a pad, with the modules that it may still serve and its weight in a cover."""
         pads, clear = {pad.id: pad for pad in self.project.pads}, defaultdict[str, set[str]](set)
         for (module, pad), fact in self.lifts[rig.kind].items():
             clear[pad] |= {module} if isinstance(fact, LiftFact) else set()
-        studied = {pads[pad].point for pad in clear}
+        studied = {pads[pad].point for pad in clear} | self._tried[rig.kind]
         known = [
             (pads[pad].point, frozenset(ids), _STUDIED_WEIGHT if pads[pad].to_build else _GIVEN_WEIGHT)
             for pad, ids in clear.items()
@@ -151,7 +171,8 @@ class Knowledge:
         return known + [(each.point, each.modules, 1.0) for each in candidates if each.point not in studied]
 
     def _unstudied(self, rig: Rig, points: list[Point]) -> list[Option]:
-        pads = tuple(self._pad_at(point, "New-", to_build=True) for point in points)
+        self._tried[rig.kind].update(points)
+        pads = tuple(pad for pad in self.project.pads if pad.point in points)
         return [each for each in rig.options(self.project, pads) if (each.module, each.pad) not in self.lifts[rig.kind]]
 
     def _pad_at(self, point: Point, stem: str, to_build: bool) -> Pad:

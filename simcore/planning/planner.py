@@ -31,6 +31,10 @@ _USUAL_MODULES, _MOST_STEPS_PER_MODULE = 200, 6000
 _FINALISTS, _CHAINS = 3, 2
 _FITTING_SEEDS, _FINAL_SEEDS, _LARGE_SITE_MODULES = 8, 16, 400
 _MOST_FITS = 2
+_FIRST_STRETCH, _MOST_STRETCH = 1.25, 3
+"""The allowance on the lifts' times with which a site that has luck in it starts. Trials then correct it."""
+_NEARLY_IN_TIME = 0.05
+"""After only a short search, a fleet that is late by this share of the time may yet make it."""
 
 
 @dataclass
@@ -39,7 +43,9 @@ class _Entry:
 
     framing: Framing
     found: Found
-    finish_by_s: float
+    stretch: float
+    sooner_s: float = 0
+    """How much working time before the estimate's dates its cranes come on hire."""
     plan: Plan | None = None
 
 
@@ -65,6 +71,11 @@ class Planner:
         yield from self._settle(entries)
         outcome.is_finished = True
 
+    @property
+    def _finish_by_s(self) -> float:
+        """Return the working time until the date to finish by."""
+        return math.inf if self.outcome.finish_by_s is None else self._clock.worked_s(self.outcome.finish_by_s)
+
     def _score_given(self) -> Steps:
         outcome, given = self.outcome, self._given.as_hired()
         if not (validate.missing(given) or validate.faults(given)):
@@ -80,11 +91,8 @@ class Planner:
         outcome.unliftable, outcome.failure = fleets.unliftable(), self._circle()
         if outcome.unliftable or outcome.failure:
             return []
-        finish_by_s = math.inf if outcome.finish_by_s is None else self._clock.worked_s(outcome.finish_by_s)
-        considered = fleets.considered(finish_by_s)
-        if all(
-            fleet.why_not for fleet in considered
-        ):  # the date cannot be met, so the plan is as little late as can be
+        considered = fleets.considered(self._finish_by_s)
+        if all(fleet.why_not for fleet in considered):  # the date cannot be met, so be as little late as can be
             considered = fleets.considered(math.inf)
         outcome.least_cost = min(fleet.least_cost for fleet in considered)
         framings = []
@@ -96,17 +104,18 @@ class Planner:
                 why = f"The wind never allows it to set {listed(framing.windbound, 4)}" if framing else fleet.why_not
                 self._judge(FleetVerdict(fleet.name, outcome.failure or why))
             yield Round("Comparing the fleets", 0.36, [])
-        searches = [self._search(each, finish_by_s, 0.15 / len(framings)) for each in framings]
+        stretch = _FIRST_STRETCH if self._is_random and self._finish_by_s < math.inf else 1
+        searches = [self._search(each, stretch, 0.15 / len(framings)) for each in framings]
         found = yield Round("Comparing the fleets", 0.45, searches)
-        entries = [_Entry(framing, each, finish_by_s) for framing, each in zip(framings, found, strict=True)]
+        entries = [_Entry(framing, each, stretch) for framing, each in zip(framings, found, strict=True)]
         yield from self._take_stock(entries, found, 0.45)
         outcome.failure = "" if entries else next(iter(self._verdicts.values())).why_not
         return self._distinct(entries)
 
     def _settle(self, entries: list[_Entry]) -> Steps:
         finalists = entries[:_FINALISTS]
-        yield from self._improve(finalists, 0.35, 0.55)
-        yield from self._fit(finalists, 0.7)
+        yield from self._improve(finalists, 0.3, 0.55)
+        yield from self._fit(finalists, 0.7, attempts=1)
         # The estimate may have been too hopeful for a cheap fleet. Then the faster ones have their turn.
         spare = sorted(
             entries[_FINALISTS:], key=lambda entry: (entry.found.estimate.late_s, entry.found.estimate.finish_s)
@@ -118,23 +127,23 @@ class Planner:
         tried = sorted(
             (entry for entry in finalists if entry.plan), key=lambda e: self._rank(e.plan.score) if e.plan else ()
         )
-        yield from self._improve(tried[:1], 0.5, 0.82, chains=_CHAINS)
+        yield from self._improve(tried[:1], 0.4, 0.82, chains=_CHAINS)
         yield from self._fit(tried[:1], 0.9)
         yield from self._confirm([entry.plan for entry in tried if entry.plan])
 
     def _improve(self, entries: Sequence[_Entry], work: float, share: float, chains: int = 0) -> Steps:
         chains = chains or (_CHAINS if len(entries) == 1 else 1)
         each_work = work / max(len(entries) * chains, 1)
-        searches = [self._search(e.framing, e.finish_by_s, each_work, e.found) for e in entries for _ in range(chains)]
+        searches = [self._search(e.framing, e.stretch, each_work, e.found) for e in entries for _ in range(chains)]
         found: list[Found] = yield Round("Improving the order of the lifts", share, searches)
         for number, entry in enumerate(entries):
             entry.found = min(found[number * chains : (number + 1) * chains], key=lambda each: each.estimate.value)
         yield from self._take_stock(entries, found, share)
 
-    def _search(self, framing: Framing, finish_by_s: float, work: float, start: Found | None = None) -> Search:
+    def _search(self, framing: Framing, stretch: float, work: float, start: Found | None = None) -> Search:
         self._searches += 1
         steps = min(_WORK / min(self._count, _USUAL_MODULES), _MOST_STEPS_PER_MODULE * self._count)
-        problem = framing.problem(self._request.goal == "finish", finish_by_s)
+        problem = framing.problem(self._request.goal == "finish", self._finish_by_s, stretch)
         seed = self._request.seed * 100_003 + self._searches
         return Search(problem, seed, round(steps * work * self._request.effort), start.schedule if start else None)
 
@@ -150,42 +159,40 @@ class Planner:
         best = sorted(entries, key=lambda entry: entry.found.estimate.value)[:_FINALISTS]
         yield from self._knowledge.measure((j for e in best for j in e.framing.journeys(e.found.schedule)), share)
 
-    def _fit(self, entries: Sequence[_Entry], share: float) -> Steps:
-        """Run each schedule in the model, and move its hire dates until the P80 finish is just by the date."""
-        sooner_s, fitting = {id(entry): 0.0 for entry in entries}, list(entries)
-        for attempt in range(_MOST_FITS + 1):
-            sites = [e.framing.site(self._stated, e.found.schedule, e.found.estimate, sooner_s[id(e)]) for e in fitting]
-            sites = yield from self._with_facilities_placed(sites, share)
-            scores = yield from self._score(
-                sites, "fitting", "Running the best plans", share - 0.04 * (_MOST_FITS - attempt)
-            )
-            for entry, site, score in zip(list(fitting), sites, scores, strict=True):
-                self._offer(entry, Plan(_name(site), site, score))
-                if step_s := self._sooner_by_s(score):
-                    sooner_s[id(entry)] += step_s
-                    entry.finish_by_s = (
-                        min(entry.finish_by_s, entry.found.estimate.finish_s - step_s)
-                        if step_s > 0 and attempt
-                        else entry.finish_by_s
-                    )
-                if not step_s or self._is_beaten(score):
-                    fitting.remove(entry)
+    def _fit(self, entries: Sequence[_Entry], share: float, attempts: int = _MOST_FITS) -> Steps:
+        """Run each schedule in the model, and correct it until its P80 finish is just by the date."""
+        sites = [e.framing.site(self._stated, e.found.schedule, e.found.estimate, e.sooner_s) for e in entries]
+        sites = yield from self._with_facilities_placed(sites, share)
+        scores = yield from self._score(sites, "fitting", "Running the best plans", share - 0.04 * attempts)
+        for entry, site, score in zip(entries, sites, scores, strict=True):
+            self._offer(entry, Plan(_name(site), site, score))
+        corrected = [e for e, score in zip(entries, scores, strict=True) if self._correct(e, score)]
+        if corrected and attempts:
+            yield from self._improve(corrected, 0.05 * len(corrected), share - 0.04 * attempts)
+            yield from self._fit(corrected, share, attempts - 1)
 
-    def _sooner_by_s(self, score: Score) -> float:
-        """Return how much sooner the cranes should come, or later if that is negative. It is 0 if all is well."""
-        finish_by_s, worked_s = self.outcome.finish_by_s, self._clock.worked_s
+    def _correct(self, entry: _Entry, score: Score) -> bool:
+        """Change the entry's allowances by what its runs have shown, and tell whether it is worth another try."""
+        worked_s, estimate = self._clock.worked_s, entry.found.estimate
         spread_s = worked_s(score.finish_s) - worked_s(score.mean_finish_s)
-        if not score.completes:
-            return 0
+        if not score.completes or self._is_beaten(score):
+            return False
         if score.late_runs > LATE_SHARE * score.runs or (self._request.goal == "finish" and self._is_random):
-            return max(4 * spread_s, 3600)
-        if finish_by_s is None:
-            return 0
-        over_s = worked_s(score.finish_s + doubt_s(score)) - worked_s(finish_by_s)
-        return 1.3 * over_s + 600 if over_s > 0 else 0.7 * over_s if self._is_random and -over_s > spread_s else 0
+            entry.sooner_s += max(4 * spread_s, 3600)
+            return True
+        finish_s = worked_s(score.finish_s + doubt_s(score))
+        is_late, is_early = finish_s > self._finish_by_s, finish_s < self._finish_by_s - spread_s
+        if not (is_late or (is_early and entry.stretch > 1)) or (is_late and self._is_hopeless(entry)):
+            return False
+        span_s = estimate.finish_s - min(hire.start_s for hire in estimate.hires)
+        entry.stretch = min(max(entry.stretch * (1 + (finish_s - estimate.finish_s) / span_s), 1), _MOST_STRETCH)
+        return True
+
+    def _is_hopeless(self, entry: _Entry) -> bool:
+        return entry.found.estimate.late_s > _NEARLY_IN_TIME * self._finish_by_s
 
     def _is_beaten(self, score: Score) -> bool:
-        """Tell whether a plan that is in time already costs clearly less. Hiring sooner only adds to the cost."""
+        """Tell whether a plan that is in time already costs clearly less. More allowance only adds to the cost."""
         best = self.outcome.best
         is_for_cost = self._request.goal == "cost"
         return bool(best and is_for_cost and self._is_in_time(best.score) and 1.04 * best.score.cost < score.cost)
@@ -273,9 +280,11 @@ class Planner:
         def is_whole(entry: _Entry) -> bool:
             return len({way.crane for way in entry.found.schedule.ways}) == len(entry.framing.fleet.rigs)
 
-        return sorted(
-            entries, key=lambda entry: (not is_whole(entry) and len(entries) > _FINALISTS, entry.found.estimate.value)
-        )
+        def rank(entry: _Entry) -> tuple[bool, float, float]:
+            estimate, is_spare = entry.found.estimate, not is_whole(entry) and len(entries) > _FINALISTS
+            return is_spare, estimate.late_s * self._is_hopeless(entry), estimate.value
+
+        return sorted(entries, key=rank)
 
     def _circle(self) -> str:
         try:

@@ -62,6 +62,8 @@ class Problem:
     clock: WorkingClock
     is_for_finish: bool
     finish_by_s: float
+    stretch: float = 1
+    """Every lift is given this many times its usual time, for the bad luck and waiting that the estimate lacks."""
 
 
 @dataclass(frozen=True)

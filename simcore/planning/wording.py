@@ -40,7 +40,9 @@ def cautions(outcome: Outcome) -> Iterator[str]:
     if outcome.moved:
         yield f"It moves {listed(outcome.moved, 6)}."
     if not outcome.is_finished:
-        yield "The search was stopped early. This is its best plan so far, which has not been run on fresh seeds."
+        yield "The search was stopped early, so there may be a better plan."
+        if outcome.best is not outcome.given and score.runs > 1:
+            yield "This one has not been run on fresh seeds, so its figures may be too good."
 
 
 def money(site: Project, amount: float) -> str:
