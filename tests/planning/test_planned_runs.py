@@ -1,13 +1,22 @@
 """A run follows the order and the hire dates that a plan has written into the tables."""
 
+import random
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from bridge.events import Action
+from bridge.timeline import Timeline
 from simcore.results import findings, total_cost
+from simcore.rules.options import Options
+from simcore.rules.planned import with_plan
 from tests import sites
+from tests.model.test_random_plans import plant
 from tests.sites import HOUR, START
+
+from blender_addon.navigation.geometry import Geometry  # isort: skip
+from blender_addon.run.direct import simulate
 
 
 def two_lifts(first=(), second=(), settings=(), **crane):
@@ -67,3 +76,20 @@ def test_the_site_and_waiting_modules_cost_by_the_day():
 def test_a_missed_set_by_date_is_a_warning():
     timeline = sites.run(two_lifts(second={"set_by": START + timedelta(hours=5)}))
     assert [each.problem.subject for each in findings(timeline) if each.problem.severity == "warning"] == ["Second"]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_order_however_foolish_ends_with_every_module_set(seed):
+    project, chance, events = plant(seed), random.Random(seed), []
+    options, modules = Options(project), []
+    for step, module in enumerate(chance.sample(project.modules, len(project.modules)), 1):
+        option = chance.choice(options.of(module))
+        modules.append(with_plan(module, crane=option.crane, pad=option.pad, step=step))
+    planned = replace(project, modules=tuple(modules))
+
+    def count(event):
+        events.append(event)
+        assert len(events) < 5000, "the cranes go round in circles"
+
+    simulate(Geometry(planned, {}).surveyed(), seed, observers=[count])
+    assert Timeline(planned, events).status == "complete"
