@@ -87,6 +87,7 @@ def _scene_changed(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> No
 def _tidy_after_drag() -> float | None:
     if bpy.app.is_job_running("RENDER") or is_dragging():
         return 0.1
+    bpy.context.view_layer.update()  # just after a redo, every object is still at the origin
     keep_on_ground()
     with suppress(InputError):
         tidy(bpy.context.scene)
