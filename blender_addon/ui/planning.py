@@ -296,12 +296,11 @@ def _draw_progress(layout: bpy.types.UILayout, search: PlanSearch) -> None:
 
 
 def _draw_outcome(layout: bpy.types.UILayout, site: Project, outcome: Outcome) -> None:
-    box = layout.box()
-    paragraph(box, headline(site, outcome))
+    paragraph(layout, headline(site, outcome))
     for caution in cautions(outcome):
-        paragraph(box, caution, "ERROR")
+        paragraph(layout, caution, "ERROR")
     for id, why in list(outcome.unliftable.items())[:_MODULES_SHOWN]:
-        paragraph(box, f"{id}: {why}", "DOT")
+        paragraph(layout, f"{id}: {why}", "DOT")
     if len(outcome.plans) > 1:
         column = layout.column(align=True)
         for index, plan in enumerate(outcome.plans):

@@ -224,12 +224,11 @@ class Planner:
         if not best:
             outcome.failure = outcome.failure or next((each.why_not for each in outcome.fleets if each.why_not), "")
             return
-        rivals = [plan for plan in (*confirmed, *plans) if plan is not outcome.given]
-        outcome.others = [
-            plan
-            for plan in rivals
-            if plan is not best and not any(_beats(o.score, plan.score) for o in (best, *rivals))
-        ]
+        shown = [best]
+        for plan in sorted((*confirmed, *plans), key=lambda plan: (plan.score.cost, plan.score.finish_s)):
+            if plan is not outcome.given and not any(_is_as_good(other.score, plan.score) for other in shown):
+                shown.append(plan)
+        outcome.others = shown[1:]
         given_boxes = {facility.id: facility.box for facility in self._given.facilities}
         outcome.moved = [
             facility.id for facility in best.project.facilities if facility.box != given_boxes[facility.id]
@@ -298,9 +297,5 @@ def _name(site: Project) -> str:
     return listed(f"{c.id} ({c.boom_m:.4g} m)" if c.boom_m else c.id for c in site.cranes if c.hired)
 
 
-def _beats(one: Score, other: Score) -> bool:
-    return (
-        one.cost <= other.cost
-        and one.finish_s <= other.finish_s
-        and (one.cost, one.finish_s) != (other.cost, other.finish_s)
-    )
+def _is_as_good(one: Score, other: Score) -> bool:
+    return one.cost <= other.cost and one.finish_s <= other.finish_s

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import bpy  # noqa: F401  (navigation needs its mathutils)
+
 from blender_addon.batch.worksite import UnpackedSite, pack
 from simcore.planning import Planner, Request
 from tests import sites
