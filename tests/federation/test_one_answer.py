@@ -101,13 +101,13 @@ OWNER_THAT_PAUSES = """
 import os, sys
 from pathlib import Path
 from blender_addon.scene.files import open_site
-from blender_addon.run.owner import Owner, Server
+from blender_addon.run.owner import OwnerConnection, Server
 from blender_addon.run.reading import read_geometry
 from bridge.federation import Invitation
 
 site, folder, invitation, pause_s = sys.argv[1:]
 geometry = read_geometry(open_site(Path(site))).surveyed()
-owner = Owner(geometry, 1, Path(folder), (), Server(Invitation.parse(invitation)))
+owner = OwnerConnection(geometry, 1, Path(folder), (), Server(Invitation.parse(invitation)))
 owner.grant(int(pause_s))
 owner.pump(60)
 Path(folder, "paused").touch()
@@ -128,6 +128,7 @@ def test_a_run_between_two_hosts_with_a_late_follower_gives_the_same_log(small_s
         words = [sys.executable, "-c", OWNER_THAT_PAUSES, small_site, tmp_path, invitation, str(first.end_s)]
         with subprocess.Popen([*other.prefix, *words], **pipes) as owner:
             until(lambda: (tmp_path / "paused").exists() or owner.poll() is not None)
+            assert owner.poll() is None, "the owner has ended, so the follower would wait for ever"
             with started("watch", invitation, prefix=other.prefix) as follower:
                 caught_up = next(line for line in follower.stdout if " set " in line)
                 owner.communicate("go on\n", timeout=60)
