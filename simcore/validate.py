@@ -39,6 +39,7 @@ NOUNS = {
     "holidays": "holiday",
 }
 """Each table of a project, and what one of its rows is called."""
+_NO_CRANE = "The site has no crane: add one, or import a crane table"
 _WITH_IDS = tuple(table for table in NOUNS if table not in ("charts", "shifts", "holidays"))
 
 
@@ -80,11 +81,13 @@ def faults(project: Project) -> list[str]:
 
 def missing(project: Project) -> list[str]:
     """Return a message for everything that the project still needs before it can be run."""
-    messages = _missing_always(project)
-    if project.cranes and not (project := project.as_hired()).cranes:
-        messages.append("No crane is hired: tick Hired for one, or make a plan")
+    has_cranes, project = bool(project.cranes), project.as_hired()
+    messages = []
+    if not project.cranes:
+        messages.append("No crane is hired: tick Hired for one, or make a plan" if has_cranes else _NO_CRANE)
     if not project.pads:
         messages.append("The site has no pad for a crane to stand on: add one, or import a pad table")
+    messages += _missing_data(project)
     messages += [f"Crane {crane.id} has no start pad: choose one" for crane in project.cranes if not crane.start]
     return messages + [f"Crane {crane.id}: {reason}" for crane, reason in _unmatched_booms(project) if not crane.boom_m]
 
@@ -92,13 +95,16 @@ def missing(project: Project) -> list[str]:
 def missing_for_a_plan(project: Project) -> list[str]:
     """Return a message for everything that the project needs before a plan can be made. A plan finds the rest."""
     is_done = all(module.set_on for module in project.modules)
-    return _missing_always(project) + ["The site has no module left to set, so there is nothing to plan"] * is_done
+    needs = [
+        (project.cranes, _NO_CRANE),
+        (not is_done, "The site has no module left to set, so there is nothing to plan"),
+    ]
+    return [message for present, message in needs if not present] + _missing_data(project)
 
 
-def _missing_always(project: Project) -> list[str]:
+def _missing_data(project: Project) -> list[str]:
     weightless = [module.id for module in project.modules if not module.weight_t] if project.charts else []
     needs = [
-        (project.cranes, "The site has no crane: add one, or import a crane table"),
         (
             project.wind or project.settings.weather != "generated",
             "Generated weather needs a wind record to be fitted to: import one",
