@@ -55,8 +55,9 @@ def not_checked(project: Project, lifts: Mapping[str, Lift]) -> Iterator[str]:
         yield f"Ground bearing under cranes with no ground pressure: {listed(ids)}."
     if not project.lines:
         yield "Power lines: the site has none entered."
-    if ids := [crane.id for crane in project.cranes if not crane.cost_per_h]:
-        yield f"The hire of cranes with no hourly rate: {listed(ids)}."
+    rates = {c.id: (c.cost_per_h, c.cost_per_day, c.cost_per_week, c.cost_per_month) for c in project.cranes}
+    if ids := [id for id, own in rates.items() if not any(own)]:
+        yield f"The hire of cranes with no rate: {listed(ids)}."
     yield "Rigging design, centres of gravity, boom deflection, mats, buried services, cold, ice and lightning."
     yield "How modules reach their pick points, and the site's other traffic."
 
