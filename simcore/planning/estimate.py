@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
 
-from ..rules.cost import hire_beyond_hours
+from ..rules.cost import daily_rates, hire_beyond_hours
 from .problem import Problem, Way
 
 _LATENESS = 10
@@ -47,12 +47,9 @@ class Estimator:
     def __init__(self, problem: Problem) -> None:
         self.problem, machines = problem, problem.machines
         self._rates = [machine.row.cost_per_h / 3600 for machine in machines]
-        self._has_terms = [
-            bool(row.minimum_hire_days or row.cost_per_day or row.cost_per_week or row.cost_per_month)
-            for row in (machine.row for machine in machines)
-        ]
+        self._has_terms = [bool(machine.row.minimum_hire_days or daily_rates(machine.row)) for machine in machines]
         day_s = problem.clock.worked_s(problem.clock.time_s(0) + 28 * 86_400) / 28
-        daily = (max(r.cost_per_day, r.cost_per_week / 7, r.cost_per_month / 30) for r in (m.row for m in machines))
+        daily = (max(daily_rates(machine.row), default=0) for machine in machines)
         self.cost_per_s = sum(self._rates) + sum(daily) / max(day_s, 1) + problem.site_cost_per_s
         """What the whole fleet and the site cost for each second of work."""
         self._is_priced = bool(self.cost_per_s)

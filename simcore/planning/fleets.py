@@ -12,6 +12,7 @@ from bridge.wording import listed
 from ..rules.calendar import DAY_S
 from ..rules.chance import typical_s
 from ..rules.chart import gross_t
+from ..rules.cost import daily_rates
 from .knowledge import Knowledge
 from .pace import WorkingClock
 from .request import is_at_work, to_come
@@ -150,5 +151,4 @@ class Fleets:
 def _rate_per_s(rig: Rig) -> float:
     """Return the least that a second of the crane's work can cost."""
     crane = rig.crane
-    daily = [rate for rate in (crane.cost_per_day, crane.cost_per_week / 7, crane.cost_per_month / 30) if rate]
-    return crane.cost_per_h / 3600 + min(daily, default=0) / DAY_S
+    return crane.cost_per_h / 3600 + min(daily_rates(crane), default=0) / DAY_S

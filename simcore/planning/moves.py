@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..rules.cost import daily_rates
 from .estimate import Estimate
 from .problem import Problem, Way
 
@@ -253,9 +254,7 @@ def moves_for(problem: Problem) -> list[Move]:
     has_choices = any(len(ways) > 1 for ways in problem.ways)
     has_moves = len({(way.crane, way.pad) for ways in problem.ways for way in ways}) > len(problem.machines)
     has_threats = any(way.threats or way.closed_s for ways in problem.ways for way in ways)
-    is_priced = any(
-        m.row.cost_per_h or m.row.cost_per_day or m.row.cost_per_week or m.row.cost_per_month for m in problem.machines
-    )
+    is_priced = any(machine.row.cost_per_h or daily_rates(machine.row) for machine in problem.machines)
     useful = {
         Neighbours.relieve_bottleneck: True,
         Neighbours.follow_kin: True,

@@ -28,20 +28,19 @@ class Found:
 
 @dataclass(frozen=True)
 class Search:
-    """Improve `start`, or else the best of a few first schedules. Less `heat` keeps nearer to where it starts."""
+    """Improve `start`, or else the best of a few first schedules."""
 
     problem: Problem
     seed: int
     steps: int
     start: Schedule | None = None
-    heat: float = 1.0
 
     def run(self, worksite: Worksite | None = None) -> Found:
         estimator, chance = Estimator(self.problem), random.Random(self.seed)
         best = current = _at(estimator, self.start) if self.start else _first(estimator, chance)
         moves = moves_for(self.problem)
         merits, evaluations = [1.0] * len(moves), 0
-        temperature = self.heat * _usual_loss(estimator, current, chance)
+        temperature = _usual_loss(estimator, current, chance)
         for _ in range(_ROUNDS):
             shares = list(accumulate(merit / sum(merits) + _LEAST_SHARE / len(moves) for merit in merits))
             tried, gained = [1] * len(moves), [0.0] * len(moves)

@@ -51,8 +51,12 @@ def hire_beyond_hours(crane: Crane, calendar: Calendar, start_s: int, end_s: int
 
 def period_cost(crane: Crane, days: float) -> float:
     """Return the cheapest run of whole months, weeks and days, of those that have a rate, that covers these days."""
-    periods = ((MONTH_DAYS, crane.cost_per_month), (WEEK_DAYS, crane.cost_per_week), (1, crane.cost_per_day))
-    return _cheapest([(length, rate) for length, rate in periods if rate], math.ceil(days - 1e-9))
+    return _cheapest(_periods(crane), math.ceil(days - 1e-9))
+
+
+def daily_rates(crane: Crane) -> list[float]:
+    """Return what a day costs by each of the crane's daily, weekly and monthly rates that is given."""
+    return [rate / days for days, rate in _periods(crane)]
 
 
 def site_cost(settings: Settings, duration_s: float, new_pads: int, waited_s: float) -> SiteCost:
@@ -62,6 +66,12 @@ def site_cost(settings: Settings, duration_s: float, new_pads: int, waited_s: fl
         settings.pad_cost * new_pads,
         settings.waiting_cost_per_day * waited_s / DAY_S,
     )
+
+
+def _periods(crane: Crane) -> list[tuple[int, float]]:
+    """Return the days and the rate of each period that has a rate, with the longest first."""
+    periods = ((MONTH_DAYS, crane.cost_per_month), (WEEK_DAYS, crane.cost_per_week), (1, crane.cost_per_day))
+    return [(length, rate) for length, rate in periods if rate]
 
 
 def _cheapest(periods: list[tuple[int, float]], days: int) -> float:
