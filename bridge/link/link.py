@@ -38,6 +38,11 @@ class Link:
         return self._outflow.queued
 
     @property
+    def has_delivered(self) -> bool:
+        """Return whether the peer has acknowledged all that was sent."""
+        return self._outflow.is_empty
+
+    @property
     def due_s(self) -> float:
         """Return when `outgoing` must next be called."""
         if self.closed is not None:

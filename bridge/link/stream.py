@@ -51,6 +51,10 @@ class Outflow:
     def queued(self) -> int:
         return len(self._unsent)
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self._unsent or self._flying)
+
     def add(self, message: bytes) -> None:
         if len(message) > MAX_MESSAGE:
             raise InputError(f"A message of {len(message) / 1e6:.1f} MB is over the limit of {MAX_MESSAGE / 1e6:g} MB")

@@ -12,6 +12,7 @@ from bridge.federation import LOOPBACK, Invitation, new_key
 from bridge.link import Address
 
 from ..processes import ChildProcess
+from .members import FAREWELL_S
 from .models import DEFAULT_MODEL
 
 # Blender puts an extension's wheels on its own `sys.path` alone, so the child is told where they are.
@@ -72,7 +73,7 @@ class Child:
 
     def close(self) -> None:
         """End the child, giving it a moment to tell its members. It may be called again."""
-        self.process.stop(grace_s=0.2)
+        self.process.stop(grace_s=FAREWELL_S + 0.2)
         self._output.close()
         self._errors.close()
 

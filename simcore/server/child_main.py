@@ -11,6 +11,7 @@ from typing import BinaryIO
 from bridge.errors import InputError
 from bridge.federation import Invitation
 
+from .members import FAREWELL_S
 from .serving import serve
 
 
@@ -41,5 +42,5 @@ def _exit_with_parent(from_parent: BinaryIO, orphaned: threading.Event) -> None:
     """
     from_parent.read()
     orphaned.set()
-    time.sleep(0.5)
+    time.sleep(FAREWELL_S + 0.2)
     os._exit(0)

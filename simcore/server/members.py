@@ -1,6 +1,7 @@
 """Who takes part in the run, and what the owner has asked for."""
 
 from collections import deque
+from time import perf_counter
 
 from bridge.federation.messages import VERSION, Act, Answered, Grant, Join, Message, Start, unpack
 from bridge.link import Link, Port
@@ -12,6 +13,8 @@ MAX_FOLLOWERS = 32
 MAX_REQUESTS = 10_000
 REPLACEABLE_S = 5.0
 """A member that has been silent for this long loses its place, but only to a newcomer that needs it."""
+FAREWELL_S = 0.4
+"""How long a server that is stopping waits for its followers to take the rest of the run."""
 _FOLLOWER_QUEUE = 64_000
 """Bytes queued for a follower, past which it is sent no more until it has caught up."""
 
@@ -34,10 +37,7 @@ class Members:
         return self.owner is not None and self.owner.journal is journal
 
     def pump(self, timeout_s: float = 0) -> None:
-        if self.journal:
-            for follower in self._followers.values():
-                while follower.link.queued < _FOLLOWER_QUEUE and follower.follow(self.journal):
-                    pass
+        self._queue_for_followers()
         for link, data in self.port.exchange(timeout_s):
             try:
                 if link.closed is None:
@@ -45,6 +45,21 @@ class Members:
             except ValueError as error:
                 link.close(f"The simulation was sent something that is {error}")
         self._forget_closed()
+
+    def close(self, reason: str) -> None:
+        """Send the followers the rest of the run, if they take it soon enough, and then close every link."""
+        deadline_s = perf_counter() + FAREWELL_S
+        self._queue_for_followers()
+        while not all(link.has_delivered for link in self._followers) and (left_s := deadline_s - perf_counter()) > 0:
+            self.pump(left_s)
+            self._queue_for_followers()
+        self.port.close(reason)
+
+    def _queue_for_followers(self) -> None:
+        if self.journal:
+            for follower in self._followers.values():
+                while follower.link.queued < _FOLLOWER_QUEUE and follower.follow(self.journal):
+                    pass
 
     def _take(self, link: Link, message: Message) -> None:
         if isinstance(message, Join) and not self._has_joined(link):

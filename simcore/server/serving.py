@@ -64,7 +64,7 @@ def serve(
             else:
                 members.owner.link.send(pack(Failed("No run has been started")))
     finally:
-        members.port.close("The simulation has stopped")
+        members.close("The simulation has stopped")
 
 
 class _Abandoned(BaseException):

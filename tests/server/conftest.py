@@ -26,8 +26,11 @@ class Hall:
         member = Member(address or self.invitation.address, self.invitation.key, regulating=regulating, **options)
         return self._stack.enter_context(member)
 
-    def stop(self):
+    def begin_to_stop(self):
         self._stopping.set()
+
+    def stop(self):
+        self.begin_to_stop()
         self._thread.join()
 
 

@@ -13,7 +13,7 @@ from bridge.replies import Accepted, Reached, Refused
 from simcore.server import members, serve
 from simcore.server.journal import Journal, JournalReader
 from tests.lossy import Relay
-from tests.server.open_ground import OpenGround, events_of, header, hear, in_process, until
+from tests.server.open_ground import PATIENCE_S, OpenGround, events_of, header, hear, in_process, until
 
 REMOVE = Action(20_000, "remove", "Trailer")
 
@@ -92,6 +92,19 @@ def test_a_dead_follower_neither_holds_the_run_nor_fills_a_queue(serving, monkey
     assert readers[0].link.queued < 100_000
     assert readers[0].position < len(site.events) / 2
     assert events_of(hear(dead)) == site.events
+
+
+def test_a_server_that_stops_first_sends_a_follower_the_rest_of_the_run(serving, monkeypatch):
+    monkeypatch.setattr(members, "FAREWELL_S", PATIENCE_S)
+    hall = serving()
+    owner, behind = hall.join(regulating=True), hall.join()
+    run(owner, header())
+    hear(behind)
+    site, _ = run(owner, header(600))
+    hall.begin_to_stop()
+    heard = hear(behind, Failed)
+    assert events_of(heard) == site.events
+    assert (heard[-2].status, heard[-1]) == ("complete", Failed("The simulation has stopped"))
 
 
 def test_a_lagging_follower_gets_the_clock_in_its_place_among_the_events():
