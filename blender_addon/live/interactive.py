@@ -144,11 +144,7 @@ class InteractiveRun(ShownRun):
         super().break_off()
 
     def leave_the_model(self) -> None:
-        if (owner := self.owner) and self._lock:
-            self.owner = None
-            with self._lock:
-                owner.close()
-                owner.write_results()
+        self._leave_the_model(writes_results=True)
 
     def tick(self, viewing_s: float, pace: Pace, budget_s: float) -> None:
         deadline_s = perf_counter() + budget_s
@@ -172,6 +168,7 @@ class InteractiveRun(ShownRun):
         """Take one step of the first request, and return whether there may be more to do."""
         if not self._requests:
             self._take_stock()
+        if not self._requests:
             self._run_the_clock(pace)
         if not self._requests:
             return False
@@ -185,8 +182,21 @@ class InteractiveRun(ShownRun):
         if self._overruled and not self.is_in_the_past:
             self._overruled &= {problem.id for problem in self._stops()}
         if self.owner and self.timeline.status == "complete":
-            self.leave_the_model()
-            remarks.say(wording.finish(self.timeline, self.earlier_timeline, bool(self.remade)))
+            self._requests.append(self._finish(self.owner))
+
+    def _finish(self, owner: OwnerConnection) -> Request:
+        remarks.say("Writing the results.")
+        yield from owner.results_in_steps()
+        self._leave_the_model(writes_results=False)
+        remarks.say(wording.finish(self.timeline, self.earlier_timeline, bool(self.remade)))
+
+    def _leave_the_model(self, writes_results: bool) -> None:
+        if (owner := self.owner) and self._lock:
+            self.owner = None
+            with self._lock:
+                owner.close()
+                if writes_results:
+                    owner.write_results()
 
     def _run_the_clock(self, pace: Pace) -> None:
         owed_s, self._owed_s = self._owed_s, 0

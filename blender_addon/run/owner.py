@@ -1,7 +1,7 @@
 """Blender's side of a run: it grants time, sends actions, answers the model's questions and keeps the recording."""
 
 from collections import deque
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,9 +28,10 @@ from bridge.recording import FILE_NAME, Recorder
 from bridge.replies import Accepted, Menu, Reached, Refused, Verdict
 from bridge.timeline import Timeline
 from simcore.folders import writing
-from simcore.report import write_results
+from simcore.report import results_in_steps
 from simcore.results import added_live, in_order, is_record_of
 from simcore.server import Child
+from simcore.steps import InSteps, all_at_once
 
 from ..navigation.answers import SurveyedSite
 from ..navigation.geometry import Geometry
@@ -136,8 +137,13 @@ class OwnerConnection:
 
     def write_results(self) -> dict[str, Any]:
         """Write the run's results and return the summary, which is empty if the run never began."""
+        return all_at_once(self.results_in_steps())
+
+    def results_in_steps(self) -> InSteps[dict[str, Any]]:
         try:
-            return write_results(self._folder) if has_begun(self.timeline) else {}
+            if not has_begun(self.timeline):
+                return {}
+            return (yield from results_in_steps(self._folder, self.header, self.timeline))
         except InputError as error:
             raise InputError(
                 f"{error}. The recording is kept, and craneway report writes the results from it"
@@ -146,10 +152,10 @@ class OwnerConnection:
     def _begin(self) -> None:
         self.site = SurveyedSite(self.geometry)
         self._member: Member | None = None
-        self._answering: Generator[None, None, Answer] | None = None
+        self._answering: InSteps[Answer] | None = None
         self._seen = 0
 
-    def _go_on_answering(self, steps: Generator[None, None, Answer]) -> None:
+    def _go_on_answering(self, steps: InSteps[Answer]) -> None:
         try:
             next(steps)
         except StopIteration as done:

@@ -10,48 +10,56 @@ from bridge.timeline import Timeline
 from ..results import findings, lifts_made, moves_made, summarise
 from ..results.registers import activity_register, lift_register, move_register, track_register
 from ..results.run_files import REPORT, ROUTES, WORKBOOK, write_json
+from ..steps import InSteps, all_at_once, collected
 from ..tables import write_actions, write_csv
 from ..tables.text import write_bytes
 from . import basis
 from .handouts import lift_sheets, move_sheets, week_sheets
-from .pages import write_page
+from .pages import page_in_steps
 from .plan_report import write_plan_report
 from .replay import replay
 from .site_drawing import SiteDrawing
 from .workbook import workbook
 
-__all__ = ["write_plan_report", "write_results"]
+__all__ = ["results_in_steps", "write_plan_report", "write_results"]
 
 
 def write_results(folder: Path) -> dict[str, Any]:
     """Write or replace every file that is derived from `events.jsonl`, and return what `summary.json` holds."""
     recording = read_recording(folder)
-    timeline = Timeline(recording.header.project, recording.events)
+    return all_at_once(results_in_steps(folder, recording.header, Timeline(recording.header.project, recording.events)))
+
+
+def results_in_steps(folder: Path, header: Header, timeline: Timeline) -> InSteps[dict[str, Any]]:
+    """Do as `write_results` does, for a caller that holds the recording already."""
     registers = {"tracks": track_register, "moves": move_register, "lifts": lift_register}
     for name, make in registers.items():
         register = make(timeline)
         write_csv(folder / f"{name}.csv", register.columns, register.rows)
+        yield
     write_actions(folder / "actions.csv", timeline.project, timeline.actions)
-    summary = {**summarise(timeline), "seed": recording.header.seed, "model_revision": recording.header.model_revision}
+    summary = {**summarise(timeline), "seed": header.seed, "model_revision": header.model_revision}
     write_json(folder / "summary.json", summary)
-    _write_report(folder, recording.header, timeline, summary)
+    yield
+    yield from _write_report(folder, header, timeline, summary)
     return summary
 
 
-def _write_report(folder: Path, header: Header, timeline: Timeline, summary: dict[str, Any]) -> None:
+def _write_report(folder: Path, header: Header, timeline: Timeline, summary: dict[str, Any]) -> InSteps[None]:
     plan, lifts, moves = SiteDrawing(timeline), lifts_made(timeline), moves_made(timeline)
     shared = {"timeline": timeline, "project": timeline.project, "summary": summary, "plan": plan, "moves": moves}
-    write_page(folder / ROUTES, "routes.svg", **shared)
-    write_bytes(folder / WORKBOOK, book := workbook(timeline, summary))
-    write_page(
+    yield from page_in_steps(folder / ROUTES, "routes.svg", **shared)
+    book = yield from workbook(timeline, summary)
+    write_bytes(folder / WORKBOOK, book)
+    yield from page_in_steps(
         folder / REPORT,
         "run/report.html",
         **shared,
         header=header,
         findings=findings(timeline),
-        lift_sheets=list(lift_sheets(timeline, plan, lifts)),
-        move_sheets=list(move_sheets(timeline, plan, moves)),
-        week_sheets=list(week_sheets(timeline, plan, lifts, moves)),
+        lift_sheets=(yield from collected(lift_sheets(timeline, plan, lifts))),
+        move_sheets=(yield from collected(move_sheets(timeline, plan, moves))),
+        week_sheets=(yield from collected(week_sheets(timeline, plan, lifts, moves))),
         activities=activity_register(timeline).rows,
         inputs=basis.inputs(timeline.project),
         not_checked=list(basis.not_checked(timeline.project, lifts)),

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from bridge.project import MONTHS
 
 from ..results import with_unchecked
+from ..steps import InSteps, all_at_once, collected
 from ..tables.text import write_bytes
 
 DISCLAIMER = "This is a simulation for planning. It does not replace an engineered lift plan."
@@ -17,7 +18,13 @@ _NOT_IN_XML = dict.fromkeys({*range(32), 0xFFFE, 0xFFFF} - set(b"\t\n\r"), "\N{R
 
 
 def write_page(path: Path, template: str, **values: object) -> None:
-    write_bytes(path, _templates.get_template(template).render(values).encode(errors="replace"))
+    all_at_once(page_in_steps(path, template, **values))
+
+
+def page_in_steps(path: Path, template: str, **values: object) -> InSteps[None]:
+    yield
+    pieces = yield from collected(_templates.get_template(template).generate(values))
+    write_bytes(path, "".join(pieces).encode(errors="replace"))
 
 
 def printable(text: str) -> str:

@@ -13,12 +13,13 @@ from bridge.timeline import Timeline
 
 from ..results.hours import CAUSES
 from ..results.registers import Register, activity_register, lift_register, move_register
+from ..steps import InSteps
 from .pages import DISCLAIMER, printable
 
 _WIDEST = 70
 
 
-def workbook(timeline: Timeline, summary: dict[str, Any]) -> bytes:
+def workbook(timeline: Timeline, summary: dict[str, Any]) -> InSteps[bytes]:
     book = Workbook(write_only=True)
     registers = {
         "Summary": _headlines(summary),
@@ -29,7 +30,7 @@ def workbook(timeline: Timeline, summary: dict[str, Any]) -> bytes:
         "Problems": _problems(summary),
     }
     for title, register in registers.items():
-        _fill(book.create_sheet(title), register)
+        yield from _fill(book.create_sheet(title), register)
     book.save(content := io.BytesIO())
     return content.getvalue()
 
@@ -67,7 +68,7 @@ def _date(text: str | None) -> datetime | None:
     return datetime.fromisoformat(text) if text else None
 
 
-def _fill(sheet: Any, register: Register) -> None:
+def _fill(sheet: Any, register: Register) -> InSteps[None]:
     for number, column in enumerate(zip(register.columns, *register.rows, strict=True), 1):
         sheet.column_dimensions[get_column_letter(number)].width = min(max(len(str(v)) for v in column) + 4, _WIDEST)
     sheet.freeze_panes = "A2"
@@ -78,6 +79,7 @@ def _fill(sheet: Any, register: Register) -> None:
     sheet.append(headings)
     for row in register.rows:
         sheet.append([_as_text(sheet, value) if isinstance(value, str) else value for value in row])
+        yield
 
 
 def _as_text(sheet: Any, text: str) -> Any:

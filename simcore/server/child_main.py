@@ -1,5 +1,6 @@
 """The main function of a `Child`. It reads its settings from standard input, and ends when that closes."""
 
+import gc
 import json
 import os
 import sys
@@ -28,6 +29,7 @@ def main() -> None:
     def announce(invitation: Invitation) -> None:
         os.write(output, json.dumps(invitation.address).encode())
 
+    gc.freeze()  # The parent waits for this process to end, which is slow if all that was imported is collected first.
     try:
         files = map(Path, orders.pop("files"))
         serve(**orders, files=files, ready=announce, stopped=orphaned.is_set)

@@ -51,14 +51,10 @@ def ticks():
         bpy.ops.craneway.run()
         while current.state.task:
             current.tick(FRAME_S, options().pace())
-        seconds, finish = [], 0
+        seconds = []
         while not current.shown().is_over:
-            finish += bool(current.owned().owner)
             seconds.append(timed(current.tick, FRAME_S, options().pace())[0])
         current.reset()
-    writing_s = seconds.pop(finish - 1)
     p50, p99, most = np.percentile(seconds, (50, 99, 100))
-    others = f"median {ms(p50)}, longest {ms(most)}, of {len(seconds):,}"
-    yield "One tick, 99th percentile", ms(p99), others, "16 ms", p99 <= 0.016
-    yield "The longest tick while it runs", ms(most), "", "100 ms", most <= 0.1
-    yield "The tick that writes the results", ms(writing_s), "", "100 ms", writing_s <= 0.1
+    yield "One tick, 99th percentile", ms(p99), f"median {ms(p50)}, of {len(seconds):,}", "16 ms", p99 <= 0.016
+    yield "The longest tick", ms(most), "", "100 ms", most <= 0.1
