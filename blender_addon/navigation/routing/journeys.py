@@ -14,8 +14,8 @@ from .mesh import Mesh
 from .neighbours import Footprints
 from .search import Polyline, length_m
 
-_ROUTES_KEPT = 24
-"""For each journey."""
+_ROUTES_KEPT = 8
+"""For each journey. Each holds on to its whole layout, so many would be most of a study's memory."""
 _MOST_CHANGES = 48
 """Past this many differences between two layouts, a new search is quicker than to look at each."""
 _LONGER = 1.01
@@ -69,12 +69,12 @@ def way_through(survey: Survey, envelope: Envelope, mesh: Mesh, start: Pose, goa
     return known[start, goal]
 
 
-@remembered(2048)
+@remembered(512)
 def _known_routes(_survey: Survey, _envelope: Envelope, _start: Point, _goal: Point) -> list[_Found]:
     return []
 
 
-@remembered(512)
+@remembered(256)
 def _known_ways(_survey: Survey, _envelope: Envelope, _layout: Footprints) -> dict[tuple[Pose, Point], Polyline | None]:
     return {}
 
