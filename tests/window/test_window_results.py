@@ -17,7 +17,7 @@ def test_a_study_leaves_blender_free_and_its_runs_open(open_window, tmp_path):
     window.run(f"import bridge.codec, bridge.project; text = {encode(avenue.project())!r}")
     window.run("add_on('scene.build').build_site(bridge.codec.decode(text, bridge.project.Project), bpy.context.scene)")
     window.run(f"bpy.ops.wm.save_as_mainfile(filepath={str(site)!r}); None")
-    window.run("state = add_on('ui.study').state; bpy.context.window_manager.craneway_study_runs = 6")
+    window.run("state = add_on('ui.study_panel').state; bpy.context.window_manager.craneway_study_runs = 6")
     assert window.run("bpy.ops.craneway.study(); state.study.done") == 0
     window.run("bpy.ops.craneway.cancel_study(); bpy.ops.craneway.study()")
     window.until("state.study is None", 180)

@@ -26,8 +26,8 @@ from ..survey.solid import Solid
 from ..survey.whole_site import Survey, Thing, remembered
 from .boom import Boom
 from .legs import Setup
+from .lift_study import LiftStudy, Refusal
 from .places import is_in_place
-from .study import LiftStudy, Refusal
 from .swings import PlanPose
 
 _PROPOSALS, _BEARINGS, _MOST_STUDIED = 3, 24, 64
