@@ -6,17 +6,17 @@ Each lift is first put as early as it can be. Each hire is then started as late 
 import math
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..rules.cost import daily_rates, hire_beyond_hours
 from .problem import Problem, Way
 
-_LATENESS = 10
+_LATENESS = 4
 """Being late costs this many times what the whole fleet does in that time."""
 _TIE_BREAK = 1e-3
 
 
-@dataclass(frozen=True)
-class Hire:
+class Hire(NamedTuple):
     """One time that a crane is on hire. `first` is the module that it sets first."""
 
     crane: int
@@ -33,6 +33,7 @@ class Estimate:
     """
 
     value: float
+    penalty: float
     cost: float
     finish_s: float
     late_s: float
@@ -41,6 +42,11 @@ class Estimate:
     starts_s: list[float]
     ends_s: list[float]
     previous: list[int]
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        """A lower rank is better. No saving makes up for a missed date."""
+        return self.penalty > 0, self.value
 
 
 class Estimator:
@@ -65,22 +71,37 @@ class Estimator:
         starts_s, ends_s, leads_s, previous, spoiled = earliest
         hires = self._hires(order, ways, breaks, ends_s, leads_s, previous)
         finish_s = max(hire.end_s for hire in hires)
-        cost = self._cost(hires, finish_s)
+        waited_s = self._waited_s(order, ways, breaks, hires) if problem.waiting_cost_per_s else 0
+        cost, due_s = self.cost(ways, hires, finish_s, waited_s), problem.due_s
+        missed_s = sum(max(ends_s[each] - due_s[each], 0) for each in self._dated)
+        late_s = max(finish_s - problem.finish_by_s, 0) + missed_s
+        # Every late crane counts, so that the search can gain by hurrying one at a time.
+        overrun_s = sum(max(hire.end_s - problem.finish_by_s, 0) for hire in hires) / len(problem.machines)
+        value = self.value(cost, finish_s, overrun_s + missed_s + self._spoiling_s * len(spoiled))
+        penalty = value - self.value(cost, finish_s, 0)
+        return Estimate(value, penalty, cost, finish_s, late_s, spoiled, hires, starts_s, ends_s, previous)
+
+    def value(self, cost: float, finish_s: float, late_s: float) -> float:
+        """Return the goal, in money, with a penalty for being late."""
+        time_value = self.time_value
+        if self.problem.is_for_finish:
+            return time_value * (finish_s + _LATENESS * late_s) + _TIE_BREAK * cost
+        return cost + time_value * (finish_s * (_TIE_BREAK if self._is_priced else 1) + _LATENESS * late_s)
+
+    def cost(self, ways: Sequence[Way], hires: Sequence[Hire], finish_s: float, waited_s: float) -> float:
+        """`waited_s` is how long the modules have waited, together, between their delivery and their lift."""
+        problem, clock = self.problem, self.problem.clock
+        cost = problem.site_cost_per_s * finish_s + problem.waiting_cost_per_s * waited_s
         if problem.pad_cost:
             cost += problem.pad_cost * len(problem.new_pads.intersection(way.pad for way in ways))
-        if problem.waiting_cost_per_s:
-            cost += problem.waiting_cost_per_s * self._waited_s(order, ways, breaks, hires)
-        due_s = problem.due_s
-        late_s = max(finish_s - problem.finish_by_s, 0) + sum(
-            max(ends_s[each] - due_s[each], 0) for each in self._dated
-        )
-        time_value = self.time_value
-        penalty = _LATENESS * time_value * (late_s + self._spoiling_s * len(spoiled))
-        if problem.is_for_finish:
-            value = time_value * finish_s + _TIE_BREAK * cost + penalty
-        else:
-            value = cost + time_value * finish_s * (_TIE_BREAK if self._is_priced else 1) + penalty
-        return Estimate(value, cost, finish_s, late_s, spoiled, hires, starts_s, ends_s, previous)
+        for hire in hires:
+            machine = problem.machines[hire.crane]
+            cost += self._rates[hire.crane] * (hire.end_s - hire.start_s)
+            cost += 0 if machine.is_at_work and not hire.start_s else machine.row.mobilisation_cost
+            if self._has_terms[hire.crane]:
+                span_s = clock.time_s(hire.start_s), clock.time_s(hire.end_s, ending=True)
+                cost += hire_beyond_hours(machine.row, clock.calendar, *span_s)
+        return cost
 
     def _earliest(  # noqa: C901  (the search spends nearly all its time in this one loop, so it calls nothing)
         self, order: Sequence[int], ways: Sequence[Way], breaks: Set[int], hired_s: dict[int, float] | None = None
@@ -91,7 +112,7 @@ class Estimator:
         starts_s, ends_s, leads_s, previous = list(problem.delivered_s), [-1.0] * count, [0.0] * count, [-1] * count
         free_s, last = [machine.available_s for machine in machines], [-1] * len(machines)
         at, rigged, crews, spoiled = [-1] * len(machines), [0] * len(machines), [0.0] * problem.crews, []
-        displaced = [False] * len(machines)
+        stood_on_s, crowded_s = [0.0] * problem.pads, [0.0] * problem.pads
         for module in order:
             crane, pad, lift_s, threats, closed_s, crowds = ways[module]
             lift_s *= stretch
@@ -109,20 +130,18 @@ class Estimator:
                     )
                 ready_s = max(ready_s, hired_s.get(module, 0)) if hired_s else ready_s
                 at[crane], rigged[crane] = pad, 0
-            elif here != pad or displaced[crane]:
+            elif here != pad or crowded_s[pad] > ready_s:  # one that has had to make room sets up again
                 machine = machines[crane]
                 lead_s, at[crane] = machine.travel_s[here][pad] + machine.set_up_s, pad
             if (needs := rigging[module]) and needs != rigged[crane]:
                 lead_s += change_s if rigged[crane] else 0
                 rigged[crane] = needs
-            start_s = ready_s + lead_s
+            start_s = (ready_s if ready_s > crowded_s[pad] else crowded_s[pad]) + lead_s
             if start_s < starts_s[module]:
                 start_s = starts_s[module]
-            displaced[crane] = False
-            if crowds:
-                for other, other_pad in enumerate(at):
-                    if other_pad in crowds and other != crane:  # it has to make room, and to set up again afterwards
-                        start_s, displaced[other] = max(start_s, free_s[other] + lead_s), True
+            for other in crowds:
+                if start_s < stood_on_s[other]:
+                    start_s = stood_on_s[other]
             if crews and (crew_s := min(crews)) > start_s:
                 start_s = crew_s
             for since_s, until_s in closed_s:
@@ -133,7 +152,10 @@ class Estimator:
                         spoiled.append(module)
             end_s = start_s + lift_s
             starts_s[module], leads_s[module], previous[module] = start_s, lead_s, last[crane]
-            ends_s[module] = free_s[crane] = end_s
+            ends_s[module] = free_s[crane] = stood_on_s[pad] = end_s
+            for other in crowds:
+                if crowded_s[other] < end_s:
+                    crowded_s[other] = end_s
             last[crane] = module
             if crews:
                 crews[crews.index(crew_s)] = end_s
@@ -186,17 +208,6 @@ class Estimator:
                 hires.append(Hire(crane, module, 0 if is_paid_already else next_s[crane], leaves_s[crane]))
                 next_s[crane] = -1
         return hires
-
-    def _cost(self, hires: list[Hire], finish_s: float) -> float:
-        clock, cost = self.problem.clock, self.problem.site_cost_per_s * finish_s
-        for hire in hires:
-            machine = self.problem.machines[hire.crane]
-            cost += self._rates[hire.crane] * (hire.end_s - hire.start_s)
-            cost += 0 if machine.is_at_work and not hire.start_s else machine.row.mobilisation_cost
-            if self._has_terms[hire.crane]:
-                span_s = clock.time_s(hire.start_s), clock.time_s(hire.end_s, ending=True)
-                cost += hire_beyond_hours(machine.row, clock.calendar, *span_s)
-        return cost
 
     def _waited_s(self, order: Sequence[int], ways: Sequence[Way], breaks: Set[int], hires: list[Hire]) -> float:
         earliest = self._earliest(order, ways, breaks, {hire.first: hire.start_s for hire in hires})

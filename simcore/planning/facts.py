@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 
 import shapely
 
@@ -12,6 +13,7 @@ from bridge.events import Pose
 from bridge.kinematics import load_centre
 from bridge.project import Point, Project
 from bridge.questions import CouldLift, Distance, GroundLevel, LiftPath, Reach, Site, Supports, Way
+from bridge.wording import listed
 
 from ..jobs import Worksite
 from ..results.plan_shapes import outline
@@ -37,6 +39,14 @@ class Precedence:
 
     def later(self, module: str) -> set[str]:
         return _closure(module, self._after)
+
+    def circle(self) -> str:
+        """Return why no order can set all the modules, or "" if one can."""
+        try:
+            TopologicalSorter(self.before).prepare()
+        except CycleError as error:
+            return f"No order sets {listed(error.args[1][1:])}: each must follow the next, or rests on it"
+        return ""
 
     @cached_property
     def _after(self) -> dict[str, list[str]]:

@@ -2,93 +2,180 @@
 
 import math
 import random
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import dataclass, fields, replace
+from typing import NamedTuple
 
 from .problem import Problem, Schedule, Way
 
-_BATCH = 6
-"""A move to a pad is judged by its time for each lift that is ready there, of up to this many."""
-_MOST_CONSIDERED = 150
-"""Of the modules that could be next, those that are ready soonest."""
+_OUT_OF_TURN_S = 1e11
+"""Puts a lift that would spoil another, or is spoiled, behind all others."""
 
 
-def first_schedule(problem: Problem, hold_back_s: float, chance: random.Random) -> Schedule:
-    """The crane that is free soonest takes the lift that loses it least time.
+@dataclass(frozen=True)
+class Habits:
+    """What the dispatcher cares about, each from 0 to 1. Which habits suit a site is found by trying."""
 
-    No crane starts before `hold_back_s`. Deliveries pile up meanwhile, which saves moves and rigging changes.
-    """
-    machines, count = problem.machines, len(problem.ways)
-    free_s = [
-        max(machine.available_s + machine.assembly_s * (not machine.is_at_work), hold_back_s) for machine in machines
-    ]
-    at, rigged = [machine.start if machine.is_set_up else -1 for machine in machines], [0] * len(machines)
-    ready_s, waits_for = list(problem.delivered_s), [len(before) for before in problem.before]
-    urgency_s = _urgency_s(problem)
-    sole = [len({way.crane for way in ways}) == 1 for ways in problem.ways]
-    needs = [frozenset.intersection(*(frozenset(way.threats) for way in ways)) for ways in problem.ways]
-    harms = Counter(threat for threats in needs for threat in threats)
-    unblocked, order, chosen = [each for each in range(count) if not waits_for[each]], list[int](), dict[int, Way]()
-    usual_s = sum(ways[0].lift_s for ways in problem.ways) / count
+    holding_back: float = 0
+    """No crane starts before this share of the deliveries' time. Modules pile up meanwhile, which saves moves."""
+    large_batches: float = 0.5
+    avoiding_returns: float = 0.5
+    """It would rather not go to a pad while some of that pad's modules are still to be delivered."""
+    oldest_first: float = 0.5
+    longest_chain_first: float = 0.5
 
-    def loss(module: int, way: Way, batches: Counter[tuple[int, int]]) -> float:
-        machine, needed = machines[way.crane], problem.rigging[module]
-        here = machine.start if at[way.crane] < 0 else at[way.crane]
-        move_s = machine.travel_s[here][way.pad] + machine.set_up_s if at[way.crane] != way.pad else 0
-        change_s = problem.rigging_change_s if needed and rigged[way.crane] not in (0, needed) else 0
-        start_s = _open_from(way, max(free_s[way.crane] + move_s + change_s, ready_s[module]))
-        shared_s = move_s * 0.7 * (1 - 1 / min(batches[way.crane, way.pad] or 1, _BATCH))
-        is_spoiled = any(threat in chosen for threat in way.threats) or start_s == math.inf
-        pressing_s = max(2 * usual_s - max(urgency_s[module] - start_s, 0) / 4, 0) + 0.2 * usual_s * sole[module]
-        start_s = min(start_s, 1e10) + 1e11 * (is_spoiled + bool(harms[module]))
-        return start_s - shared_s - pressing_s + 0.1 * usual_s * chance.random()
+    def varied(self, chance: random.Random, spread: float) -> "Habits":
+        moved = {field.name: getattr(self, field.name) + chance.gauss(0, spread) for field in fields(self)}
+        return replace(self, **{name: min(max(value, 0), 1) for name, value in moved.items()})
 
-    while unblocked:
-        considered = sorted(unblocked, key=lambda each: (bool(harms[each]), ready_s[each]))[:_MOST_CONSIDERED]
-        pairs = [(module, way) for module in considered for way in problem.ways[module]]
-        batches = Counter(
-            (way.crane, way.pad) for module, way in pairs if ready_s[module] <= free_s[way.crane] + usual_s
+
+class _Choice(NamedTuple):
+    loss_s: float
+    sets_out_s: float
+    start_s: float
+    module: int
+    way: Way
+
+
+class FirstSchedules:
+    """Builds any number of schedules for one problem."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.quickest_s = [min(way.lift_s for way in ways) * problem.stretch for ways in problem.ways]
+        self.usual_s = sum(self.quickest_s) / len(self.quickest_s)
+        self.chain_s, self.latest_s = self._chains_and_latest_starts()
+        self.must_precede = [frozenset.intersection(*(frozenset(way.threats) for way in ways)) for ways in problem.ways]
+        """For each module, those that would spoil every way of setting it."""
+        self.served: dict[tuple[int, int], list[int]] = defaultdict(list)
+        """The modules that can be set, by crane and pad."""
+        for module, ways in enumerate(problem.ways):
+            for way in ways:
+                self.served[way.crane, way.pad].append(module)
+
+    def build(self, habits: Habits) -> Schedule:
+        return _Dispatch(self, habits).schedule()
+
+    def _chains_and_latest_starts(self) -> tuple[list[float], list[float]]:
+        """Return the longest chain of lifts that follows each module, and its latest start for all dates to be kept."""
+        problem, count = self.problem, len(self.problem.ways)
+        chain_s, latest_s, waits_for = [0.0] * count, [math.inf] * count, [len(after) for after in problem.after]
+        frontier = [module for module in range(count) if not waits_for[module]]
+        while frontier:
+            module = frontier.pop()
+            after = problem.after[module]
+            closes_s = max(
+                min((a for a, b in way.closed_s if b == math.inf), default=math.inf) for way in problem.ways[module]
+            )
+            end_s = min([problem.due_s[module], closes_s, *(latest_s[other] for other in after)])
+            latest_s[module] = end_s - self.quickest_s[module]
+            chain_s[module] = max((chain_s[other] + self.quickest_s[other] for other in after), default=0)
+            for other in problem.before[module]:
+                waits_for[other] -= 1
+                frontier += [other] * (not waits_for[other])
+        return chain_s, latest_s
+
+
+class _Dispatch:
+    """Each crane picks the lift that loses it least time, and the crane that would set out first has its pick."""
+
+    def __init__(self, site: FirstSchedules, habits: Habits) -> None:
+        self._site, self._habits, self._problem = site, habits, site.problem
+        problem, machines = site.problem, site.problem.machines
+        hold_back_s = habits.holding_back * max(problem.delivered_s)
+        self._free_s = [max(m.available_s + m.assembly_s * (not m.is_at_work), hold_back_s) for m in machines]
+        self._at, self._rigged = [m.start if m.is_set_up else -1 for m in machines], [0] * len(machines)
+        self._stood_on_s, self._crowded_s = [0.0] * problem.pads, [0.0] * problem.pads
+        self._ready_s, self._waits_for = list(problem.delivered_s), [len(before) for before in problem.before]
+        self._would_spoil = Counter(threat for threats in site.must_precede for threat in threats)
+        self._open: list[dict[int, list[Way]]] = [defaultdict(list) for _ in machines]
+        """For each crane, its ways of setting the modules whose predecessors are set."""
+        self._chosen: dict[int, Way] = {}
+        self._looks_again_s = list(self._free_s)
+        for module in (module for module, count in enumerate(self._waits_for) if not count):
+            self._offer(module)
+
+    def schedule(self) -> Schedule:
+        picks, count = dict[int, _Choice](), len(self._problem.ways)
+        while len(self._chosen) < count:
+            crane = self._looks_again_s.index(min(self._looks_again_s))
+            if crane in picks:
+                self._commit(picks[crane])
+                picks.clear()
+            elif self._open[crane]:
+                picks[crane] = self._pick(crane)
+                self._looks_again_s[crane] = picks[crane].sets_out_s
+            else:
+                self._looks_again_s[crane] = math.inf
+        return Schedule(tuple(self._chosen), tuple(self._chosen[module] for module in range(count)))
+
+    def _pick(self, crane: int) -> _Choice:
+        """A crane that can go straight on where it stands looks no further, unless a date presses."""
+        open_ways, pad, site = self._open[crane], self._at[crane], self._site
+        free_s, batches = self._free_s[crane], dict[tuple[int, int], float]()
+        here = (module for module in site.served.get((crane, pad), ()) if module in open_ways)
+        staying = [self._weigh(module, way, batches) for module in here for way in open_ways[module] if way.pad == pad]
+        is_pressing = min(map(site.latest_s.__getitem__, open_ways)) < free_s + 8 * site.usual_s
+        if staying and (best := min(staying)).start_s <= free_s and best.sets_out_s <= free_s and not is_pressing:
+            return best
+        return min(self._weigh(module, way, batches) for module, ways in open_ways.items() for way in ways)
+
+    def _weigh(self, module: int, way: Way, batches: dict[tuple[int, int], float]) -> _Choice:
+        problem, site, habits, crane, pad = self._problem, self._site, self._habits, way.crane, way.pad
+        machine, free_s, rigging = problem.machines[crane], self._free_s[crane], problem.rigging[module]
+        lead_s = problem.rigging_change_s if rigging and self._rigged[crane] not in (0, rigging) else 0
+        if self._at[crane] != pad or self._crowded_s[pad] > free_s:
+            lead_s += (
+                machine.travel_s[machine.start if self._at[crane] < 0 else self._at[crane]][pad] + machine.set_up_s
+            )
+        others_s = (self._stood_on_s[other] for other in way.crowds)
+        start_s = max(max(free_s, self._crowded_s[pad]) + lead_s, self._ready_s[module], *others_s)
+        opens_s = way.open_from(start_s)
+        is_out_of_turn = (
+            opens_s == math.inf or self._would_spoil[module] or not self._chosen.keys().isdisjoint(way.threats)
         )
-        module, way = min(pairs, key=lambda pair: loss(pair[0], pair[1], batches))
-        machine, crane = machines[way.crane], way.crane
-        move_s = machine.travel_s[max(at[crane], 0) if at[crane] >= 0 else machine.start][way.pad] + machine.set_up_s
-        change_s = (
-            problem.rigging_change_s
-            if problem.rigging[module] and rigged[crane] not in (0, problem.rigging[module])
-            else 0
-        )
-        start_s = max(free_s[crane] + move_s * (at[crane] != way.pad) + change_s, ready_s[module])
-        opens_s = _open_from(way, start_s)
-        free_s[crane] = (opens_s if opens_s < math.inf else start_s) + way.lift_s
-        at[crane], rigged[crane], chosen[module] = way.pad, problem.rigging[module] or rigged[crane], way
-        order.append(module)
-        unblocked.remove(module)
-        harms.subtract(needs[module])
+        start_s, penalty_s = start_s if opens_s == math.inf else opens_s, _OUT_OF_TURN_S * bool(is_out_of_turn)
+        if lead_s and (pad, rigging) not in batches:
+            batches[pad, rigging] = self._share_of_lead(crane, pad, rigging)
+        loss_s = start_s - lead_s - free_s + (lead_s and lead_s * batches[pad, rigging])
+        loss_s += way.lift_s * problem.stretch - site.quickest_s[module]
+        loss_s += site.usual_s * sum(at in way.crowds for other, at in enumerate(self._at) if other != crane)
+        loss_s += 0.05 * habits.oldest_first**2 * problem.delivered_s[module]
+        loss_s -= 0.5 * habits.longest_chain_first**2 * site.chain_s[module]
+        loss_s -= max(2 * site.usual_s - max(site.latest_s[module] - start_s, 0) / 4, 0)
+        return _Choice(loss_s + penalty_s, start_s - lead_s + penalty_s, start_s, module, way)
+
+    def _share_of_lead(self, crane: int, pad: int, rigging: int) -> float:
+        """Return how much of the time to move and rig counts against one lift, given the others that share it."""
+        problem, habits, soon_s = self._problem, self._habits, self._free_s[crane] + 2 * self._site.usual_s
+        left = [m for m in self._site.served[crane, pad] if m not in self._chosen and problem.rigging[m] == rigging]
+        batch = sum(problem.delivered_s[module] <= soon_s for module in left)
+        must_return = batch < len(left)
+        return 0.3 + 4 * habits.large_batches / max(batch, 1) + 2 * habits.avoiding_returns**2 * must_return
+
+    def _commit(self, choice: _Choice) -> None:
+        problem, module, way, crane = self._problem, choice.module, choice.way, choice.way.crane
+        end_s = choice.start_s + way.lift_s * problem.stretch
+        self._chosen[module] = way
+        self._free_s[crane] = self._looks_again_s[crane] = self._stood_on_s[way.pad] = end_s
+        self._at[crane], self._rigged[crane] = way.pad, problem.rigging[module] or self._rigged[crane]
+        for pad in way.crowds:
+            self._crowded_s[pad] = max(self._crowded_s[pad], end_s)
+        for open_ways in self._open:
+            open_ways.pop(module, None)
+        self._would_spoil.subtract(self._site.must_precede[module])
+        for other in (*problem.after[module], *self._site.must_precede[module]):
+            self._ready_s[other] = max(self._ready_s[other], end_s)
+            self._wake_cranes_for(other)
         for other in problem.after[module]:
-            ready_s[other], waits_for[other] = max(ready_s[other], free_s[crane]), waits_for[other] - 1
-            unblocked += [other] * (not waits_for[other])
-    return Schedule(tuple(order), tuple(chosen[module] for module in range(count)))
+            self._waits_for[other] -= 1
+            if not self._waits_for[other]:
+                self._offer(other)
 
+    def _offer(self, module: int) -> None:
+        for way in self._problem.ways[module]:
+            self._open[way.crane][module].append(way)
 
-def _open_from(way: Way, start_s: float) -> float:
-    for since_s, until_s in way.closed_s:
-        if since_s < start_s + way.lift_s and start_s < until_s:
-            start_s = until_s
-    return start_s
-
-
-def _urgency_s(problem: Problem) -> list[float]:
-    """Return the latest start of each module for it, and all that follows it, to be set in time."""
-    latest_s: dict[int, float] = {}
-    waits_for = [len(after) for after in problem.after]
-    frontier = [module for module, count in enumerate(waits_for) if not count]
-    while frontier:
-        module = frontier.pop()
-        closes_s = max(
-            min((a for a, b in way.closed_s if b == math.inf), default=math.inf) for way in problem.ways[module]
-        )
-        end_s = min([problem.due_s[module], closes_s, *(latest_s[other] for other in problem.after[module])])
-        latest_s[module] = end_s - min(way.lift_s for way in problem.ways[module])
-        for other in problem.before[module]:
-            waits_for[other] -= 1
-            frontier += [other] * (not waits_for[other])
-    return [latest_s[module] for module in range(len(waits_for))]
+    def _wake_cranes_for(self, module: int) -> None:
+        for way in self._problem.ways[module]:
+            self._looks_again_s[way.crane] = self._free_s[way.crane]

@@ -12,6 +12,7 @@ from bridge.project import Crane, Module, Pad, Project
 
 from ..rules.calendar import DAY_S
 from ..rules.chance import typical_s
+from ..rules.options import Rating
 from ..rules.planned import is_added, with_added, with_plan
 from .estimate import Estimate
 from .facts import LiftFact
@@ -19,6 +20,7 @@ from .fleets import Fleet
 from .knowledge import Knowledge
 from .pace import Pace, WorkingClock
 from .problem import Machine, Problem, Schedule, Way
+from .rehearsal import RehearsedLift
 from .request import is_at_work, to_come
 
 _MOST_KIN, _LEAST_KIN = 40, 8
@@ -28,7 +30,8 @@ class Framing:
     """Gives one fleet's modules, cranes and pads their numbers."""
 
     def __init__(self, knowledge: Knowledge, fleet: Fleet, clock: WorkingClock, pace: Pace) -> None:
-        self._knowledge, self.fleet, self._clock, project = knowledge, fleet, clock, knowledge.project
+        self._knowledge, self.fleet, self.clock = knowledge, fleet, clock
+        self.project = project = knowledge.project
         self._modules, self._cranes = to_come(project), [rig.crane for rig in fleet.rigs]
         self._numbers = {module.id: number for number, module in enumerate(self._modules)}
         self._facts = [knowledge.facts_of(rig) for rig in fleet.rigs]
@@ -46,10 +49,13 @@ class Framing:
                     self._ways[self._numbers[id]].append(self._way(module, crane, self._pad_numbers[pad], lift_s, fact))
         self.windbound = [module.id for module, ways in zip(self._modules, self._ways, strict=True) if not ways]
         """The modules for which the wind never drops for long enough."""
+        quickest_s = (min((way.lift_s for way in ways), default=0) for ways in self._ways)
+        self.lifting_s = max(sum(quickest_s) / len(self._cranes), 1)
+        """How long each crane lifts if they share the work evenly."""
 
     def problem(self, is_for_finish: bool, finish_by_s: float, stretch: float = 1) -> Problem:
         """`finish_by_s` is in working time."""
-        project, modules, worked_s = self._knowledge.project, self._modules, self._clock.worked_s
+        project, modules, worked_s = self.project, self._modules, self.clock.worked_s
         settings, precedence = project.settings, self._knowledge.precedence
         before = tuple(tuple(self._numbers[id] for id in precedence.before[module.id]) for module in modules)
         after: list[list[int]] = [[] for _ in modules]
@@ -57,9 +63,10 @@ class Framing:
             for each in earlier:
                 after[each].append(number)
         riggings = ["", *sorted({module.rigging for module in modules} - {""})]
-        days_per_s = 28 / max(worked_s(self._clock.time_s(0) + 28 * DAY_S), 1)
+        days_per_s = 28 / max(worked_s(self.clock.time_s(0) + 28 * DAY_S), 1)
         return Problem(
             tuple(map(self._machine, self._cranes)),
+            len(self._pads),
             tuple(map(tuple, self._ways)),
             before,
             tuple(map(tuple, after)),
@@ -73,7 +80,7 @@ class Framing:
             settings.pad_cost,
             settings.site_cost_per_day * days_per_s,
             settings.waiting_cost_per_day * days_per_s,
-            self._clock,
+            self.clock,
             is_for_finish,
             finish_by_s,
             stretch,
@@ -86,10 +93,16 @@ class Framing:
             ]
             yield from ((crane, a, b) for a, b in zip([crane.start, *pads], [*pads, crane.exit], strict=True))
 
+    def lifts(self, schedule: Schedule) -> tuple[RehearsedLift, ...]:
+        founded_s = self._knowledge.precedence.founded_s
+        return tuple(
+            RehearsedLift(module, rating.mean_limit_ms, self.clock.worked_s(founded_s[module.id]))
+            for module, rating in self._ratings(schedule)
+        )
+
     def governing(self, schedule: Schedule) -> tuple[str, float] | None:
         """Return the module that uses most of its chart, and that share."""
-        lifts = ((module.id, way) for module, way in zip(self._modules, schedule.ways, strict=True))
-        shares = ((id, self._facts[way.crane][id, self._pads[way.pad].id].rating.utilisation_pct) for id, way in lifts)
+        shares = ((module.id, rating.utilisation_pct) for module, rating in self._ratings(schedule))
         return max(((id, share) for id, share in shares if share is not None), key=lambda pair: pair[1], default=None)
 
     def site(self, stated: Project, schedule: Schedule, estimate: Estimate, sooner_s: float = 0) -> Project:
@@ -116,6 +129,10 @@ class Framing:
         return replace(
             stated, cranes=cranes, pads=pads, modules=tuple(modules.get(each.id, each) for each in stated.modules)
         )
+
+    def _ratings(self, schedule: Schedule) -> Iterator[tuple[Module, Rating]]:
+        for module, way in zip(self._modules, schedule.ways, strict=True):
+            yield module, self._facts[way.crane][module.id, self._pads[way.pad].id].rating
 
     def _filled(
         self, stated: Project, crane: Crane, chosen: Crane | None, names: dict[str, str], date: datetime | None
@@ -148,18 +165,18 @@ class Framing:
 
     def _date(self, stated: Project, worked_s: float) -> datetime:
         """A site with shifts gets a whole hour, and any other a whole minute."""
-        moment = stated.moment(self._clock.time_s(max(worked_s, 0))).replace(second=0)
+        moment = stated.moment(self.clock.time_s(max(worked_s, 0))).replace(second=0)
         return moment.replace(minute=0) if stated.shifts else moment
 
     def _delivered_s(self, module: Module) -> float:
-        project = self._knowledge.project
+        project = self.project
         late_s = typical_s(module.delivery_delay_h or project.settings.delivery_delay_h)
         return project.seconds(module.delivery) + late_s if module.delivery else 0
 
     def _way(self, module: Module, crane: int, pad: int, lift_s: float, fact: LiftFact) -> Way:
         threats = tuple(sorted(self._numbers[id] for id in fact.threats))
         closed_s = tuple(
-            (self._clock.worked_s(since_s), self._clock.worked_s(until_s)) for since_s, until_s in fact.closed_s
+            (self.clock.worked_s(since_s), self.clock.worked_s(until_s)) for since_s, until_s in fact.closed_s
         )
         box, swing_m = module.box, max(each.swing_radius_m for each in self._cranes)
         centre, beside_m = self._points[pad], swing_m + math.hypot(box.length_m, box.width_m) / 2
@@ -172,7 +189,7 @@ class Framing:
         )
 
     def _machine(self, crane: Crane) -> Machine:
-        project, numbers = self._knowledge.project, self._pad_numbers
+        project, numbers = self.project, self._pad_numbers
         turning_s, stands_at = 90 / crane.turn_deg_min * 60, crane.status_pad if project.settings.status_date else ""
         travel_s = [
             [
@@ -181,7 +198,7 @@ class Framing:
             ]
             for a in self._pads
         ]
-        available_s = self._clock.worked_s(project.seconds(crane.on_hire)) if crane.on_hire else 0
+        available_s = self.clock.worked_s(project.seconds(crane.on_hire)) if crane.on_hire else 0
         times_s = available_s, typical_s(crane.assembly_h), typical_s(crane.set_up_h)
         places = numbers[stands_at or crane.start], numbers[crane.exit], bool(stands_at)
         return Machine(crane, is_at_work(project, crane), *times_s, *places, travel_s)

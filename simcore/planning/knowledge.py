@@ -52,17 +52,17 @@ class Knowledge:
         self._tried: dict[tuple[object, ...], set[Point]] = defaultdict(set)
 
     def learn(self) -> Steps:
-        self.precedence, *_ = yield Round("Finding what rests on what", 0.06, [FindPrecedence(self.project)])
+        self.precedence, *_ = yield Round("Finding what rests on what", 0.16, [FindPrecedence(self.project)])
         yield from self._place_gates()
         self.rigs = rigs_of(self.project)
         candidates = yield from self._find_candidates()
         kinds = list({rig.kind: rig for rig in reversed(self.rigs)}.values())[::-1]
         given = {rig: rig.options(self.project, self.project.pads) for rig in kinds}
-        yield from self._study(given, "Checking the lifts from your pads", 0.14)
+        yield from self._study(given, "Checking the lifts from your pads", 0.24)
         for number in range(_COVERS if candidates else 0):
-            share = 0.15 + 0.2 * (number + 1) / _COVERS
-            chosen = yield from self._cover(kinds, candidates, share - 0.03)
-            yield from self._add_pads(chosen, share - 0.02)
+            share = 0.25 + 0.1 * (number + 1) / _COVERS
+            chosen = yield from self._cover(kinds, candidates, share - 0.015)
+            yield from self._add_pads(chosen, share - 0.01)
             new = {rig: self._unstudied(rig, list(places)) for rig, places in chosen.items()}
             if not any(new.values()):
                 break
@@ -100,7 +100,7 @@ class Knowledge:
         gates: list[Pad] = []
         if homeless and not self.keep_pads:
             (points,) = yield Round(
-                "Finding room to assemble the cranes", 0.08, [FindGates(project, largest, len(homeless))]
+                "Finding room to assemble the cranes", 0.17, [FindGates(project, largest, len(homeless))]
             )
             gates = [self._pad_at(point, "Yard-", to_build=False) for point in points]
         x0, y0, x1, y1 = project.settings.bounds_m
@@ -119,7 +119,7 @@ class Knowledge:
             FindCandidates(self.project, rig.crane.envelope, {} if self.keep_pads else own)
             for rig, own in ranges_m.values()
         ]
-        found: list[Candidates] = yield Round("Finding places for pads", 0.1, jobs)
+        found: list[Candidates] = yield Round("Finding places for pads", 0.19, jobs)
         self.nearest_m = {kind: each.nearest_m for kind, each in zip(ranges_m, found, strict=True)}
 
         def merit(rig: Rig) -> tuple[int, float]:

@@ -5,6 +5,7 @@ ways, whatever must come before or after them is carried along, and the new orde
 """
 
 import random
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -48,12 +49,12 @@ class Neighbours:
 
     def move_stand(self, draft: Draft, chance: random.Random) -> bool:
         """Do the same with all that a crane lifts on one visit to a pad, or with what it lifts there in one rigging."""
-        stand = self._stand(chance.randrange(len(self.order)), same_rigging=chance.random() < 0.4)
+        stand = self._stand(self._any_module(chance), same_rigging=chance.random() < 0.4)
         return self._join(draft, stand, chance)
 
     def shift_stand(self, draft: Draft, chance: random.Random) -> bool:
         """Give a stand to another crane or pad, or make it between two other stands, a little sooner or later."""
-        stand = self._stand(chance.randrange(len(self.order)), same_rigging=chance.random() < 0.3)
+        stand = self._stand(self._any_module(chance), same_rigging=chance.random() < 0.3)
         like = chance.choice(self._problem.ways[stand[0]]) if chance.random() < 0.5 else self.ways[stand[0]]
         place = self._places[stand[0]] + round(chance.gauss(0, 4 + len(self.order) / 12))
         beside = (self.order[min(max(place + step, 0), len(self.order) - 1)] for step in range(12))
@@ -65,9 +66,30 @@ class Neighbours:
             self._put(draft, stand, edge[-1] if is_after else edge[0], is_after)
         return bool(stand)
 
+    def exchange_stands(self, draft: Draft, chance: random.Random) -> bool:
+        """Let two stands change places, or two cranes exchange a few stands or all the rest of their work."""
+        place = self._places[self._any_module(chance)]
+        beside = min(max(place + round(chance.gauss(0, 3 + len(self.order) / 20)), 0), len(self.order) - 1)
+        runs = [self._stand(self.order[each], same_rigging=False) for each in (place, beside)]
+        cranes = [self.ways[run[0]].crane for run in runs]
+        if runs[0][0] == runs[1][0]:
+            return False
+        is_to_the_end = chance.random() < 0.3
+        for run in runs if cranes[0] != cranes[1] else ():
+            while (following := self._next[run[-1]]) >= 0 and (is_to_the_end or chance.random() < 0.3):
+                run += self._stand(following, same_rigging=False)
+        for run, other, crane in zip(runs, reversed(runs), reversed(cranes), strict=True):
+            if not self._hand_to(draft, run, crane):
+                return False
+            first, last = self._keys[other[0]], self._keys[other[-1]] + _NUDGE_S
+            for step, module in enumerate(run):
+                draft.keys[module] = first + (last - first) * step / len(run)
+        self._carry_along(draft, [*runs[0], *runs[1]])
+        return True
+
     def scatter_stand(self, draft: Draft, chance: random.Random) -> bool:
         """Do away with a visit to a pad: each of its lifts joins some other visit that can make it."""
-        stand = self._stand(chance.randrange(len(self.order)), same_rigging=False)
+        stand = self._stand(self._any_module(chance), same_rigging=False)
         for module in stand:
             usable = {(way.crane, way.pad): way for way in self._problem.ways[module]}
             hosts = [k for k in self._problem.kin[module] if k not in stand and self.ways[k][:2] in usable]
@@ -169,6 +191,21 @@ class Neighbours:
         draft.ways[module] = chance.choice(own) if own else draft.ways[module]
         return bool(own)
 
+    def _hand_to(self, draft: Draft, modules: list[int], crane: int) -> bool:
+        """Give the modules to the crane, on the pads that serve most of them. Tell whether it can set them all."""
+        own = {module: [way for way in self._problem.ways[module] if way.crane == crane] for module in modules}
+        if not all(own.values()):
+            return False
+        serves = Counter(way.pad for ways in own.values() for way in ways)
+        for module, ways in own.items():
+            draft.ways[module] = max(ways, key=lambda way: (way.pad == self.ways[module].pad, serves[way.pad]))
+        return True
+
+    def _any_module(self, chance: random.Random) -> int:
+        """While the schedule is late, half the moves go to the lifts that make it so."""
+        is_aimed = self.estimate.late_s and self._waiting_for_crane and chance.random() < 0.5
+        return chance.choice(self._waiting_for_crane if is_aimed else self.order)
+
     def _put(self, draft: Draft, modules: list[int], anchor: int, is_after: bool) -> bool:
         key = self._keys[anchor] + (_NUDGE_S if is_after else -_NUDGE_S * len(modules))
         for step, module in enumerate(modules):
@@ -261,6 +298,7 @@ def moves_for(problem: Problem) -> list[Move]:
         Neighbours.reverse: has_moves,
         Neighbours.move_stand: has_moves,
         Neighbours.shift_stand: has_moves or has_choices,
+        Neighbours.exchange_stands: has_moves or has_choices,
         Neighbours.scatter_stand: has_choices,
         Neighbours.change_way: has_choices,
         Neighbours.unspoil: has_threats,

@@ -21,6 +21,13 @@ class Way(NamedTuple):
     closed_s: tuple[tuple[float, float], ...]
     crowds: frozenset[int]
 
+    def open_from(self, start_s: float) -> float:
+        """Return the first start from this one at which nothing dated is in the way. It may be infinite."""
+        for since_s, until_s in self.closed_s:
+            if since_s < start_s + self.lift_s and start_s < until_s:
+                start_s = until_s
+        return start_s
+
 
 @dataclass(frozen=True)
 class Machine:
@@ -43,6 +50,7 @@ class Problem:
     """`kin` has, for each module, the others that are set from the same pads or from the nearest."""
 
     machines: tuple[Machine, ...]
+    pads: int
     ways: tuple[tuple[Way, ...], ...]
     before: tuple[tuple[int, ...], ...]
     after: tuple[tuple[int, ...], ...]

@@ -7,11 +7,13 @@ from itertools import accumulate
 
 from ..jobs import Worksite
 from .estimate import Estimate, Estimator
-from .first_schedule import first_schedule
+from .first_schedule import FirstSchedules, Habits
 from .moves import Move, Neighbours, moves_for
 from .problem import Problem, Schedule
 
-_FIRST_SCHEDULES = 6
+_HOLDS_BACK = (0, 0.2, 0.4, 0.6, 0.8, 1)
+_STEPS_PER_FIRST_SCHEDULE = 400
+"""For this many steps of the search, one more first schedule is tried."""
 _ROUNDS = 50
 """After each round the temperature falls, and the moves that have helped are tried more often."""
 _COOLING = 1 / 30
@@ -37,7 +39,7 @@ class Search:
 
     def run(self, worksite: Worksite | None = None) -> Found:
         estimator, chance = Estimator(self.problem), random.Random(self.seed)
-        best = current = _at(estimator, self.start) if self.start else _first(estimator, chance)
+        best = current = _at(estimator, self.start) if self.start else _first(estimator, chance, self.steps)
         moves = moves_for(self.problem)
         merits, evaluations = [1.0] * len(moves), 0
         temperature = _usual_loss(estimator, current, chance)
@@ -52,7 +54,7 @@ class Search:
                 if loss <= 0 or loss < -temperature * math.log(1 - chance.random()):
                     gained[index] += min(max(-loss, 0), 3 * temperature) / temperature
                     current = changed
-                    best = current if current.estimate.value < best.estimate.value else best
+                    best = current if current.estimate.rank < best.estimate.rank else best
             merits = [
                 0.6 * merit + gain / count + 1e-9 for merit, gain, count in zip(merits, gained, tried, strict=True)
             ]
@@ -68,12 +70,21 @@ def _at(estimator: Estimator, schedule: Schedule) -> Neighbours:
     return Neighbours(estimator.problem, list(schedule.order), list(schedule.ways), schedule.breaks, estimate)
 
 
-def _first(estimator: Estimator, chance: random.Random) -> Neighbours:
-    """The cranes are held back for different times, from not at all to until the last delivery."""
-    problem = estimator.problem
-    holds_s = (max(problem.delivered_s) * number / (_FIRST_SCHEDULES - 1) for number in range(_FIRST_SCHEDULES))
-    firsts = (_at(estimator, first_schedule(problem, hold_s, chance)) for hold_s in dict.fromkeys(holds_s))
-    return min(firsts, key=lambda first: first.estimate.value)
+def _first(estimator: Estimator, chance: random.Random, steps: int) -> Neighbours:
+    """Return the best of some first schedules. The later ones vary the habits that have done best."""
+    schedules = FirstSchedules(estimator.problem)
+
+    def tried(habits: Habits) -> tuple[Habits, Neighbours]:
+        return habits, _at(estimator, schedules.build(habits))
+
+    def value(pair: tuple[Habits, Neighbours]) -> float:
+        return pair[1].estimate.value
+
+    holds_back = _HOLDS_BACK if any(estimator.problem.delivered_s) else _HOLDS_BACK[:1]
+    best = min((tried(Habits(holding_back=share)) for share in holds_back), key=value)
+    for _ in range(min(steps // _STEPS_PER_FIRST_SCHEDULE, 60)):
+        best = min(best, tried(best[0].varied(chance, chance.choice((0.05, 0.15, 0.3)))), key=value)
+    return best[1]
 
 
 def _step(estimator: Estimator, current: Neighbours, move: Move, chance: random.Random) -> Neighbours | None:
@@ -88,5 +99,8 @@ def _usual_loss(estimator: Estimator, current: Neighbours, chance: random.Random
     """Return a temperature at which the milder of the changes for the worse are often taken."""
     moves, least = moves_for(estimator.problem), estimator.time_value * 60
     steps = (_step(estimator, current, chance.choice(moves), chance) for _ in range(200))
-    losses = sorted(loss for step in steps if step and (loss := step.estimate.value - current.estimate.value) > least)
+    now = current.estimate.value - current.estimate.penalty
+    losses = sorted(
+        loss for step in steps if step and (loss := step.estimate.value - step.estimate.penalty - now) > least
+    )
     return 0.5 * losses[len(losses) // 4] if losses else least

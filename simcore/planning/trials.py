@@ -1,10 +1,9 @@
 """Plans in the real model, which has the last word."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from statistics import NormalDist, fmean, stdev
+from statistics import fmean, quantiles
 
 from bridge.kinematics import load_centre
 from bridge.project import Project
@@ -16,8 +15,6 @@ from ..results import findings, lifts_made, status, total_cost, travel_m, unchec
 from ..results.hours import waits_s
 from ..rules.chance import parse
 from .results import Score, Stand
-
-_P80 = NormalDist().inv_cdf(0.8)
 
 
 @dataclass(frozen=True)
@@ -61,14 +58,14 @@ def score_of(timeline: Timeline) -> Score:
 
 
 def combined(runs: Sequence[Score]) -> Score:
-    """Return the score of several runs of one plan. So few give a steadier P80 by their spread than by their ranks."""
+    """Return the score of several runs of one plan. Of so few, the mean of the P70 to P90 is the steadier P80."""
     finishes_s = [run.finish_s for run in runs]
-    spread_s = stdev(finishes_s) if len(runs) > 1 else 0
+    p80_s = fmean(quantiles(finishes_s, n=20)[13:18]) if len(runs) > 1 else finishes_s[0]
     return Score(
         len(runs),
         sum(run.complete for run in runs),
         fmean(run.cost for run in runs),
-        round(fmean(finishes_s) + _P80 * spread_s),
+        round(p80_s),
         round(fmean(finishes_s)),
         sum(run.late_runs for run in runs),
         fmean(run.travel_m for run in runs),
@@ -80,11 +77,6 @@ def combined(runs: Sequence[Score]) -> Score:
         runs[0].governing,
         next((run.problem for run in runs if run.problem), ""),
     )
-
-
-def doubt_s(score: Score) -> float:
-    """Return the standard error of the P80 finish."""
-    return (score.finish_s - score.mean_finish_s) / _P80 * math.sqrt((1 + _P80**2 / 2) / score.runs)
 
 
 def is_random(project: Project) -> bool:
