@@ -3,8 +3,9 @@
 import numpy as np
 import shapely
 
-from .heights import HeightGrid
-from .outline import outline
+from bridge.errors import InputError
+
+from .pieces import PiecedGrid
 from .trees import Floats, bvh
 
 _COARSEST_GRID = 1500
@@ -69,6 +70,9 @@ class Ground:
         return (self._tree.find_nearest(start)[0] if hit is None else hit).z
 
     def _covered_by(self, triangles: Floats, cell_m: float) -> shapely.Geometry:
-        grid = HeightGrid(triangles, cell_m)
+        try:
+            grid = PiecedGrid(triangles, cell_m)
+        except ValueError as error:
+            raise InputError(f"The terrain is too large to survey: {error}") from error
         sum(grid.survey())
-        return shapely.transform(outline(grid, grid.occupied), lambda xy: xy + self._origin[:2])
+        return shapely.transform(grid.outline(), lambda xy: xy + self._origin[:2])

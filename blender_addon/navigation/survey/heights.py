@@ -14,11 +14,22 @@ EMPTY = 1e9
 """The underside of a cell with nothing in it. Its top is the negative."""
 PITCH_PER_CELL = 0.7
 """An outline errs by up to two diagonals of the grid, so this keeps it within two of the user's cells."""
-MAX_CELLS = 60_000_000
 TRIANGLES_PER_TREE = 20_000
 """A large mesh is surveyed in slabs, so that the caller can show progress and stay responsive."""
 _HAIR = 1e-3
 _UP, _DOWN = (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
+
+
+def bounding_box(triangles: Floats) -> tuple[Floats, Floats]:
+    """Return the least and the greatest corner of a box that is a hair larger than the mesh."""
+    low = np.array([triangles[..., axis].min() for axis in range(3)]) - _HAIR
+    high = np.array([triangles[..., axis].max() for axis in range(3)]) + _HAIR
+    return low, high
+
+
+def grid_shape(size: Floats, cell_m: float) -> list[int]:
+    """Return how many columns and rows cover a box of this size."""
+    return [math.ceil(side / (cell_m * PITCH_PER_CELL)) for side in size[:2]]
 
 
 class HeightGrid:
@@ -26,15 +37,9 @@ class HeightGrid:
 
     def __init__(self, triangles: Floats, cell_m: float) -> None:
         self.triangles = triangles
-        self.low = np.array([triangles[..., axis].min() for axis in range(3)]) - _HAIR
-        self.high = np.array([triangles[..., axis].max() for axis in range(3)]) + _HAIR
+        self.low, self.high = bounding_box(triangles)
         size = (self.high - self.low)[:2]
-        shape = [math.ceil(side / (cell_m * PITCH_PER_CELL)) for side in size]
-        if math.prod(shape) > MAX_CELLS:
-            raise ValueError(
-                f"it covers {size[0]:.0f} x {size[1]:.0f} m, more than {MAX_CELLS:,} survey cells; "
-                "split it, or choose a larger cell size"
-            )
+        shape = grid_shape(size, cell_m)
         self.pitch = size / shape
         self.underside = np.full(shape, EMPTY, np.float32)
         self.top = np.full(shape, -EMPTY, np.float32)

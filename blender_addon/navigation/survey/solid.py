@@ -5,12 +5,13 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from bridge.project import Box
 
 from .ground import Ground
 from .heights import HeightGrid
-from .outline import outline
+from .pieces import PiecedGrid
 from .trees import Floats
 
 _MOST_TRACED = 20_000
@@ -44,11 +45,11 @@ class SurveyedMesh:
     """A mesh in its own coordinates. Things that look alike share one."""
 
     def __init__(self, triangles: Floats, cell_m: float) -> None:
-        self.grid = HeightGrid(triangles, cell_m)
+        self.grid = PiecedGrid(triangles, cell_m)
 
     @cached_property
     def outline(self) -> shapely.Geometry:
-        return outline(self.grid, self.grid.occupied)
+        return self.grid.outline()
 
     @cached_property
     def shadow(self) -> shapely.Geometry:
@@ -62,9 +63,9 @@ class SurveyedMesh:
     @cached_property
     def is_flat(self) -> bool:
         """Whether its top is level, or is a level frame. All of it is then taken to be as high as its highest point."""
-        grid = self.grid
-        highest = np.argwhere(grid.top > grid.high[2] - _FLAT_M)
-        span = shapely.convex_hull(shapely.multipoints(grid.centres(highest))).buffer(grid.pitch.max(), 2)
+        pieces, level_m = self.grid.pieces, self.grid.high[2] - _FLAT_M
+        highest = np.concatenate([piece.centres(np.argwhere(piece.top > level_m)) for piece in pieces])
+        span = shapely.convex_hull(shapely.multipoints(highest)).buffer(max(piece.pitch.max() for piece in pieces), 2)
         return span.area > 0.9 * self.outline.convex_hull.area
 
     @cached_property
@@ -100,21 +101,21 @@ class Solid:
         limit = headroom_m - self.box.z_m - 1e-3
         if self.top_m - ground.lowest_m < headroom_m:
             return self.outline
-        low = self._grid.underside < limit + ground.lowest_m
-        doubtful = np.argwhere(~low & (self._grid.underside < limit + ground.highest_m))
-        levels = ground.levels(to_site(self._grid.centres(doubtful), self.box))
-        low[tuple(doubtful.T)] = self._grid.underside[tuple(doubtful.T)] < limit + levels
-        return self._placed(outline(self._grid, low)) if low.any() else shapely.MultiPolygon()
+
+        def low_cells(piece: HeightGrid) -> NDArray[np.bool_]:
+            low = piece.underside < limit + ground.lowest_m
+            doubtful = np.argwhere(~low & (piece.underside < limit + ground.highest_m))
+            levels = ground.levels(to_site(piece.centres(doubtful), self.box))
+            low[tuple(doubtful.T)] = piece.underside[tuple(doubtful.T)] < limit + levels
+            return low
+
+        return self._placed(self._grid.outline(low_cells))
 
     def top_within(self, area: shapely.Geometry) -> float:
         """Return the highest point of the cells whose centres lie in `area`, or minus infinity."""
         local = self._unplaced(area)
-        window = (np.reshape(local.bounds, (2, 2)) - self._grid.low[:2]) / self._grid.pitch
-        (x0, y0), (x1, y1) = np.maximum(window + np.array([[0], [1]]), 0).astype(int)
-        cells = np.argwhere(self._grid.occupied[x0:x1, y0:y1]) + np.array([x0, y0])
         shapely.prepare(local)
-        inside = cells[shapely.contains_xy(local, *self._grid.centres(cells).T)]
-        return self.box.z_m + float(self._grid.top[tuple(inside.T)].max(initial=-math.inf))
+        return self.box.z_m + max(_top_within(piece, local) for piece in self._grid.pieces)
 
     def rises_within(self, area: shapely.Geometry, level_m: float) -> bool:
         """Tell, exactly, whether any part of the mesh is over the area and higher than the level."""
@@ -143,10 +144,11 @@ class Solid:
         at_least = np.linalg.norm(local - local.clip(self._grid.low, self._grid.high), axis=1)
         near = np.flatnonzero(at_least < limit_m)
         near = near[at_least[near].argsort(kind="stable")]
+        trees = [tree for piece in self._grid.pieces for tree in piece.trees]
         for point, bound in zip(local[near].tolist(), at_least[near].tolist(), strict=True):
             if bound >= limit_m:
                 break
-            for tree in self._grid.trees:
+            for tree in trees:
                 distance = tree.find_nearest(point, limit_m)[3]
                 limit_m = limit_m if distance is None else min(limit_m, distance)
         return limit_m
@@ -156,3 +158,11 @@ class Solid:
 
     def _unplaced(self, area: shapely.Geometry) -> shapely.Geometry:
         return shapely.transform(area, lambda points: to_local(points, self.box))
+
+
+def _top_within(piece: HeightGrid, area: shapely.Geometry) -> float:
+    window = (np.reshape(area.bounds, (2, 2)) - piece.low[:2]) / piece.pitch
+    (x0, y0), (x1, y1) = np.maximum(window + np.array([[0], [1]]), 0).astype(int)
+    cells = np.argwhere(piece.occupied[x0:x1, y0:y1]) + np.array([x0, y0])
+    inside = cells[shapely.contains_xy(area, *piece.centres(cells).T)]
+    return float(piece.top[tuple(inside.T)].max(initial=-math.inf))
