@@ -1,8 +1,8 @@
-"""What the folders of runs and studies share: a lock, numbered names, and errors that name the file being written."""
+"""What the folders of results share: a lock, numbered names, and errors that name the file being written."""
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
@@ -22,6 +22,7 @@ else:
 
 
 LOCK = ".craneway.lock"
+CLOSE_IT = "Close it, if another program has it open"
 
 
 class FolderInUseError(InputError):
@@ -104,6 +105,29 @@ def make_numbered(parent: Path, stem: str) -> Path:
             with suppress(FileExistsError):  # another process has just taken it
                 (folder := parent / f"{stem}-{number:03}").mkdir()
                 return folder
+
+
+def check_replaceable(paths: Iterable[Path], advice: str = CLOSE_IT) -> None:
+    """Raise `InputError` if one of these files cannot be replaced, as on Windows while another program has it open.
+
+    Call this before writing files that belong together, so that old ones and new ones are never mixed.
+    """
+    for path in paths:
+        with writing(path, advice), suppress(FileNotFoundError, NotADirectoryError):
+            path.rename(path)  # this changes nothing, but needs the same access as replacing it
+
+
+def folder_to_replace(folder: Path, names: Iterable[str]) -> tuple[Path, str]:
+    """Return where to write these files, and what to tell the user if that is not `folder`.
+
+    This is for results that cannot be written again later. If an earlier one is open, they get a new folder beside it.
+    """
+    try:
+        check_replaceable((folder / name for name in names), "Another program may have it open")
+    except InputError as error:
+        beside = make_numbered(folder.resolve().parent, folder.resolve().name)
+        return beside, f"{error}, so the new results are in {beside}"
+    return folder, ""
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from bridge.errors import InputError
-from simcore.jobs import Job
+from simcore.jobs import Job, describe
 
 from . import RELEASE
 
@@ -45,10 +45,18 @@ class ClusterWorkers:
             self._running.add(future)
 
     def poll(self) -> Iterator[tuple[Job[Any], Any]]:
+        from distributed import KilledWorker
+
         for future in self._running.next_batch(block=False):
             if future.cancelled():
                 raise InputError(f"The Dask scheduler at {self._address} was lost. Run the study again to resume it")
-            result, faults = future.result()
+            try:
+                result, faults = future.result()
+            except KilledWorker as error:
+                raise InputError(
+                    f"{describe(self._jobs[future.key])} ended every worker that tried it, "
+                    f"the last at {error.last_worker.address}. They may have run out of memory: see their logs"
+                ) from None
             if faults:
                 raise InputError(*faults)
             yield self._jobs.pop(future.key), result

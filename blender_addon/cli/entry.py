@@ -4,7 +4,6 @@ import argparse
 import os
 import pkgutil
 import shutil
-import signal
 import sys
 import traceback
 from collections.abc import Sequence
@@ -25,7 +24,6 @@ def main() -> NoReturn:
     """Run the command in `sys.argv`, and end the process."""
     arguments = parse(sys.argv[1:])
     output.divert_chatter(show=arguments.verbose)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     _leave(run(arguments))
 
 

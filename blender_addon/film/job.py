@@ -1,10 +1,12 @@
 """A film is rendered by a Blender of its own, so the user's stays free and a cancel or a crash costs nothing."""
 
+import os
 import re
 import shutil
 import sys
 import tempfile
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -49,7 +51,7 @@ class RenderJob:
     def __init__(self, run: Path, site: Path, film: Path, options: FilmOptions, blender: str = "") -> None:
         recording = read_recording(run)
         self.frames = len(options.times(Timeline(recording.header.project, recording.events)))
-        self.film = film
+        self.film, self.note = film, ""
         _check_writable(film)
         self._scratch = tempfile.TemporaryDirectory(prefix="craneway-film-", ignore_cleanup_errors=True)
         self._folder = folder = Path(self._scratch.name)
@@ -84,13 +86,12 @@ class RenderJob:
         if code or self.frames_done < self.frames or not (self._folder / VIDEO).exists():
             raise InputError(self._failure(code))
         partial = self.film.with_name(f".{self._folder.name}.part")
-        try:
-            shutil.copyfile(self._folder / VIDEO, partial)
-            partial.replace(self.film)
-        except OSError as error:
-            raise InputError(f"{self.film} cannot be written: {error.strerror}") from error
-        finally:
-            partial.unlink(missing_ok=True)
+        with writing(self.film):
+            try:
+                shutil.copyfile(self._folder / VIDEO, partial)
+                self._name_film(partial)
+            finally:
+                partial.unlink(missing_ok=True)
         return True
 
     def close(self) -> None:
@@ -103,6 +104,15 @@ class RenderJob:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _name_film(self, partial: Path) -> None:
+        """Give the finished film its name, or a numbered one if a player holds the earlier film open, as on Windows."""
+        try:
+            partial.replace(self.film)
+        except PermissionError:
+            others = (self.film.with_stem(f"{self.film.stem}-{number}") for number in count(2))
+            earlier, self.film = self.film, partial.rename(next(path for path in others if not path.exists()))
+            self.note = f"{earlier.name} cannot be replaced, as it may be open, so the new film is {self.film.name}"
 
     def _failure(self, code: int) -> str:
         if (self._folder / FAULT).exists():
@@ -126,8 +136,9 @@ def _check_writable(film: Path) -> None:
     """Raise `InputError` if the film cannot be written, so that this is known before an hour of rendering."""
     if film.suffix.lower() != ".mp4" or film.is_dir():
         raise InputError(f"{film} must be a file whose name ends in .mp4")
-    try:
+    # Not with `tempfile`: on Windows it retries for ever in a folder that an access list denies.
+    trial = film.with_name(f".craneway-{os.getpid()}.part")
+    with writing(film):
         film.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=film.parent).close()
-    except OSError as error:
-        raise InputError(f"{film} cannot be written: {error.strerror}") from error
+        trial.touch()
+        trial.unlink()

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import threading
 from pathlib import Path
 
 import bpy
@@ -21,10 +22,10 @@ from .job import FAULT, ORDERS, PROGRESS, VIDEO, RenderRequest
 
 
 def main(folder: Path) -> None:
-    orders, parent = decode((folder / ORDERS).read_bytes(), RenderRequest), os.getppid()
+    orders, watch = decode((folder / ORDERS).read_bytes(), RenderRequest), _watch_parent()
 
     def frame_written(scene: bpy.types.Scene, *_: object) -> None:
-        if os.getppid() != parent:
+        if not watch.is_alive():
             shutil.rmtree(folder, ignore_errors=True)
             os._exit(1)
         with (folder / PROGRESS).open("ab") as progress:
@@ -43,6 +44,19 @@ def main(folder: Path) -> None:
     bpy.ops.render.render(animation=True)
     sys.stdout.flush()
     os._exit(0)  # `bpy` as a module can hang or crash while it shuts down
+
+
+def _watch_parent() -> threading.Thread:
+    """Return a thread that ends when the parent does, which closes our standard input.
+
+    On Windows `os.getppid` never changes, and a pipe cannot be polled. A read there also blocks every other use of
+    the pipe, so it is moved out of standard input's place.
+    """
+    pipe = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    watch = threading.Thread(target=os.read, args=(pipe, 1), daemon=True)
+    watch.start()
+    return watch
 
 
 def set_quality(scene: bpy.types.Scene, quality: Quality) -> None:

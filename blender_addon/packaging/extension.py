@@ -12,6 +12,8 @@ from importlib.resources import files
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from simcore.tables.text import write_bytes
+
 from . import wheels
 
 ADD_ON = Path(__file__).parents[1]
@@ -25,8 +27,7 @@ def version() -> str:
 
 def build(path: Path, platforms: Sequence[str], pythons: Sequence[str] = wheels.PYTHONS) -> None:
     """Write the extension's zip. Raises `InputError` if a wheel cannot be had, and then leaves `path` as it was."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         wheels.download(folder, platforms, pythons)
         carried = {f"wheels/{wheel.name}": wheel.read_bytes() for wheel in sorted(folder.glob("*.whl"))}
@@ -35,8 +36,7 @@ def build(path: Path, platforms: Sequence[str], pythons: Sequence[str] = wheels.
         contents = _contents(ADD_ON) | carried | {"LICENSE": _licence()}
         listed = json.dumps([f"./{name}" for name in carried], indent=2)
         contents[MANIFEST] = f"platforms = {json.dumps(platforms)}\nwheels = {listed}\n".encode() + contents[MANIFEST]
-        (folder / "extension.zip").write_bytes(_zipped(contents))
-        (folder / "extension.zip").replace(path)
+    write_bytes(path, _zipped(contents))
 
 
 def core_release() -> str:

@@ -12,7 +12,7 @@ from bridge.errors import InputError
 from bridge.project import Project
 from bridge.recording import FILE_NAME
 from bridge.timeline import Timeline
-from simcore.folders import FolderLock, make_numbered, writing
+from simcore.folders import CLOSE_IT, FolderLock, make_numbered, writing
 from simcore.results import RESULTS
 
 from ..scene.files import save_site
@@ -45,7 +45,7 @@ def prepared(folder: Path, site: Path, project: Project, script: ReplayActions) 
                 _copy_site(copy, aside / SITE)
                 undo.callback((aside / SITE).unlink)
             for path in earlier:
-                with writing(path, "Close it, if another program has it open"):
+                with writing(path, CLOSE_IT):
                     undo.callback(path.rename(aside / path.name).rename, path)
         for name in (GIVEN, LIVE, FILE_NAME, *[SITE] * (not has_copy)):
             undo.callback((folder / name).unlink, missing_ok=True)

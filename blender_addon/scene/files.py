@@ -8,6 +8,7 @@ from pathlib import Path
 import bpy
 
 from bridge.errors import InputError
+from simcore.folders import check_replaceable
 
 from .. import registration
 from .tags import begin_site, tagged
@@ -41,6 +42,7 @@ def save_site(path: Path, copy: bool = False) -> None:
     """
     if path.is_dir():
         raise InputError(f"{path} is a folder, not a .blend file")
+    check_replaceable([path])
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         bpy.ops.wm.save_as_mainfile(filepath=str(path.resolve()), copy=copy, compress=False, check_existing=False)

@@ -195,7 +195,7 @@ class CRANEWAY_OT_cancel_render(bpy.types.Operator):
 def watch_render() -> float | None:
     try:
         if (job := _Rendering.job) and job.poll():
-            _Rendering.film = job.film
+            _Rendering.film, _Rendering.fault = job.film, job.note
             _end_render()
     except InputError as error:
         _Rendering.fault = str(error)

@@ -12,8 +12,9 @@ from bpy.types import Context
 
 from bridge.errors import InputError
 from bridge.project import Project
+from simcore.folders import folder_to_replace
 from simcore.planning import MOST_EFFORT, Outcome, Plan, Request, cautions, from_here, headline, money, read_finish_by
-from simcore.report import write_plan_report
+from simcore.report import PLAN_FILES, write_plan_report
 from simcore.results import REPORT
 
 from ..batch.local import LocalWorkers
@@ -78,6 +79,7 @@ def _stop() -> None:
         state.is_running = False
         search.close()
         state.folder.mkdir(parents=True, exist_ok=True)
+        state.folder, _ = folder_to_replace(state.folder, PLAN_FILES)
         write_plan_report(state.folder, search.project, search.request, search.outcome)
 
 

@@ -1,5 +1,6 @@
 """The Results panel: the run's figures so far, its report, and lists that jump to a lift, a move or a problem."""
 
+import json
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -101,6 +102,15 @@ def _entry(kind: str, index: int) -> ResultRow | None:
     return entries[index] if 0 <= index < len(entries) else None
 
 
+def _is_reported(folder: Path, timeline: Timeline) -> bool:
+    """Return whether the report reaches the run's end. It does not if one of its files was open when the run ended."""
+    try:
+        finish = json.loads((folder / "summary.json").read_bytes())["finish"]
+    except (OSError, ValueError, KeyError):
+        return False
+    return finish == _results(timeline)[0]["finish"] and (folder / REPORT).exists()
+
+
 def open_page(path: Path) -> None:
     bpy.ops.wm.url_open(url=path.resolve().as_uri())
 
@@ -136,7 +146,7 @@ class CRANEWAY_OT_open_report(bpy.types.Operator):
     def execute(self, _context: Context) -> OperatorResult:
         if (run := current.shown()) and run.folder:
             try:
-                if not (run.is_over and (run.folder / REPORT).exists()):
+                if not (run.is_over and _is_reported(run.folder, run.timeline)):
                     write_results(run.folder)
             except InputError as error:
                 self.report({"ERROR"}, str(error))

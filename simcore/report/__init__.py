@@ -7,21 +7,22 @@ from typing import Any
 from bridge.recording import Header, read_recording
 from bridge.timeline import Timeline
 
+from ..folders import check_replaceable
 from ..results import findings, lifts_made, moves_made, summarise
 from ..results.registers import activity_register, lift_register, move_register, track_register
-from ..results.run_files import REPORT, ROUTES, WORKBOOK, write_json
+from ..results.run_files import REPORT, RESULTS, ROUTES, WORKBOOK, write_json
 from ..steps import InSteps, all_at_once, collected
 from ..tables import write_actions, write_csv
 from ..tables.text import write_bytes
 from . import basis
 from .handouts import lift_sheets, move_sheets, week_sheets
 from .pages import page_in_steps
-from .plan_report import write_plan_report
+from .plan_report import PLAN_FILES, write_plan_report
 from .replay import replay
 from .site_drawing import SiteDrawing
 from .workbook import workbook
 
-__all__ = ["results_in_steps", "write_plan_report", "write_results"]
+__all__ = ["PLAN_FILES", "results_in_steps", "write_plan_report", "write_results"]
 
 
 def write_results(folder: Path) -> dict[str, Any]:
@@ -32,6 +33,7 @@ def write_results(folder: Path) -> dict[str, Any]:
 
 def results_in_steps(folder: Path, header: Header, timeline: Timeline) -> InSteps[dict[str, Any]]:
     """Do as `write_results` does, for a caller that holds the recording already."""
+    check_replaceable(folder / name for name in RESULTS)
     registers = {"tracks": track_register, "moves": move_register, "lifts": lift_register}
     for name, make in registers.items():
         register = make(timeline)

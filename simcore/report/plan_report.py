@@ -12,6 +12,9 @@ from ..results.run_files import REPORT, write_json
 from .pages import write_page
 from .site_drawing import SiteDrawing
 
+PLAN_FILES = ("summary.json", REPORT)
+"""What `write_plan_report` writes."""
+
 
 def write_plan_report(folder: Path, site: Project, request: Request, outcome: Outcome) -> None:
     """Write or replace `summary.json` and the report. The report names the plans' site files that are in the folder."""

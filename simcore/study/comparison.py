@@ -7,6 +7,7 @@ from typing import Any
 from bridge.errors import InputError
 from bridge.project import Project
 
+from ..folders import CLOSE_IT, check_replaceable
 from ..results.run_files import REPORT, write_json
 from ..tables import write_csv
 from . import wording
@@ -44,6 +45,8 @@ def write_comparison(folder: Path, plans: Mapping[str, Runs]) -> dict[str, Any]:
     """
     from ..report.pages import write_page  # here, as workers have no use for it
 
+    advice = f"{CLOSE_IT}, and compare again: the runs are kept"
+    check_replaceable((folder / name for name in (DIFFERENCES, "summary.json", REPORT)), advice)
     (base_name, base), *others = plans.items()
     pairs = {name: list(_pairs(base, other)) for name, other in others}
     rows = [(name, *pair) for name, own in pairs.items() for pair in own]

@@ -11,7 +11,7 @@ from bridge.errors import InputError
 from bridge.events import Action
 from bridge.project import Project
 
-from ..folders import FolderLock, writing
+from ..folders import CLOSE_IT, FolderLock, check_replaceable, writing
 from ..model import REVISION
 from ..results import made_again, other_model, remade_beside
 from ..results.run_files import REPORT, write_json
@@ -28,7 +28,8 @@ JOURNAL, SITE = "study.jsonl", "site.blend"
 MOST_REPLICATIONS = 100_000
 SAMPLED_SEEDS = 5
 """How many seeds are run again with sampled travel, unless the user says otherwise."""
-_WRITTEN = (SITE, "actions.csv", "replications.csv", "summary.json", REPORT)
+_RESULTS = ("replications.csv", "summary.json", REPORT)
+_WRITTEN = (SITE, "actions.csv", *_RESULTS)
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,7 @@ class StudyFolder:
         """Write the study's files, once every task is done, and return what `summary.json` holds."""
         from ..report import basis, pages  # here, as workers have no use for them
 
+        check_replaceable((self.path / name for name in _RESULTS), f"{CLOSE_IT}, and study again: the runs are kept")
         project, routed, gev = self.project, self.replications, self._gev()
         self._write_table(routed)
         sampled = [self._done[task] for task in self.tasks() if task.sampled]

@@ -9,7 +9,7 @@ from pathlib import Path
 from bridge.errors import InputError
 from bridge.project import Project
 
-from ..folders import FolderLock, make_numbered, writing
+from ..folders import CLOSE_IT, FolderLock, make_numbered, writing
 from .columns import ROWS
 from .site_folder import write_site
 from .text import write_bytes
@@ -18,7 +18,6 @@ RECEIPT = ".craneway-export.json"
 """Holds a digest of each file as it was exported, to tell those from files that the user has written or changed."""
 KEPT = "earlier"
 _NAMES = ("site.toml", *(f"{table}.csv" for table in (*ROWS, "weather")))
-_CLOSE_IT = "Close it, if another program has it open"
 
 
 def export_site(project: Project, folder: Path) -> list[Path]:
@@ -47,7 +46,7 @@ def _put_in_place(folder: Path, draft: Path, names: list[str], theirs: list[str]
     with ExitStack() as undo:
 
         def move(name: str, source: Path, target: Path) -> None:
-            with writing(folder / name, _CLOSE_IT):
+            with writing(folder / name, CLOSE_IT):
                 undo.callback(source.rename(target).rename, source)
 
         kept = []
@@ -68,7 +67,7 @@ def _put_in_place(folder: Path, draft: Path, names: list[str], theirs: list[str]
 def _digests(folder: Path) -> dict[str, str]:
     digests = {}
     for path in filter(Path.exists, (folder / name for name in _NAMES)):
-        with writing(path, "" if path.is_dir() else _CLOSE_IT):
+        with writing(path, "" if path.is_dir() else CLOSE_IT):
             digests[path.name] = hashlib.sha256(path.read_bytes()).hexdigest()
     return digests
 

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from bridge.errors import InputError
 
+from ..folders import check_replaceable
+
 _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
@@ -28,6 +30,7 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]
 
 def write_bytes(path: Path, content: bytes) -> None:
     """Write a file, so that it is either replaced whole or left as it was."""
+    check_replaceable([path])
     draft = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -91,6 +91,21 @@ def test_ctrl_c_unwinds_a_command_that_has_loaded_blender(command):
     assert process.returncode == 130
 
 
+@pytest.mark.parametrize("when", ["while commands are found", "while one runs"])
+def test_ctrl_c_during_an_import_waits_for_its_end(command, tmp_path, when):
+    (tmp_path / "library.py").write_text(
+        "import os, signal\n"
+        "try: signal.raise_signal(signal.SIGINT)\n"
+        "except KeyboardInterrupt: os.abort()  # as bpy does\n"
+        "def add_to(commands): pass\n"
+    )
+    if when == "while one runs":
+        (tmp_path / "hidden").mkdir()
+        (tmp_path / "library.py").rename(tmp_path / "hidden/library.py")
+    done = run(command("from .hidden import library; output.say('went on')"))
+    assert (done.returncode, done.stdout, done.stderr) == (130, "", "Interrupted\n")
+
+
 def test_a_reader_that_has_had_enough_is_no_fault(command):
     words = command("while True: output.console.print('row')")
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

@@ -1,3 +1,4 @@
+import os
 import time
 
 import bpy
@@ -10,6 +11,7 @@ from blender_addon.picture.pacing import Pace
 from blender_addon.ui.film import watch_render
 from bridge.errors import InputError
 from tests.command import craneway
+from tests.open_files import held_open
 
 
 def wait_for(condition):
@@ -47,6 +49,40 @@ def test_a_cancelled_render_leaves_the_earlier_film(run):
         wait_for(lambda: job.poll() or job.frames_done > 1)
     assert film.read_bytes() == b"earlier"
     assert len(list(run.iterdir())) == 3
+
+
+@pytest.mark.slow
+def test_a_finished_film_is_kept_beside_an_earlier_one_that_is_open(run):
+    (film := run / "film.mp4").write_bytes(b"earlier")
+    with held_open(film), RenderJob(run, run / "site.blend", film, FilmOptions(length_s=1, fps=2, width=160)) as job:
+        wait_for(job.poll)
+    assert (film.read_bytes(), job.film.name, measure(job.film)[0]) == (b"earlier", "film-2.mp4", 2)
+    assert "the new film is film-2.mp4" in job.note
+
+
+@pytest.mark.slow
+def test_a_render_ends_when_its_parent_lets_go_though_the_parent_id_stays_as_on_windows(run):
+    with RenderJob(run, run / "site.blend", run / "film.mp4", FilmOptions(length_s=120, width=160)) as job:
+        wait_for(lambda: job.poll() or job.frames_done)
+        job._process.stdin.close()
+        assert job._process.wait(30) == 1
+        assert not job._folder.exists()
+
+
+def test_a_folder_that_an_access_list_denies_is_tried_once(run, monkeypatch):
+    """On Windows `os.access` calls such a folder writable, so `tempfile` would try name after name."""
+    tried, real_open = [], os.open
+
+    def denied(path, flags, *more, **options):
+        if not str(path).startswith(str(run)):
+            return real_open(path, flags, *more, **options)
+        tried.append(path)
+        assert len(tried) == 1
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(os, "open", denied)
+    with pytest.raises(InputError, match=r"a\.mp4 cannot be written: Access is denied"):
+        RenderJob(run, run / "site.blend", run / "a.mp4", FilmOptions())
 
 
 @pytest.mark.slow

@@ -1,3 +1,4 @@
+import os
 import socket
 import subprocess
 import sys
@@ -88,6 +89,29 @@ def test_a_dask_cluster_gives_the_same_though_a_worker_is_killed(site, tmp_path,
         study.finish()
         assert len(client.scheduler_info()["workers"]) == 1
     assert results(tmp_path / "study") == on_one_core
+
+
+class Fatal:
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+@pytest.mark.slow
+def test_a_job_that_kills_the_workers_of_a_cluster_is_named(tmp_path, dask, monkeypatch):
+    from distributed import Client
+
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    contact = tmp_path / "scheduler.json"
+    dask("scheduler", "--port", 0, "--scheduler-file", contact)
+    dask("worker", "--scheduler-file", contact, "--nthreads", 1, "--no-nanny")
+    with Client(scheduler_file=str(contact), timeout=60, set_as_default=False) as client:
+        workers = cluster.ClusterWorkers(b"", client.scheduler.address)
+    workers.submit([Fatal()])
+    deadline = time.monotonic() + 60
+    with pytest.raises(InputError, match="The job Fatal ended every worker that tried it"):
+        while not list(workers.poll()) and time.monotonic() < deadline:
+            time.sleep(0.01)
+    workers.close()
 
 
 def test_a_worker_ends_when_its_parent_lets_go(site):

@@ -54,15 +54,18 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _write(search: "PlanSearch", arguments: argparse.Namespace) -> None:
     """Write the report, and each plan as a copy of the site. No plan of an earlier search stays in the folder."""
+    from simcore.folders import folder_to_replace
     from simcore.planning import SITE, cautions, headline, site_file
-    from simcore.report import write_plan_report
+    from simcore.report import PLAN_FILES, write_plan_report
     from simcore.results import REPORT
 
     from ...scene.accepting import accept_plan
     from ...scene.files import open_site, save_site
 
-    outcome, folder = search.outcome, arguments.output
-    for earlier in (folder / SITE, *folder.glob(site_file("[0-9]"))):
+    outcome, sites = search.outcome, (SITE, *(path.name for path in arguments.output.glob(site_file("[0-9]"))))
+    folder, note = folder_to_replace(arguments.output, (*sites, *PLAN_FILES))
+    output.warn(*filter(None, [note]))
+    for earlier in (folder / name for name in sites):
         if earlier.resolve() != arguments.site.resolve():
             earlier.unlink(missing_ok=True)
     for number, plan in enumerate(outcome.plans, 1):

@@ -57,4 +57,5 @@ def run(arguments: argparse.Namespace) -> None:
         while not job.poll():
             show(job.frames_done, f"frame {job.frames_done} of {job.frames}")
             time.sleep(0.1)
-    output.say(f"Film: {arguments.output.resolve()} ({job.frames / options.fps:.1f} s, {job.frames} frames)")
+    output.warn(*filter(None, [job.note]))
+    output.say(f"Film: {job.film.resolve()} ({job.frames / options.fps:.1f} s, {job.frames} frames)")
