@@ -1,6 +1,8 @@
 """actions.csv: what the user did in a run, so that it can be replayed."""
 
 from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from bridge.errors import InputError
@@ -11,6 +13,7 @@ from .cells import Assumptions
 from .columns import ACTIONS
 from .contents import UNREADABLE, Reading, ReadingOptions
 from .entries import find_header, read_entries
+from .numbers import quantity
 from .sheets import read_sheets
 from .text import write_csv
 
@@ -23,13 +26,18 @@ def write_actions(path: Path, project: Project, actions: Iterable[Action]) -> No
 def read_actions(path: Path, project: Project, options: ReadingOptions | None = None) -> tuple[Action, ...]:
     """Read a file of actions, in order of time and then of rows.
 
-    Whether an action can be done is for the model to say.
+    A time in another zone is converted by the site's offset from UTC. Whether an action can be done is for the model
+    to say.
     """
-    sheet = read_sheets(path, (options or ReadingOptions()).encoding)[0]
+    options = options or ReadingOptions()
+    if options.utc_offset_h is None:
+        with suppress(KeyError, ValueError):  # without it, such a time is refused
+            options = replace(options, utc_offset_h=quantity(project.settings.extra["utc_offset_h"], "h"))
+    sheet = read_sheets(path, options.encoding)[0]
     header = find_header(sheet, ACTIONS)
     if header is None or not {"time", "action"} <= header.headings.keys():
         raise InputError(f"{sheet.where}: no header row was found; actions have the columns time, action and target")
-    reading, assumptions, actions = Reading(), Assumptions(options or ReadingOptions()), []
+    reading, assumptions, actions = Reading(), Assumptions(options), []
     for entry in read_entries(sheet, header, reading, assumptions):
         values = {name: value for name, value in entry.values.items() if value is not None}
         if absent := [name for name in ("time", "action") if name not in values]:

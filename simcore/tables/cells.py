@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args, get_origin
 from bridge.project import Duration, Point3
 
 from . import dates, numbers, units, wkt
-from .columns import WEATHER
+from .columns import ACTIONS, WEATHER
 from .contents import ReadingOptions
 from .headers import Heading
 from .text import as_text
@@ -112,6 +112,11 @@ class Cells:
         if offset is not None and site_h is not None:
             self._note(f"converted the times to UTC{site_h:+g}")
             moment += timedelta(hours=site_h) - offset
+        elif offset is not None and self.heading.column in ACTIONS.columns.values():
+            raise ValueError(
+                f"\"{cell}\" is in a time zone, and the site's own is not known: write the site's local time with no "
+                "zone, or import the site with its offset from UTC"
+            )
         elif offset:
             self._note("kept the times as written, and dropped their time zone")
         elif offset is not None:

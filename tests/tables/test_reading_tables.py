@@ -204,6 +204,19 @@ def test_the_template_imports_once_it_is_filled_in(tmp_path):
     assert (project.pads[0].point, project.settings.start, project.modules) == ((10, 20), datetime(2027, 5, 3, 7), ())
 
 
+@pytest.mark.parametrize(
+    ("header", "cell"),
+    [("time", "2027-05-03T16:00+02:00"), ("time", "2027-05-03T14:00Z"), ("time (UTC)", "2027-05-03 14:00")],
+)
+def test_an_action_in_a_time_zone_is_converted_by_the_sites_offset_or_refused(read, tmp_path, header, cell):
+    (path := tmp_path / "actions.csv").write_text(f"{header},action,target\n{cell},hold,M1")
+    project = read("start = 2027-05-03T07:00:00", "site.toml")
+    with pytest.raises(InputError, match=r"actions\.csv, row 2, .* is in a time zone.* local time"):
+        read_actions(path, project)
+    project = replace(project, settings=replace(project.settings, extra={"utc_offset_h": "-6"}))
+    assert read_actions(path, project) == (Action(3600, "hold", "M1"),)
+
+
 def test_actions_read_back_the_same_and_must_lie_within_the_run(read, tmp_path):
     project, path = read("start = 2027-05-03T07:00:00", "site.toml"), tmp_path / "actions.csv"
     actions = (Action(60, "move", "=Trailer", x_m=1.5, y_m=-2.0), Action(7200, "hold", "M1"))
