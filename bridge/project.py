@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import Any, Literal, NewType
 
 from .equipment import Configuration, Envelope
+from .shown_units import UNITS, Units
 
 Point = tuple[float, float]
 Point3 = tuple[float, float, float]
@@ -249,6 +250,9 @@ class Settings:
     site_cost_per_day: float = about("Daily Site Cost", "Paid for each day until the finish", 0.0, low=0)
     waiting_cost_per_day: float = about("Daily Waiting Cost", "Paid for each delivered module that waits", 0.0, low=0)
     pad_cost: float = about("Pad Cost", "Paid for each pad that has to be built", 0.0, low=0)
+    shown_units: Literal["metric", "imperial"] = about(
+        "Shown Units", "Whether panels, reports and sheets use metres and tonnes, or feet and pounds", "metric"
+    )
     extra: dict[str, str] = field(default_factory=dict, hash=False)
 
 
@@ -274,6 +278,11 @@ class Project:
     @property
     def dated(self) -> tuple[Obstacle | Facility | Zone | PowerLine, ...]:
         return (*self.obstacles, *self.facilities, *self.zones, *self.lines)
+
+    @property
+    def units(self) -> Units:
+        """The units that its figures are shown in."""
+        return UNITS[self.settings.shown_units]
 
     @property
     def begin_s(self) -> int:

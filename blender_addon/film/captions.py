@@ -58,14 +58,15 @@ def _captions(timeline: Timeline, times: NDArray[np.float64], options: FilmOptio
 
 def _happenings(timeline: Timeline, crane: str) -> Iterator[tuple[int, int, int, str]]:
     weights_t = {module.id: module.weight_t for module in timeline.project.modules}
+    weight, length = timeline.project.units.weight, timeline.project.units.length
     for id, lift in timeline.lifts.items():
         if crane in ("", lift.crane):
             share = "" if lift.utilisation_pct is None else f", {lift.utilisation_pct:.0f}% of chart"
-            text = f"{lift.crane} sets {id} from {lift.pad}: {weights_t[id]:g} t at {lift.radius_m:.0f} m{share}"
-            yield _LIFT, lift.start_s, lift.end_s, text
+            load = f"{weight.stated(weights_t[id])} at {length.text(lift.radius_m)}"
+            yield _LIFT, lift.start_s, lift.end_s, f"{lift.crane} sets {id} from {lift.pad}: {load}{share}"
     for move in timeline.moves.values():
         if crane in ("", move.crane) and move.distance_m:
-            yield _MOVE, move.start_s, move.end_s, f"{move.crane} {_journey(move)}: {move.distance_m:,.0f} m"
+            yield _MOVE, move.start_s, move.end_s, f"{move.crane} {_journey(move)}: {length.text(move.distance_m)}"
     for history in timeline.problems.values():
         yield _NEWS, history.times_s[0], history.times_s[0], history.states[0].message
     for action in timeline.actions:

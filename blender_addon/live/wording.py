@@ -47,7 +47,8 @@ def accepted(action: Action, timeline: Timeline, layout: Layout | None, under_wa
     for old in under_way:
         if old.destination and (move := latest.get((old.crane, old.destination))) and move.end_s != old.end_s:
             change = f"{span(move.end_s - old.end_s)} {'later' if move.end_s > old.end_s else 'sooner'}"
-            sentences.append(f"{move.crane} reaches {move.destination} {change}, after {move.distance_m:.0f} m.")
+            distance = timeline.project.units.length.text(move.distance_m)
+            sentences.append(f"{move.crane} reaches {move.destination} {change}, after {distance}.")
     box = timeline.places[action.target].states[-1].box if action.action in ("move", "add") else None
     if layout and box and (warning := on_places(layout, action.target, box)):
         return " ".join([*sentences, f"{warning}."]), "warning"
@@ -64,8 +65,8 @@ def outcome(timeline: Timeline) -> str:
     """Return how the run ended, such as "complete on Mon 14 Jun 2027, 07:30, after 2,400 m of travel"."""
     if timeline.status == "running":
         return "not finished"
-    when = date(timeline.project, timeline.end_s)
-    return qualified(f"{timeline.status} on {when}, after {travel_m(timeline):,.0f} m of travel", timeline)
+    when, travel = date(timeline.project, timeline.end_s), timeline.project.units.length.text(travel_m(timeline))
+    return qualified(f"{timeline.status} on {when}, after {travel} of travel", timeline)
 
 
 def complete(timeline: Timeline) -> str:

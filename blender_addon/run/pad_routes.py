@@ -36,10 +36,8 @@ def route_through(geometry: Geometry, crane: str, pads: Sequence[str]) -> Iterat
     for origin, destination in pairwise(pads):
         start, goal = geometry.pads[origin].point, geometry.pads[destination].point
         if route := shortest_route(mesh, start, goal):
-            turns = len(route) - 2
-            message = (
-                f"{crane} from {origin} to {destination}: {length_m(route):.1f} m, {turns} turn{'s' * (turns != 1)}"
-            )
+            turns, length = len(route) - 2, project.units.length.text(length_m(route), 1)
+            message = f"{crane} from {origin} to {destination}: {length}, {turns} turn{'s' * (turns != 1)}"
             yield PadRoute(origin, destination, route, message)
         else:
             blockage = site.blockage(mesh, row.envelope, start, goal)

@@ -3,34 +3,35 @@
 An object's own fields are in the group named after its role: `obj.craneway.module.weight_t`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, get_args, get_origin
 
 import bpy
 from bpy import props
 
-from bridge.project import ChartCell, Duration, Holiday, Settings, Shift
+from bridge.project import About, ChartCell, Duration, Holiday, Settings, Shift
+from bridge.shown_units import IMPERIAL, METRIC
 
 from .fields import SPELLINGS, Field, fields_of
+from .imperial import accessors, twin_of
 from .linked import role_changed
 from .read import SIDES
 from .tags import ROLES, with_role
 from .upkeep import crane_edited, pad_edited, start_pad_chosen
 
 UNITS = {
-    "m": "m",
-    "m2": "m²",
-    "t": "t",
+    **{unit.suffix[1:]: unit.symbol for units in (METRIC, IMPERIAL) for unit in vars(units).values()},
     "h": "h",
-    "kmh": "km/h",
-    "ms": "m/s",
     "deg": "°",
     "min": "°/min",
     "pct": "%",
-    "kpa": "kPa",
     "kv": "kV",
 }
 DURATION_HELP = ". A number, or a distribution such as triangular(2, 4, 7)"
+SIDE_FIELDS = tuple(
+    Field(name, float | None, None, About(side, f"{side} edge of the ground that cranes may use"))
+    for name, side in SIDES.items()
+)
 UPDATES = {("crane", "start"): start_pad_chosen, ("crane", ""): crane_edited, ("pad", ""): pad_edited}
 _OVERRIDABLE: dict[str, Any] = {"override": {"LIBRARY_OVERRIDABLE"}}
 """Without this, a library override forgets the property's value when its file is opened again."""
@@ -40,9 +41,9 @@ def unit(field: Field) -> str:
     return "" if "cost" in field.name else UNITS.get(field.name.rpartition("_")[2], "")
 
 
-def _property(field: Field, update: Callable[..., None] | None) -> Any:
+def _property(field: Field, update: Callable[..., None] | None = None, **more: Any) -> Any:
     about, kind = field.about, field.kind
-    options: dict[str, Any] = {"name": about.label, "description": about.help, "options": set(), **_OVERRIDABLE}
+    options: dict[str, Any] = {"name": about.label, "description": about.help, "options": set(), **_OVERRIDABLE, **more}
     options["description"] += f" ({unit(field)})" if unit(field) else ""
     if update:
         options["update"] = update
@@ -62,6 +63,15 @@ def _property(field: Field, update: Callable[..., None] | None) -> Any:
         return props.StringProperty(**options, default=SPELLINGS[kind].show(field.default) if field.default else "")
     options["description"] += DURATION_HELP if kind is Duration else ""
     return props.StringProperty(**options, default=field.default or "")
+
+
+def _twins(fields: Iterable[Field]) -> dict[str, Any]:
+    """Return a property in feet or pounds for each of these fields that has such a unit."""
+    return {
+        twin_of(field).name: _property(twin_of(field), **accessors(field, shown))
+        for field in fields
+        if (shown := IMPERIAL.of(field.name))
+    }
 
 
 def _search(table: str, several: bool) -> Callable[..., list[str]]:
@@ -84,7 +94,7 @@ def _row_group(row: type, role: str = "", **more: Any) -> Any:
         field.name: _property(field, UPDATES.get((role, field.name)) or UPDATES.get((role, "")))
         for field in fields_of(row)
     }
-    return _group(row.__name__, **properties, **more, exact=_hidden(""))
+    return _group(row.__name__, **properties, **_twins(fields_of(row)), **more, exact=_hidden(""))
 
 
 def _hidden(default: str) -> Any:
@@ -128,10 +138,8 @@ _SCENE = _group(
     wind=_hidden(""),  # JSON: a WindRecord
     linked_roles=_hidden("{}"),  # JSON: the roles given here to linked objects, by their full names
     settings=props.PointerProperty(type=_SETTINGS),
-    **{
-        name: props.StringProperty(name=side, description=f"{side} edge of the ground that cranes may use (m)")
-        for name, side in SIDES.items()
-    },
+    **{side.name: _property(side) for side in SIDE_FIELDS},
+    **_twins(SIDE_FIELDS),
     **{name: props.CollectionProperty(type=group) for name, group in _LISTS.items()},
     **{f"{name}_index": props.IntProperty(name="Row", description="The chosen row", min=0) for name in _LISTS},
 )

@@ -46,10 +46,12 @@ class ResultRow:
 
 def _lifts(timeline: Timeline) -> Iterator[ResultRow]:
     boxes = {module.id: module.box for module in timeline.project.modules}
+    units = timeline.project.units
     for id, lift in lifts_made(timeline).items():
         pose, box = timeline.pose(lift.crane, lift.start_s), boxes[id]
         share = "unchecked" if lift.utilisation_pct is None else f"{lift.utilisation_pct:.0f}% of chart"
-        detail = f"{id} by {lift.crane} from {lift.pad}: {lift.gross_t:.0f} t at {lift.radius_m:.0f} m, {share}"
+        load = f"{units.weight.text(lift.gross_t)} at {units.length.text(lift.radius_m)}"
+        detail = f"{id} by {lift.crane} from {lift.pad}: {load}, {share}"
         yield ResultRow(
             f"{id}, {lift.crane}",
             detail + (", critical" if lift.critical else ""),
@@ -64,7 +66,7 @@ def _moves(timeline: Timeline) -> Iterator[ResultRow]:
         origin, destination = move.origin or "open ground", move.destination or "open ground"
         yield ResultRow(
             f"{move.crane} to {move.destination}" if move.destination else f"{move.crane}, {move.purpose}",
-            f"{move.crane} from {origin} to {destination}: {move.distance_m:,.0f} m",
+            f"{move.crane} from {origin} to {destination}: {timeline.project.units.length.text(move.distance_m)}",
             "BLANK1",
             move.start_s,
             tuple((*waypoint.pose.point, waypoint.pose.z_m) for waypoint in move.waypoints),
@@ -213,7 +215,7 @@ def _draw_figures(layout: UILayout, timeline: Timeline, summary: dict[str, Any])
     figures = {
         ending: timeline.project.day(timeline.end_s),
         "Set": f"{summary['modules_set']:,} of {summary['modules']:,}",
-        "Travel": f"{summary['travel_m']:,.0f} m",
+        "Travel": timeline.project.units.length.text(summary["travel_m"]),
         "Cost": summary["cost"] and f"{summary['cost']:,.0f} {summary['currency']}",
     }
     column = layout.column(align=True)

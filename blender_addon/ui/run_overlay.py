@@ -13,6 +13,7 @@ from ..navigation.survey.ground import Ground
 from ..scene.frame import Frame
 from . import planning
 from .run_options import options
+from .sidebar import site_units
 
 _COLOURS = {"info": "#ffffff", "warning": "#ffc233", "error": "#ff9d90"}
 _KEY = "#c8ccd0"
@@ -24,7 +25,7 @@ _callbacks: list[object] = []
 def _marks() -> Iterator[Mark]:
     state, chosen = current.state, options()
     run, lit = state.run, [state.lit] if state.lit else []
-    yield from marks.found_routes(state.legs)
+    yield from marks.found_routes(state.legs, site_units().length)
     if not run and (plan := planning.state.previewed):
         yield from marks.plan(plan)
     if run and run.has_begun:

@@ -9,10 +9,12 @@ import bpy
 
 from bridge.errors import InputError
 from bridge.project import Duration
+from bridge.shown_units import IMPERIAL, UNITS, Units
 from simcore.rules.chance import parse
 from simcore.validate import NOUNS, YEARS
 
 from ..scene.fields import SPELLINGS, Field, fields_of, read_text
+from ..scene.imperial import twin_of
 from ..scene.properties import unit
 from ..scene.tags import ROLES, with_role
 
@@ -80,16 +82,25 @@ def labelled(layout: bpy.types.UILayout, label: str, share: float = 0.45) -> bpy
     return split.row(align=True)
 
 
+def site_units() -> Units:
+    return UNITS[bpy.context.scene.craneway.settings.shown_units]
+
+
+def as_shown(field: Field) -> Field:
+    """Return the field, or its twin if the site is shown in feet and pounds."""
+    return twin_of(field) if site_units() is IMPERIAL else field
+
+
 def draw_fields(layout: bpy.types.UILayout, group: bpy.types.PropertyGroup, row: type, names: Iterable[str]) -> None:
     """Draw these fields of the dataclass `row` with their units. An unusable value is red, with the reason."""
-    fields = {field.name: field for field in fields_of(row)}
-    labels = {name: _label(fields[name]) for name in names}
+    fields = {field.name: as_shown(field) for field in fields_of(row)}
+    labels = {name: field_label(fields[name]) for name in names}
     share, column = min(max([0.45, *map(_share, labels.values())]), 0.72), layout.column()
     for name, label in labels.items():
         draw_field(column, group, fields[name], label, share)
 
 
-def _label(field: Field) -> str:
+def field_label(field: Field) -> str:
     return f"{field.about.label} ({unit(field)})" if unit(field) else field.about.label
 
 

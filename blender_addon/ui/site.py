@@ -3,14 +3,25 @@
 import bpy
 
 from bridge.errors import InputError
-from bridge.project import About, Crane, Settings
+from bridge.project import Crane, Settings
 
 from ..scene.build import write_bounds
-from ..scene.fields import Field, fields_of
+from ..scene.fields import fields_of
+from ..scene.properties import SIDE_FIELDS
 from ..scene.read import SIDES, fitted_bounds
 from ..scene.tags import begin_site, with_role
 from .selected import SECTIONS
-from .sidebar import OperatorResult, SidebarPanel, draw_field, draw_fields, fault, has_fault, paragraph
+from .sidebar import (
+    OperatorResult,
+    SidebarPanel,
+    as_shown,
+    draw_field,
+    draw_fields,
+    fault,
+    field_label,
+    has_fault,
+    paragraph,
+)
 
 _FIELDS = {field.name: field for row in (Crane, Settings) for field in fields_of(row)}
 
@@ -77,7 +88,7 @@ class CRANEWAY_PT_site(SidebarPanel):
     bl_label = "Site"
     bl_order = 3
     bl_options = {"DEFAULT_CLOSED"}
-    settings = ("name", "start")
+    settings = ("name", "start", "shown_units")
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -90,15 +101,14 @@ class CRANEWAY_PT_site(SidebarPanel):
 class CRANEWAY_PT_bounds(SitePart):
     bl_label = "Bounds and Clearance"
     settings = ("cell_m", "clearance_m", "allow_teardown")
-    _SIDES = tuple(Field(name, float | None, None, About(side, "")) for name, side in SIDES.items())
 
     def is_faulty(self, site: bpy.types.PropertyGroup) -> bool:
-        return any(fault(side, getattr(site, side.name)) for side in self._SIDES)
+        return any(fault(side, getattr(site, side.name)) for side in SIDE_FIELDS)
 
     def draw(self, context: bpy.types.Context) -> None:
         site, column = context.scene.craneway, self.layout.column(align=True)
-        for side in self._SIDES:
-            draw_field(column, site, side, f"{side.about.label} (m)")
+        for side in map(as_shown, SIDE_FIELDS):
+            draw_field(column, site, side, field_label(side))
         given = sum(bool(getattr(site, name).strip()) for name in SIDES)
         if not given:
             paragraph(self.layout, "With none given, they are fitted for each run.")

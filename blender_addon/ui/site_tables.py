@@ -8,10 +8,11 @@ import bpy
 
 from bridge.codec import decode
 from bridge.project import ChartCell, Holiday, Shift, WindRecord
+from bridge.shown_units import Unit
 from simcore.tables.dates import DAYS
 
 from ..scene.fields import fields_of
-from .sidebar import OperatorResult, draw_fields, fault, has_fault, paragraph
+from .sidebar import OperatorResult, draw_fields, fault, has_fault, paragraph, site_units
 from .site import SitePart
 
 _TABLES = {"shifts": "shift", "holidays": "holiday", "charts": "row of a load chart"}
@@ -120,11 +121,11 @@ class CRANEWAY_UL_charts(bpy.types.UIList):
         _owner: Any,
         _name: str,
     ) -> None:
-        columns = layout.split(factor=0.42)
+        columns, units = layout.split(factor=0.3), site_units()
         columns.label(text=cell.chart, translate=False)
-        numbers = columns.split(factor=0.56, align=True)
-        numbers.label(text=f"{cell.boom_m:.3g} at {cell.radius_m:.3g}")
-        numbers.label(text=f"{cell.capacity_t:.4g} t")
+        numbers = columns.split(factor=0.48, align=True)
+        numbers.label(text=f"{units.length.rounded(cell.boom_m):.3g} at {units.length.rounded(cell.radius_m):.3g}")
+        numbers.label(text=units.weight.stated(cell.capacity_t))
 
     def filter_items(  # type: ignore[override]  # the stub gives it no result
         self, _context: bpy.types.Context, site: Any, _table: str
@@ -193,7 +194,7 @@ class CRANEWAY_PT_charts(SitePart):
         site, layout = context.scene.craneway, self.layout
         layout.operator("craneway.import_files", text="Import Load Chart", icon="IMPORT").table = "charts"
         if site.charts:
-            layout.label(text="Chart, boom at radius (m), capacity")
+            layout.label(text=f"Chart, boom at radius ({site_units().length}), capacity")
         else:
             paragraph(layout, "A crane with no chart lifts anything, unchecked.")
         _draw_list(layout, site, "charts", ChartCell)
@@ -210,7 +211,7 @@ class CRANEWAY_PT_weather(SitePart):
         row.operator("craneway.import_files", text="Import Wind Record", icon="IMPORT").table = "weather"
         if site.wind:
             row.operator("craneway.remove_wind", text="", icon="X")
-            paragraph(layout, _describe(site.wind))
+            paragraph(layout, _describe(site.wind, site_units().wind))
         else:
             paragraph(
                 layout, "With no record, every hour is calm. Use an EPW file, an Environment Canada file or a table."
@@ -220,13 +221,14 @@ class CRANEWAY_PT_weather(SitePart):
 
 
 @lru_cache(maxsize=1)
-def _describe(stored: str) -> str:
+def _describe(stored: str, unit: Unit) -> str:
     record = decode(stored, WindRecord)
     known = [speed for speed in record.wind_ms if speed is not None]
     last = record.start + timedelta(hours=len(record.wind_ms) - 1)
     return (
         f"{record.station or 'Wind'}, {record.start:%Y-%m-%d} to {last:%Y-%m-%d}."
-        f" Mean {sum(known) / max(len(known), 1):.1f} m/s; {len(record.wind_ms) - len(known):,} hours missing."
+        f" Mean {unit.text(sum(known) / max(len(known), 1), 1)};"
+        f" {len(record.wind_ms) - len(known):,} hours missing."
     )
 
 

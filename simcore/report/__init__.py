@@ -65,7 +65,7 @@ def _write_report(folder: Path, header: Header, timeline: Timeline, summary: dic
         activities=activity_register(timeline).rows,
         inputs=basis.inputs(timeline.project),
         not_checked=list(basis.not_checked(timeline.project, lifts)),
-        actions=[(action.time_s, basis.told(action)) for action in timeline.actions],
+        actions=[(action.time_s, basis.told(action, timeline.project.units)) for action in timeline.actions],
         workbook=b64encode(book).decode(),
         data=replay(timeline, plan, summary),
     )

@@ -6,19 +6,20 @@ from datetime import datetime
 
 from bridge.events import Action, Lift
 from bridge.project import Project, Shift
+from bridge.shown_units import Units
 from bridge.wording import listed
 
 from ..results import unchecked
 from .pages import count, day, minute
 
 _WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-_UNITS = {"m": " m", "pct": "%", "h": " h"}
+_UNITS = {"pct": "%", "h": " h"}
 
 
 def inputs(project: Project) -> list[tuple[str, str]]:
     """Return each setting by its label in the sidebar, and then what the tables hold."""
     settings = [
-        (field.metadata["about"].label, _setting(getattr(project.settings, field.name), field.name))
+        (field.metadata["about"].label, _setting(getattr(project.settings, field.name), field.name, project.units))
         for field in fields(project.settings)
         if "about" in field.metadata
     ]
@@ -62,17 +63,17 @@ def not_checked(project: Project, lifts: Mapping[str, Lift]) -> Iterator[str]:
     yield "How modules reach their pick points, and the site's other traffic."
 
 
-def told(action: Action) -> str:
-    """Return an action in words, such as "Move Trailer-3 to 40, 120"."""
+def told(action: Action, units: Units) -> str:
+    """Return an action in words, such as "Move Trailer-3 to 40.0, 120.0 m"."""
     if action.action == "select":
         return f"{action.target or 'Site'}: {action.intent} {action.value}".strip()
     words = f"{action.action.capitalize()} {action.target} {action.value}".strip()
     if action.x_m is None or action.y_m is None:
         return words
-    return f"{words} {'at' if action.action == 'add' else 'to'} {action.x_m:.1f}, {action.y_m:.1f}"
+    return f"{words} {'at' if action.action == 'add' else 'to'} {units.length.point(action.x_m, action.y_m)}"
 
 
-def _setting(value: object, name: str) -> str:
+def _setting(value: object, name: str, units: Units) -> str:
     unit = _UNITS.get(name.rpartition("_")[2], "")
     match value:
         case None | "":
@@ -84,7 +85,9 @@ def _setting(value: object, name: str) -> str:
         case 0 if name == "crews":
             return "no limit"
         case tuple():
-            return ", ".join(f"{part:.10g}" for part in value) + unit
+            return units.length.point(*value)
+        case float() | int() if measured_in := units.of(name):
+            return measured_in.stated(value)
         case float():
             return f"{value:g}{unit}"
     return f"{value}{unit}"

@@ -10,6 +10,7 @@ import shapely
 from bridge.events import Lift, LoadPose, Move, Pose, Waypoint
 from bridge.kinematics import load_centre, load_outline
 from bridge.project import Crane, Module, Pad, Point
+from bridge.shown_units import Unit
 from bridge.timeline import Timeline
 
 from ..results import keep_clear, weeks
@@ -83,10 +84,10 @@ def lift_sheets(timeline: Timeline, plan: SiteDrawing, lifts: Mapping[str, Lift]
 
 
 def move_sheets(timeline: Timeline, plan: SiteDrawing, moves: Sequence[Move]) -> Iterator[MoveSheet]:
-    cranes = {crane.id: crane for crane in timeline.project.cranes}
+    cranes, length = {crane.id: crane for crane in timeline.project.cranes}, timeline.project.units.length
     for move in moves:
         crane, points = cranes[move.crane], [waypoint.pose.point for waypoint in move.waypoints]
-        yield MoveSheet(move, crane, plan.view_of(points, crane.swing_radius_m + 15), list(_legs(move)))
+        yield MoveSheet(move, crane, plan.view_of(points, crane.swing_radius_m + 15), list(_legs(move, length)))
 
 
 def week_sheets(
@@ -101,22 +102,22 @@ def week_sheets(
             yield WeekSheet(start_s, end_s, "".join(map(plan.path, areas)), modules, own)
 
 
-def _legs(move: Move) -> Iterator[MoveLeg]:
+def _legs(move: Move, length: Unit) -> Iterator[MoveLeg]:
     start_s, words = move.start_s, []
     for before, after in pairwise(move.waypoints):
-        words += _in_words(before, after)
+        words += _in_words(before, after, length)
         if words and (before.pose.point != after.pose.point or after is move.waypoints[-1]):
             yield MoveLeg(start_s, ", ".join(words).capitalize(), after.pose)
             start_s, words = after.time_s, []
 
 
-def _in_words(before: Waypoint, after: Waypoint) -> list[str]:
+def _in_words(before: Waypoint, after: Waypoint, length: Unit) -> list[str]:
     """Describe the motion between two waypoints. A turn or a wait that is too slight gives an empty list."""
     a, b = before.pose, after.pose
     heading, turned_deg = math.radians(a.heading_deg), b.heading_deg - a.heading_deg
     if metres := math.dist(a.point, b.point):
         ahead = (b.x_m - a.x_m) * math.cos(heading) + (b.y_m - a.y_m) * math.sin(heading) > 0
-        return [f"{'drive' if ahead else 'reverse'} {metres:,.1f} m"]
+        return [f"{'drive' if ahead else 'reverse'} {length.text(metres, 1)}"]
     if round(turned_deg):
         return [f"turn {abs(turned_deg):.0f}° {'left' if turned_deg > 0 else 'right'}"]
     return [f"wait {minutes:,} min"] if (minutes := round((after.time_s - before.time_s) / 60)) else []

@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from bridge.project import MONTHS
+from bridge.project import MONTHS, Project
 
 from ..results import with_unchecked
 from ..steps import InSteps, all_at_once, collected
@@ -22,6 +22,9 @@ def write_page(path: Path, template: str, **values: object) -> None:
 
 
 def page_in_steps(path: Path, template: str, **values: object) -> InSteps[None]:
+    """Write a page. With a `project` among the values, its templates also have that site's `units`."""
+    if isinstance(project := values.get("project"), Project):
+        values["units"] = project.units
     yield
     pieces = yield from collected(_templates.get_template(template).generate(values))
     write_bytes(path, "".join(pieces).encode(errors="replace"))

@@ -16,7 +16,7 @@ def replay(timeline: Timeline, plan: SiteDrawing, summary: dict[str, Any]) -> di
     Times are seconds from `start`, and points are in the plan's coordinates.
     """
     project, lifts, moves = timeline.project, lifts_made(timeline), moves_made(timeline)
-    boxes = {module.id: module.box for module in project.modules}
+    boxes, length = {module.id: module.box for module in project.modules}, project.units.length
 
     def of_crane(crane: Crane) -> dict[str, Any]:
         last = timeline.cranes[crane.id].states[-1] if crane.id in timeline.cranes else None
@@ -31,7 +31,7 @@ def replay(timeline: Timeline, plan: SiteDrawing, summary: dict[str, Any]) -> di
             ],
             "spells": [(s.start_s, s.end_s, CAUSES.index(s.cause), s.why) for s in spells(timeline, crane.id)],
             "moves": [
-                (move.start_s, move.end_s, round(move.distance_m, 1), move.origin, move.destination)
+                (move.start_s, move.end_s, round(move.distance_m / length.size, 1), move.origin, move.destination)
                 for move in moves
                 if move.crane == crane.id
             ],
@@ -53,6 +53,7 @@ def replay(timeline: Timeline, plan: SiteDrawing, summary: dict[str, Any]) -> di
         "begin": project.begin_s,
         "end": timeline.end_s,
         "causes": CAUSES,
+        "length_unit": length.symbol,
         "blockers": [
             (finding.raised_s, finding.cleared_s, finding.problem.blockers)
             for finding in findings(timeline)

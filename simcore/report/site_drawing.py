@@ -8,6 +8,7 @@ import shapely
 
 from bridge.events import Waypoint
 from bridge.project import Point, Shaped
+from bridge.shown_units import Unit
 from bridge.timeline import Timeline
 
 from ..results.plan_shapes import outline, stays
@@ -43,11 +44,11 @@ class ViewBox:
         """Return a size of text that can be read when the view fills a page."""
         return round(max(self.width, self.height * 1.5) / 90, 2)
 
-    @property
-    def scale_m(self) -> float:
-        """Return a round length for the scale bar."""
-        power = 10 ** math.floor(math.log10(self.width / 5))
-        return max(step * power for step in (1, 2, 5) if step * power <= self.width / 5)
+    def scale_m(self, length: Unit) -> float:
+        """Return a length for the scale bar that is round in this unit."""
+        longest = self.width / 5 / length.size
+        power = 10 ** math.floor(math.log10(longest))
+        return length.size * max(step * power for step in (1, 2, 5) if step * power <= longest)
 
 
 class SiteDrawing:

@@ -2,6 +2,7 @@
 
 import io
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from openpyxl import Workbook
@@ -9,6 +10,7 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
+from bridge.shown_units import Units
 from bridge.timeline import Timeline
 
 from ..results.hours import CAUSES
@@ -20,9 +22,9 @@ _WIDEST = 70
 
 
 def workbook(timeline: Timeline, summary: dict[str, Any]) -> InSteps[bytes]:
-    book = Workbook(write_only=True)
+    book, units = Workbook(write_only=True), timeline.project.units
     registers = {
-        "Summary": _headlines(summary),
+        "Summary": _headlines(summary, units),
         "Lifts": lift_register(timeline),
         "Moves": move_register(timeline),
         "Activities": activity_register(timeline),
@@ -30,14 +32,24 @@ def workbook(timeline: Timeline, summary: dict[str, Any]) -> InSteps[bytes]:
         "Problems": _problems(summary),
     }
     for title, register in registers.items():
-        yield from _fill(book.create_sheet(title), register)
+        yield from _fill(book.create_sheet(title), _converted(register, units))
     book.save(content := io.BytesIO())
     return content.getvalue()
 
 
-def _headlines(summary: dict[str, Any]) -> Register:
+def _converted(register: Register, units: Units) -> Register:
+    rows = [tuple(map(partial(_figure, units), register.columns, row)) for row in register.rows]
+    return Register(tuple(map(units.renamed, register.columns)), rows)
+
+
+def _figure(units: Units, name: str, value: Any) -> object:
+    return unit.rounded(value) if (unit := units.of(name)) and value is not None else value
+
+
+def _headlines(summary: dict[str, Any], units: Units) -> Register:
     keys = ("site", "status", "start", "finish", "modules", "modules_set", "travel_m", "cost", "currency")
     rows = [(key, _date(summary[key]) if key in ("start", "finish") else summary[key]) for key in keys]
+    rows = [(units.renamed(key), _figure(units, key, value)) for key, value in rows]
     rows += [(f"cost_of_{name}", cost) for name, cost in summary["site_cost"].items() if cost]
     seed = str(summary["seed"])  # a spreadsheet keeps only 15 digits of a number
     return Register(("item", "value"), [*rows, ("seed", seed), ("note", DISCLAIMER)])

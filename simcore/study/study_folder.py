@@ -135,7 +135,7 @@ class StudyFolder:
             wording=wording,
             replications=routed,
             inputs=basis.inputs(project),
-            actions=[(action.time_s, basis.told(action)) for action in self._script],
+            actions=[(action.time_s, basis.told(action, project.units)) for action in self._script],
             data={"plans": [finish_curve((project, routed))], "delay": summary["delay"], "travel": charts},
         )
         return summary

@@ -35,16 +35,18 @@ def summarise_travel(
 
 
 def travel_charts(project: Project, gev: Gev, first: Replication, slope: float) -> dict[str, Any]:
-    days, metres = _journeys(first)
+    """Return what the page's charts need, with lengths in the unit that the site is shown in."""
+    (days, metres), length = _journeys(first), project.units.length
     ranked, curve = np.sort(metres), np.linspace(0, max(metres) * 1.1, _CURVE_POINTS)
     return {
         "dates": [project.moment(start_s).isoformat() for start_s, _ in first.journeys],
-        "metres": metres,
-        "trend": [fmean(metres) + slope * (day - fmean(days)) for day in (days[0], days[-1])],
-        "median": gev.quantile(0.5),
-        "ranked": ranked.tolist(),
+        "unit": length.symbol,
+        "lengths": list(map(length.rounded, metres)),
+        "trend": [length.rounded(fmean(metres) + slope * (day - fmean(days))) for day in (days[0], days[-1])],
+        "median": length.rounded(gev.quantile(0.5)),
+        "ranked": (ranked / length.size).tolist(),
         "fitted": gev.cdf(ranked).round(4).tolist(),
-        "curve": {"x": curve.round(1).tolist(), "y": gev.cdf(curve).round(4).tolist()},
+        "curve": {"x": (curve / length.size).round(1).tolist(), "y": gev.cdf(curve).round(4).tolist()},
     }
 
 

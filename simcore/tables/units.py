@@ -3,9 +3,9 @@
 import re
 import unicodedata
 
+from bridge.shown_units import FOOT_M, MPH_MS, POUND_T, PSF_KPA
+
 GRAVITY_MS2 = 9.80665
-_FOOT_M = 0.3048
-_POUND_T = 0.00045359237
 
 _SPELLINGS: dict[str, dict[str, float]] = {
     "m": {
@@ -13,7 +13,7 @@ _SPELLINGS: dict[str, dict[str, float]] = {
         "mm millimetre millimetres millimeter millimeters": 0.001,
         "cm": 0.01,
         "km": 1000,
-        "ft foot feet '": _FOOT_M,
+        "ft foot feet '": FOOT_M,
         "usft ftus ussurveyfeet ussurveyfoot ussurveyft": 1200 / 3937,
         'in inch inches "': 0.0254,
         "yd yard yards": 0.9144,
@@ -21,20 +21,20 @@ _SPELLINGS: dict[str, dict[str, float]] = {
     "t": {
         "t te mt tonne tonnes metricton metrictons metrictonnes": 1,
         "kg kgs kilogram kilograms": 0.001,
-        "lb lbs pound pounds": _POUND_T,
-        "kip kips klb klbs": 1000 * _POUND_T,
+        "lb lbs pound pounds": POUND_T,
+        "kip kips klb klbs": 1000 * POUND_T,
         "kN kilonewton kilonewtons": 1 / GRAVITY_MS2,
-        "ust uston ustons st shortton shorttons": 2000 * _POUND_T,
-        "longton longtons": 2240 * _POUND_T,
+        "ust uston ustons st shortton shorttons": 2000 * POUND_T,
+        "longton longtons": 2240 * POUND_T,
     },
-    "m2": {"m2 sqm": 1, "ft2 sqft sf": _FOOT_M**2},
+    "m2": {"m2 sqm": 1, "ft2 sqft sf": FOOT_M**2},
     "h": {"h hr hrs hour hours": 1, "min mins minute minutes": 1 / 60},
-    "kmh": {"km/h kmh kph kmph km/hr": 1, "m/s": 3.6, "m/min": 0.06, "mph": 1.609344, "ft/min fpm": 0.06 * _FOOT_M},
-    "ms": {"m/s ms mps": 1, "km/h kmh kph kmph km/hr": 1 / 3.6, "mph": 0.44704, "kn kt kts knot knots": 1852 / 3600},
+    "kmh": {"km/h kmh kph kmph km/hr": 1, "m/s": 3.6, "m/min": 0.06, "mph": 1.609344, "ft/min fpm": 0.06 * FOOT_M},
+    "ms": {"m/s ms mps": 1, "km/h kmh kph kmph km/hr": 1 / 3.6, "mph": MPH_MS, "kn kt kts knot knots": 1852 / 3600},
     "deg": {"deg degree degrees °": 1, "rad radians": 57.29577951308232},
     "deg_min": {"deg/min degmin °/min": 1, "deg/s °/s": 60, "rpm": 360},
     "pct": {"% pct percent": 1},
-    "kpa": {"kpa kn/m2": 1, "mpa": 1000, "bar": 100, "t/m2": 9.80665, "psi": 6.894757, "psf": 0.04788026},
+    "kpa": {"kpa kn/m2": 1, "mpa": 1000, "bar": 100, "t/m2": 9.80665, "psi": 6.894757, "psf": PSF_KPA},
     "kv": {"kv": 1, "v volts": 0.001},
 }
 _SIZES = {

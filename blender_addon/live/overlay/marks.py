@@ -10,6 +10,7 @@ import shapely
 
 from bridge.events import Move, Problem
 from bridge.project import Box, Point, Point3, Project
+from bridge.shown_units import Unit
 from bridge.timeline import Timeline
 from simcore.planning import Plan
 from simcore.results import keep_clear, weeks
@@ -60,7 +61,7 @@ def rgba(colour: str, alpha: float = 1.0) -> Colour:
 
 def routes(run: ShownRun, earlier: bool) -> Iterator[Mark]:
     """Yield each crane's latest route with its length, in bold while it is under way, and faintly the earlier ones."""
-    timeline, now = run.timeline, run.time_s
+    timeline, now, length = run.timeline, run.time_s, run.project.units.length
     for crane in sorted(run.project.cranes, key=lambda each: timeline.cranes[each.id].at(now).activity == "travelling"):
         colour = run.project.colour(crane)
         moves = [move for move in timeline.moves.values() if move.crane == crane.id and move.start_s <= now]
@@ -68,7 +69,7 @@ def routes(run: ShownRun, earlier: bool) -> Iterator[Mark]:
         for move in moves[-1:]:
             yield from _route(_points(move), colour, 5 if now < move.end_s else 2.5)
             to = f" to {move.destination}" if move.destination else ""
-            yield Label(_along(_points(move), 0.3), f"{crane.id}{to}: {move.distance_m:,.0f} m", rgba(colour))
+            yield Label(_along(_points(move), 0.3), f"{crane.id}{to}: {length.text(move.distance_m)}", rgba(colour))
 
 
 def previewed(run: ShownRun, preview: Preview) -> Iterator[Mark]:
@@ -78,8 +79,8 @@ def previewed(run: ShownRun, preview: Preview) -> Iterator[Mark]:
             points = [(x, y, pose.z_m) for x, y in route]
             yield Line(points, rgba(run.project.colour(crane)), 7)
             yield Line(points, rgba(WHITE), 3)
-            metres = shapely.LineString(route).length
-            yield Label(_along(points, 0.5), f"{crane.id} would have {metres:,.0f} m to go", rgba(WHITE))
+            left = run.project.units.length.text(shapely.LineString(route).length)
+            yield Label(_along(points, 0.5), f"{crane.id} would have {left} to go", rgba(WHITE))
 
 
 def plan(chosen: Plan) -> Iterator[Mark]:
@@ -101,12 +102,13 @@ def plan(chosen: Plan) -> Iterator[Mark]:
         yield Label((box.x_m, box.y_m, box.z_m + box.height_m + _OVER_M), facility.id, rgba(PROPOSED))
 
 
-def found_routes(legs: Iterable[PadRoute]) -> Iterator[Mark]:
+def found_routes(legs: Iterable[PadRoute], length: Unit) -> Iterator[Mark]:
     for leg in legs:
-        if leg.points:
+        if (distance_m := leg.distance_m) is not None:
             points = [(x, y, 0.0) for x, y in leg.points]
             yield from _route(points, WHITE, 4)
-            yield Label(_along(points, 0.5), f"{leg.origin} to {leg.destination}: {leg.distance_m:,.0f} m", rgba(WHITE))
+            words = f"{leg.origin} to {leg.destination}: {length.text(distance_m)}"
+            yield Label(_along(points, 0.5), words, rgba(WHITE))
 
 
 @lru_cache(maxsize=2)

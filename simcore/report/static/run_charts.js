@@ -44,8 +44,8 @@ function hourBars(cause, index) {
 }
 
 function lengthMarkers({ id, colour, moves }) {
-  const told = ([start, , metres, from, to]) =>
-    `${plain(`${id}: ${from || "open ground"} to ${to || "open ground"}`)}<br>${metres} m, ${clockTime(start)}`;
+  const told = ([start, , length, from, to]) =>
+    `${plain(`${id}: ${from || "open ground"} to ${to || "open ground"}`)}<br>${length} ${data.length_unit}, ${clockTime(start)}`;
   return {
     name: plain(id),
     mode: "markers",
@@ -80,6 +80,6 @@ seeksOnClick(
   chart("lengths", data.cranes.map(lengthMarkers), {
     showlegend: true,
     xaxis: { type: "date" },
-    yaxis: { ticksuffix: " m ", rangemode: "tozero" },
+    yaxis: { ticksuffix: ` ${data.length_unit} `, rangemode: "tozero" },
   }),
 );

@@ -24,13 +24,13 @@ function drawDelay(rows) {
   });
 }
 
-function drawTravel({ dates, metres, trend, median, ranked, fitted, curve }) {
+function drawTravel({ unit, dates, lengths, trend, median, ranked, fitted, curve }) {
   const line = (name, x, y, color, dash) => ({ name, x, y, mode: "lines", line: { color, dash } });
   const dots = (name, x, y) => ({ name, x, y, mode: "markers", marker: { color: ROUTED, opacity: 0.7 } });
   const observed = ranked.map((_, index) => (index + 0.5) / ranked.length);
   const ends = [dates[0], dates.at(-1)];
   chart("cdf", [steps(ranked, ranked.length, ROUTED, "Routed"), line("Fitted", curve.x, curve.y, FITTED)], {
-    xaxis: { title: { text: "Journey, m" } },
+    xaxis: { title: { text: `Journey, ${unit}` } },
     yaxis: chance,
   });
   chart("pp", [dots("Journeys", observed, fitted), line("A perfect fit", [0, 1], [0, 1], FITTED)], {
@@ -38,7 +38,7 @@ function drawTravel({ dates, metres, trend, median, ranked, fitted, curve }) {
     yaxis: { ...chance, title: { text: "Fitted CDF" } },
   });
   const levels = [line("Their trend", ends, trend, ROUTED), line("The fit's median", ends, [median, median], FITTED, "dash")];
-  chart("trend", [dots("Routed journeys", dates, metres), ...levels], { yaxis: { ticksuffix: " m ", rangemode: "tozero" } });
+  chart("trend", [dots("Routed journeys", dates, lengths), ...levels], { yaxis: { ticksuffix: ` ${unit} `, rangemode: "tozero" } });
 }
 
 function drawPairs(plans) {
