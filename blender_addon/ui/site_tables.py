@@ -8,7 +8,7 @@ import bpy
 
 from bridge.codec import decode
 from bridge.project import ChartCell, Holiday, Shift, WindRecord
-from bridge.shown_units import Unit
+from bridge.shown_units import METRIC, Unit
 from simcore.tables.dates import DAYS
 
 from ..scene.fields import fields_of
@@ -121,10 +121,14 @@ class CRANEWAY_UL_charts(bpy.types.UIList):
         _owner: Any,
         _name: str,
     ) -> None:
-        columns, units = layout.split(factor=0.3), site_units()
+        units = site_units()
+        # Pounds need a wider column, and feet no decimals.
+        name_share, place_share, style = (0.42, 0.56, ".3g") if units is METRIC else (0.3, 0.48, ".0f")
+        boom, radius = (format(units.length.rounded(each), style) for each in (cell.boom_m, cell.radius_m))
+        columns = layout.split(factor=name_share)
         columns.label(text=cell.chart, translate=False)
-        numbers = columns.split(factor=0.48, align=True)
-        numbers.label(text=f"{units.length.rounded(cell.boom_m):.3g} at {units.length.rounded(cell.radius_m):.3g}")
+        numbers = columns.split(factor=place_share, align=True)
+        numbers.label(text=f"{boom} at {radius}")
         numbers.label(text=units.weight.stated(cell.capacity_t))
 
     def filter_items(  # type: ignore[override]  # the stub gives it no result
