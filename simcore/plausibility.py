@@ -1,7 +1,8 @@
 """What is possible in a project, but more likely a slip that would make a lift look safer or a date earlier."""
 
 import math
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
@@ -24,7 +25,8 @@ _FAR_M, _FAR_TIMES = 500.0, 10
 
 def doubts(project: Project) -> list[str]:
     """Return a warning for each implausible value in the project. Each names the thing and what to check."""
-    return [doubt for check in (_charts, _weights, _places, _shifts, _deliveries, _cranes) for doubt in check(project)]
+    checks = (_charts, _weights, _places, _shifts, _deliveries, _cranes, _names)
+    return [doubt for check in checks for doubt in check(project)]
 
 
 def weight_note(weight_t: float, reason: str) -> str:
@@ -148,3 +150,17 @@ def _cranes(project: Project) -> Iterator[str]:
     for crane in project.cranes:
         if crane.wind_limit_ms > _HIGH_WIND_LIMIT_MS:
             yield f"Crane {crane.id} may lift in a wind of {crane.wind_limit_ms:g} m/s: check the unit"
+
+
+def _names(project: Project) -> Iterator[str]:
+    """Yield a doubt for names that differ only in what cannot be seen, as when one is pasted from a web page."""
+    kinds = {
+        "load charts": [cell.chart for cell in project.charts],
+        "riggings": [module.rigging for module in project.modules],
+        "pads": [pad.id for pad in project.pads],
+        "things": [row.id for row in (*project.cranes, *project.modules, *project.dated)],
+    }
+    for kind, names in kinds.items():
+        looks = Counter(" ".join(unicodedata.normalize("NFKC", name).split()) for name in dict.fromkeys(names))
+        if alike := [f'"{look}"' for look, count in looks.items() if count > 1]:
+            yield f"Several {kind} look like {listed(alike)}, but differ in a space or an accent: retype the names"

@@ -108,6 +108,14 @@ def delivered(*years):
         (changed("shifts", end=time(5, 30)), "lasts 22.5 hours"),
         (changed("cranes", wind_limit_ms=32), "a wind of 32 m/s"),
         (delivered(2027, 2026, 2027), "M1 is delivered on 2026-05-03, long before"),
+        (
+            replace(SITE, charts=(ChartCell("LR 600", 48, 10, 372), ChartCell("LR\N{NO-BREAK SPACE}600", 48, 12, 318))),
+            'Several load charts look like "LR 600"',
+        ),
+        (
+            replace(SITE, pads=tuple(Pad(id=id, x_m=0, y_m=0) for id in ("Pr\u00e9", "Pre\u0301"))),
+            'Several pads look like "Pr\u00e9"',
+        ),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "",
 )
