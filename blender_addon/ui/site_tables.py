@@ -129,7 +129,7 @@ class CRANEWAY_UL_charts(bpy.types.UIList):
         columns.label(text=cell.chart, translate=False)
         numbers = columns.split(factor=place_share, align=True)
         numbers.label(text=f"{boom} at {radius}")
-        numbers.label(text=units.weight.stated(cell.capacity_t))
+        numbers.label(text=units.weight.text(cell.capacity_t, 1))
 
     def filter_items(  # type: ignore[override]  # the stub gives it no result
         self, _context: bpy.types.Context, site: Any, _table: str
