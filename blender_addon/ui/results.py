@@ -1,5 +1,6 @@
 """The Results panel: the run's figures so far, its report, and lists that jump to a lift, a move or a problem."""
 
+import json
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -45,10 +46,12 @@ class ResultRow:
 
 def _lifts(timeline: Timeline) -> Iterator[ResultRow]:
     boxes = {module.id: module.box for module in timeline.project.modules}
+    units = timeline.project.units
     for id, lift in lifts_made(timeline).items():
         pose, box = timeline.pose(lift.crane, lift.start_s), boxes[id]
         share = "unchecked" if lift.utilisation_pct is None else f"{lift.utilisation_pct:.0f}% of chart"
-        detail = f"{id} by {lift.crane} from {lift.pad}: {lift.gross_t:.0f} t at {lift.radius_m:.0f} m, {share}"
+        load = f"{units.weight.text(lift.gross_t)} at {units.length.text(lift.radius_m)}"
+        detail = f"{id} by {lift.crane} from {lift.pad}: {load}, {share}"
         yield ResultRow(
             f"{id}, {lift.crane}",
             detail + (", critical" if lift.critical else ""),
@@ -63,7 +66,7 @@ def _moves(timeline: Timeline) -> Iterator[ResultRow]:
         origin, destination = move.origin or "open ground", move.destination or "open ground"
         yield ResultRow(
             f"{move.crane} to {move.destination}" if move.destination else f"{move.crane}, {move.purpose}",
-            f"{move.crane} from {origin} to {destination}: {move.distance_m:,.0f} m",
+            f"{move.crane} from {origin} to {destination}: {timeline.project.units.length.text(move.distance_m)}",
             "BLANK1",
             move.start_s,
             tuple((*waypoint.pose.point, waypoint.pose.z_m) for waypoint in move.waypoints),
@@ -101,6 +104,15 @@ def _entry(kind: str, index: int) -> ResultRow | None:
     return entries[index] if 0 <= index < len(entries) else None
 
 
+def _is_reported(folder: Path, timeline: Timeline) -> bool:
+    """Return whether the report reaches the run's end. It does not if one of its files was open when the run ended."""
+    try:
+        finish = json.loads((folder / "summary.json").read_bytes())["finish"]
+    except (OSError, ValueError, KeyError):
+        return False
+    return finish == _results(timeline)[0]["finish"] and (folder / REPORT).exists()
+
+
 def open_page(path: Path) -> None:
     bpy.ops.wm.url_open(url=path.resolve().as_uri())
 
@@ -136,7 +148,7 @@ class CRANEWAY_OT_open_report(bpy.types.Operator):
     def execute(self, _context: Context) -> OperatorResult:
         if (run := current.shown()) and run.folder:
             try:
-                if not (run.is_over and (run.folder / REPORT).exists()):
+                if not (run.is_over and _is_reported(run.folder, run.timeline)):
                     write_results(run.folder)
             except InputError as error:
                 self.report({"ERROR"}, str(error))
@@ -203,7 +215,7 @@ def _draw_figures(layout: UILayout, timeline: Timeline, summary: dict[str, Any])
     figures = {
         ending: timeline.project.day(timeline.end_s),
         "Set": f"{summary['modules_set']:,} of {summary['modules']:,}",
-        "Travel": f"{summary['travel_m']:,.0f} m",
+        "Travel": timeline.project.units.length.text(summary["travel_m"]),
         "Cost": summary["cost"] and f"{summary['cost']:,.0f} {summary['currency']}",
     }
     column = layout.column(align=True)
