@@ -32,10 +32,17 @@ def test_a_long_thin_mesh_has_no_gap_and_errs_by_less_than_two_cells(monkeypatch
         assert shapely.get_num_geometries(found) == shapely.get_num_geometries(true)
     tops = [fence.top_within(shapely.Point(400, y).buffer(5)) for y in (400, 100, 200)]
     assert tops == pytest.approx([3, 21, -np.inf], abs=0.01)
-    assert fence.distance_to(np.array([[600.0, 100, 25]]), 10) == pytest.approx(4, abs=0.01)
+    assert fence.distance_to(np.array([[600.0, 100, 25]]), 10) == pytest.approx(3.97, abs=0.02)
 
 
 def test_a_mesh_that_really_covers_too_many_cells_is_refused_by_name(monkeypatch):
     monkeypatch.setattr(pieces, "MAX_CELLS", 1_000_000)
     with pytest.raises(InputError, match=r"Fence is too large to survey: .* choose a larger cell size"):
         surveyed(sites.box(2500, 2500, 4000, 4000))
+
+
+def test_the_clearance_from_a_very_long_mesh_is_not_overstated():
+    survey, _ = surveyed(sites.box(2500, 100, 4000, 2, 1, z=20))
+    points = np.array([[x, 100.3, 25] for x in np.linspace(520, 4480, 200)])
+    distances = [survey.solid("Fence").distance_to(point[None], 10) for point in points]
+    assert 3.75 < min(distances) <= max(distances) <= 4

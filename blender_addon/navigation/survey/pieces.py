@@ -14,6 +14,8 @@ from .trees import Floats
 MAX_CELLS = 60_000_000
 """The most cells in all the pieces of one mesh."""
 _CELLS_PER_PIECE = 250_000
+_LONG_MESH_M, _DOUBT_PER_M = 100, 5e-5
+"""Distances are measured in single precision. Beside a long thin triangle, they err by millimetres or more."""
 
 
 class PiecedGrid:
@@ -23,6 +25,9 @@ class PiecedGrid:
         """Raise `ValueError` if even its pieces have too many cells."""
         self.triangles = triangles
         self.low, self.high = bounding_box(triangles)
+        length_m = float(max(self.high - self.low))
+        self.doubt_m = _DOUBT_PER_M * length_m if length_m > _LONG_MESH_M else 0
+        """By how much a distance from the mesh may be measured too long."""
         fits = math.prod(grid_shape(self.high - self.low, cell_m)) <= MAX_CELLS
         self.pieces: list[HeightGrid] = []
         cells = 0

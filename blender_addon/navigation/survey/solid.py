@@ -144,13 +144,13 @@ class Solid:
         at_least = np.linalg.norm(local - local.clip(self._grid.low, self._grid.high), axis=1)
         near = np.flatnonzero(at_least < limit_m)
         near = near[at_least[near].argsort(kind="stable")]
-        trees = [tree for piece in self._grid.pieces for tree in piece.trees]
+        trees, doubt_m = [tree for piece in self._grid.pieces for tree in piece.trees], self._grid.doubt_m
         for point, bound in zip(local[near].tolist(), at_least[near].tolist(), strict=True):
             if bound >= limit_m:
                 break
             for tree in trees:
-                distance = tree.find_nearest(point, limit_m)[3]
-                limit_m = limit_m if distance is None else min(limit_m, distance)
+                distance = tree.find_nearest(point, limit_m + doubt_m)[3]
+                limit_m = limit_m if distance is None else min(limit_m, max(distance - doubt_m, 0))
         return limit_m
 
     def _placed(self, local: shapely.Geometry) -> shapely.Geometry:
