@@ -23,8 +23,8 @@ from .search import Found
 
 _FIRST_ALLOWANCE = 0.17
 """As a share of each crane's lifting time."""
-_LEFT_FREE = 0.4
-"""The time before the date, as a share of the allowance."""
+_LEFT_FREE, _HANDOVER = 0.4, 0.5
+"""The time before the date, and that between two cranes on the same ground, as shares of the allowance."""
 _OTHER_ALLOWANCE = 1.3
 """Searches side by side try at least this many times the allowance, or that much less."""
 _HOPELESS_SHARE = 0.05
@@ -58,6 +58,7 @@ class Contender:
     def __init__(self, framing: Framing, is_for_finish: bool, finish_by_s: float, is_random: bool) -> None:
         self.framing, self._is_for_finish, self._finish_by_s = framing, is_for_finish, finish_by_s
         self.plan: Plan | None = None
+        self._planned: Attempt | None = None
         self.first_allowance_s = _FIRST_ALLOWANCE * framing.lifting_s * (is_random and finish_by_s < math.inf)
         self._spare_s = 0.0
         """How much later the real model has been than the rehearsals."""
@@ -74,24 +75,27 @@ class Contender:
         return len({way.crane for way in self.best.found.schedule.ways}) == len(self.framing.fleet.rigs)
 
     def allowances_s(self, count: int) -> list[float]:
-        """Return the allowances for this many searches: the best so far, and then more or less as it needs."""
+        """Return the allowances for up to four searches: in turn, more or less than the best so far, and that one."""
         if self._finish_by_s == math.inf:
             return [0] * count
         allowance_s, slack_s = self.best.allowance_s, self.best.rehearsed.slack_s if self.best.rehearsed else 0
         more_s = max(allowance_s * _OTHER_ALLOWANCE, -slack_s)
         less_s = max(min(allowance_s / _OTHER_ALLOWANCE, allowance_s - slack_s / 2), 0)
-        others_s = (more_s, less_s) if slack_s < 0 else (less_s, more_s)
-        return [allowance_s, *others_s, *[allowance_s] * count][:count]
+        other_s = more_s if slack_s < 0 else less_s
+        return [other_s, allowance_s, other_s, allowance_s][:count]
 
     def problem(self, allowance_s: float) -> Problem:
         stretch = 1 + min(allowance_s / self.framing.lifting_s, 1)
         finish_by_s = self._finish_by_s - self._spare_s - _LEFT_FREE * allowance_s
-        return self.framing.problem(self._is_for_finish, finish_by_s, stretch)
+        problem = self.framing.problem(self._is_for_finish, finish_by_s)
+        return replace(problem, stretch=stretch, handover_s=_HANDOVER * allowance_s)
 
     def rehearsal(self, attempt: Attempt, seeds: Sequence[int]) -> Rehearse:
+        """Return the job that rehearses the attempt. One that has been rehearsed before keeps its hire dates."""
         problem, found = self.framing.problem(self._is_for_finish, self._finish_by_s), attempt.found
         lifts, hires = self.framing.lifts(found.schedule), tuple(found.estimate.hires)
-        return Rehearse(self.framing.project, problem, lifts, found.schedule, hires, seeds, self._spare_s)
+        sooner_s = attempt.rehearsed.sooner_s if attempt.rehearsed else None
+        return Rehearse(self.framing.project, problem, lifts, found.schedule, hires, seeds, self._spare_s, sooner_s)
 
     def site(self, stated: Project) -> Project:
         """Return the user's site with the best schedule filled in."""
@@ -99,20 +103,28 @@ class Contender:
         found = self.best.found
         return self.framing.site(stated, found.schedule, found.estimate, self.best.rehearsed.sooner_s)
 
-    def steadied(self, score: Score) -> Score:
-        """Return the score of a few runs, with the P80 that the rehearsals give once they are moved to match them.
+    def keep(self, plan: Plan) -> None:
+        """Keep this plan, which was made of the best schedule."""
+        self.plan, self._planned = plan, self.best
+
+    def go_back_to_plan(self) -> None:
+        """Take up the plan's schedule again, if a later one has done worse in the real model."""
+        self.best = self._planned or self.best
+
+    def steadied(self, score: Score, rehearsed: Rehearsed) -> Score:
+        """Return the score of a few runs, with the P80 of the many rehearsals, moved by how much later the runs were.
 
         The runs must have had the first of the rehearsals' seeds.
         """
-        assert self.best.rehearsed
-        finishes_s = self.best.rehearsed.finishes_s
-        later_s = score.mean_finish_s - fmean(finishes_s[: score.runs])
-        return replace(score, finish_s=round(float(np.quantile(finishes_s, 1 - LATE_SHARE)) + later_s))
+        clock, finishes_s = self.framing.clock, rehearsed.finishes_s
+        pairs = zip(score.finishes_s, finishes_s, strict=False)
+        later_s = fmean(clock.worked_s(run_s) - rehearsal_s for run_s, rehearsal_s in pairs)
+        p80_s = float(np.quantile(finishes_s, 1 - LATE_SHARE)) + later_s
+        return replace(score, finish_s=clock.time_s(p80_s, ending=True)) if score.runs > 1 else score
 
     def learn_from(self, score: Score) -> bool:
         """Leave more time to spare if the real model has missed a date, and tell whether to try again."""
-        worked_s = self.framing.clock.worked_s
-        late_s = worked_s(score.finish_s) - self._finish_by_s
+        late_s = self.framing.clock.worked_s(score.finish_s) - self._finish_by_s
         if score.late_runs > LATE_SHARE * score.runs:
             late_s = max(late_s, self._spare_s, 0.02 * self.framing.lifting_s)
         if late_s <= 0 or not score.completes or self.is_hopeless:

@@ -113,10 +113,12 @@ class Estimator:
         free_s, last = [machine.available_s for machine in machines], [-1] * len(machines)
         at, rigged, crews, spoiled = [-1] * len(machines), [0] * len(machines), [0.0] * problem.crews, []
         stood_on_s, crowded_s = [0.0] * problem.pads, [0.0] * problem.pads
+        stood_on_by, crowded_by, handover_s = [-1] * problem.pads, [-1] * problem.pads, problem.handover_s
         for module in order:
             crane, pad, lift_s, threats, closed_s, crowds = ways[module]
             lift_s *= stretch
             here, lead_s, ready_s = at[crane], 0.0, free_s[crane]
+            is_taken = crowded_s[pad] > ready_s and crowded_by[pad] != crane
             if here < 0 or module in breaks:
                 machine = machines[crane]
                 if here >= 0:
@@ -130,17 +132,17 @@ class Estimator:
                     )
                 ready_s = max(ready_s, hired_s.get(module, 0)) if hired_s else ready_s
                 at[crane], rigged[crane] = pad, 0
-            elif here != pad or crowded_s[pad] > ready_s:  # one that has had to make room sets up again
+            elif here != pad or is_taken:  # one that has had to make room sets up again
                 machine = machines[crane]
                 lead_s, at[crane] = machine.travel_s[here][pad] + machine.set_up_s, pad
             if (needs := rigging[module]) and needs != rigged[crane]:
                 lead_s += change_s if rigged[crane] else 0
                 rigged[crane] = needs
-            start_s = (ready_s if ready_s > crowded_s[pad] else crowded_s[pad]) + lead_s
+            start_s = (max(crowded_s[pad], ready_s) if is_taken else ready_s) + lead_s
             if start_s < starts_s[module]:
                 start_s = starts_s[module]
             for other in crowds:
-                if start_s < stood_on_s[other]:
+                if start_s < stood_on_s[other] and stood_on_by[other] != crane:
                     start_s = stood_on_s[other]
             if crews and (crew_s := min(crews)) > start_s:
                 start_s = crew_s
@@ -152,10 +154,11 @@ class Estimator:
                         spoiled.append(module)
             end_s = start_s + lift_s
             starts_s[module], leads_s[module], previous[module] = start_s, lead_s, last[crane]
-            ends_s[module] = free_s[crane] = stood_on_s[pad] = end_s
+            ends_s[module] = free_s[crane] = end_s
+            stood_on_s[pad], stood_on_by[pad] = (left_s := end_s + handover_s), crane
             for other in crowds:
-                if crowded_s[other] < end_s:
-                    crowded_s[other] = end_s
+                if crowded_s[other] < left_s:
+                    crowded_s[other], crowded_by[other] = left_s, crane
             last[crane] = module
             if crews:
                 crews[crews.index(crew_s)] = end_s

@@ -27,13 +27,10 @@ class Fleet:
     """`least_cost` is infinite if the fleet cannot set every module, or not in time; `why_not` then says why."""
 
     rigs: tuple[Rig, ...]
+    name: str
     least_cost: float
     least_finish_s: float
     why_not: str = ""
-
-    @property
-    def name(self) -> str:
-        return listed(rig.name for rig in self.rigs)
 
 
 class Fleets:
@@ -84,9 +81,10 @@ class Fleets:
     def _judged(self, rigs: tuple[Rig, ...], finish_by_s: float) -> Fleet:
         """The bounds count only the lifts' usual times, with no waiting for shift or wind, and one set-up a crane."""
         project, settings = self._project, self._project.settings
+        name = listed(rig.name(project.units) for rig in rigs)
         able = {module.id: [rig for rig in rigs if module.id in self._lifts[rig]] for module in self._modules}
         if missed := [id for id, own in able.items() if not own]:
-            return Fleet(rigs, math.inf, math.inf, f"It cannot set {listed(missed, 4)}")
+            return Fleet(rigs, name, math.inf, math.inf, f"It cannot set {listed(missed, 4)}")
         lift_s = {module.id: typical_s(module.lift_h or settings.lift_h) for module in self._modules}
         delivered_s = {
             m.id: self._clock.worked_s(project.seconds(m.delivery)) if m.delivery else 0 for m in self._modules
@@ -99,7 +97,7 @@ class Fleets:
             )
         if finish_s > finish_by_s:
             day = project.day(self._clock.time_s(finish_s, ending=True))
-            return Fleet(rigs, math.inf, finish_s, f"Its lifts alone would take until {day}")
+            return Fleet(rigs, name, math.inf, finish_s, f"Its lifts alone would take until {day}")
         cost = settings.site_cost_per_day * finish_s / DAY_S
         cost += sum(lift_s[id] * min(_rate_per_s(rig) for rig in own) for id, own in able.items())
         for rig in rigs:
@@ -113,7 +111,7 @@ class Fleets:
             first_s = min((self._clock.worked_s(project.seconds(m.set_by)) for m in sole if m.set_by), default=math.inf)
             waits_s = max((delivered_s[m.id] for m in sole), default=0) - first_s - sum(lift_s.values())
             cost += min(_rate_per_s(rig) * waits_s, crane.mobilisation_cost) if waits_s > 0 else 0
-        return Fleet(rigs, cost, finish_s)
+        return Fleet(rigs, name, cost, finish_s)
 
     def _why_none(self, module: Module) -> str:
         knowledge, project = self._knowledge, self._project
@@ -121,8 +119,8 @@ class Fleets:
         for rig in rigs:
             for (id, pad), why in knowledge.lifts[rig.kind].items():
                 if id == module.id:
-                    x_m, y_m = next(each.point for each in project.pads if each.id == pad)
-                    return f"No lift of it is clear. For {rig.name} at {x_m:.1f}, {y_m:.1f}: {why}"
+                    place = project.units.length.point(*next(each.point for each in project.pads if each.id == pad))
+                    return f"No lift of it is clear. For {rig.name(project.units)} at {place}: {why}"
         needs = [self._needs(module, rig) for rig in rigs if rig.crane.chart]
         return max(needs)[1] if needs else "It needs a crane with a load chart, or a pad to be set from"
 
@@ -141,11 +139,14 @@ class Fleets:
         assert chart
         radius_m = max(radius_m, chart.rows_m[0])
         capacity_t = chart.capacity_t(radius_m) or 0
-        has = f"has {capacity_t:,.0f} t there" if capacity_t else f"reaches only {chart.radii_m[-1]:.1f} m"
-        return (
-            capacity_t / needed_t,
-            f"It needs a chart of {math.ceil(needed_t):,} t at {radius_m:.1f} m. The best, {rig.name}, {has}",
+        weight, length = project.units.weight, project.units.length
+        has = (
+            f"has {weight.text(capacity_t)} there"
+            if capacity_t
+            else f"reaches only {length.text(chart.radii_m[-1], 1)}"
         )
+        needs = f"{weight.text(math.ceil(needed_t))} at {length.text(radius_m, 1)}"
+        return capacity_t / needed_t, f"It needs a chart of {needs}. The best, {rig.name(project.units)}, {has}"
 
 
 def _rate_per_s(rig: Rig) -> float:

@@ -53,7 +53,7 @@ class Framing:
         self.lifting_s = max(sum(quickest_s) / len(self._cranes), 1)
         """How long each crane lifts if they share the work evenly."""
 
-    def problem(self, is_for_finish: bool, finish_by_s: float, stretch: float = 1) -> Problem:
+    def problem(self, is_for_finish: bool, finish_by_s: float) -> Problem:
         """`finish_by_s` is in working time."""
         project, modules, worked_s = self.project, self._modules, self.clock.worked_s
         settings, precedence = project.settings, self._knowledge.precedence
@@ -83,7 +83,6 @@ class Framing:
             self.clock,
             is_for_finish,
             finish_by_s,
-            stretch,
         )
 
     def journeys(self, schedule: Schedule) -> Iterator[tuple[Crane, str, str]]:

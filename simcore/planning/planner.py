@@ -23,6 +23,7 @@ from .problem import Problem, Schedule
 from .ranking import Ranking, worth_picking_from
 from .request import Request, left_open, to_come
 from .results import FleetVerdict, Outcome, Plan, Score
+from .rigs import Rig
 from .search import Found, Search
 from .trials import Trial, combined, is_random
 
@@ -34,7 +35,7 @@ _USUAL_MODULES, _MOST_STEPS_PER_MODULE = 200, 6000
 _FINALISTS = 3
 _REHEARSED_LIFTS, _MOST_REHEARSALS = 14_000, 100
 """A schedule is rehearsed on as many seeds as make this many lifts, up to that many."""
-_FITTING_SEEDS, _FINAL_SEEDS, _LARGE_SITE_MODULES = 8, 16, 400
+_FITTING_SEEDS, _FINAL_SEEDS, _LARGE_SITE_MODULES = 6, 16, 400
 
 
 class Planner:
@@ -48,6 +49,7 @@ class Planner:
         self._is_random = is_random(project)
         self._clock, self._pace = WorkingClock(project), Pace(project, self._seeds("pace", 1)[0])
         self._count = len(to_come(project))
+        self._rehearsals = min(max(_REHEARSED_LIFTS // max(self._count, 1), _FINAL_SEEDS), _MOST_REHEARSALS)
         self._verdicts: dict[str, FleetVerdict] = {}
         self._searches = 0
 
@@ -110,31 +112,38 @@ class Planner:
     def _try_finalists(self, contenders: list[Contender]) -> Generator[Round, list[Any], list[Contender]]:
         """Search the best few fleets at length and run them, and return them with the best first."""
         finalists, rest = contenders[:_FINALISTS], contenders[_FINALISTS:]
-        yield from self._improve(finalists, 0.35, 0.58, chains=2)
-        leader = sorted(finalists, key=lambda each: each.best.value)[:1]
-        yield from self._improve(leader, 0.5, 0.72, chains=4)
-        yield from self._fit(finalists, 0.84)
+        yield from self._improve(finalists, 0.25, 0.56, chains=2)
+        for share in (0.67, 0.78):
+            leader = sorted(finalists, key=lambda each: each.best.value)[:1]
+            yield from self._improve(leader, 0.3, share, chains=4 if self._is_random else 2)
+        yield from self._fit(finalists, 0.86)
         if not any(each.plan and self._ranking.is_in_time(each.plan.score) for each in finalists):
             # The estimate was too hopeful for the cheap fleets, so the fastest have their turn.
             others = sorted(rest, key=lambda each: each.best.found.estimate.finish_s)[:2]
         else:  # the least late of the cheaper fleets shows what the date costs
             least = min(each.best.found.estimate.cost for each in finalists)
             others = [each for each in rest if each.is_hopeless and each.best.found.estimate.cost < least][:1]
-        yield from self._improve(others, 0.1 * len(others), 0.87, chains=2)
+        yield from self._improve(others, 0.05 * len(others), 0.88, chains=1)
         yield from self._fit(others, 0.92)
         return sorted([*finalists, *others], key=lambda each: self._ranking.of(each.plan.score) if each.plan else ())
 
     def _improve(self, contenders: Sequence[Contender], work: float, share: float, chains: int) -> Steps:
-        """Search on from each fleet's best schedule, several times over, and keep what does best in rehearsal."""
+        """Search on from each fleet's best schedule, several times over, and keep what does best in rehearsal.
+
+        Past the second, a fleet's chains start afresh: what is sturdy against bad luck may be far from its best so far.
+        """
         journeys = (journey for each in contenders for journey in each.framing.journeys(each.best.found.schedule))
         yield from self._knowledge.measure(journeys, 0)
-        tries = [(each, allowance_s) for each in contenders for allowance_s in each.allowances_s(chains)]
-        searches = [self._search(each.problem(s), work / len(tries), each.best.found.schedule) for each, s in tries]
+        tries = [(each, *chain) for each in contenders for chain in enumerate(each.allowances_s(chains))]
+        searches = [
+            self._search(each.problem(allowance_s), work / len(tries), each.best.found.schedule if chain < 2 else None)
+            for each, chain, allowance_s in tries
+        ]
         found: list[Found] = yield Round("Improving the order of the lifts", share - 0.02, searches)
         self.outcome.evaluations += sum(each.evaluations for each in found)
-        attempts = [(each, Attempt(s, one)) for (each, s), one in zip(tries, found, strict=True)]
+        attempts = [(each, Attempt(s, one)) for (each, _, s), one in zip(tries, found, strict=True)]
         attempts += [(each, each.best) for each in contenders if each.plan and not each.best.rehearsed]
-        seeds = self._seeds("fitting", min(max(_REHEARSED_LIFTS // self._count, _FINAL_SEEDS), _MOST_REHEARSALS))
+        seeds = self._seeds("fitting", self._rehearsals)
         rehearsals = [each.rehearsal(attempt, seeds) for each, attempt in attempts]
         results = yield Round("Setting the dates of hire", share, rehearsals)
         for (each, attempt), rehearsed in zip(attempts, results, strict=True):
@@ -149,11 +158,11 @@ class Planner:
     def _fit(self, contenders: Sequence[Contender], share: float, corrections: int = 1) -> Steps:
         """Run each schedule in the model. One that misses a date there is given more time to spare, and tried again."""
         outcome, ranking, so_far = self.outcome, self._ranking, share - 0.02 * corrections
-        plans = yield from self._run(contenders, "fitting", "Running the best plans", so_far)
-        plans = [replace(plan, score=each.steadied(plan.score)) for each, plan in zip(contenders, plans, strict=True)]
+        sites = yield from self._sites(contenders)
+        plans = yield from self._run(contenders, sites, "fitting", "Running the best plans", so_far)
         for contender, plan in zip(contenders, plans, strict=True):
             if not contender.plan or ranking.of(plan.score) < ranking.of(contender.plan.score):
-                contender.plan = plan
+                contender.keep(plan)
                 self._judge(contender.verdict())
             if plan.score.completes and not (outcome.best and ranking.of(outcome.best.score) <= ranking.of(plan.score)):
                 outcome.best = plan
@@ -192,24 +201,37 @@ class Planner:
         if not self._is_random:
             return
         doing, ranking = "Running the best plan on fresh seeds", self._ranking
-        (score,) = yield from self._score([contender.plan.project], "final", doing, 0.97)
-        contender.plan = replace(contender.plan, score=score)
-        if not ranking.is_in_time(score) and contender.learn_from(score):
+        contender.go_back_to_plan()
+        (plan,) = yield from self._run([contender], [contender.plan.project], "final", doing, 0.97)
+        contender.keep(plan)
+        if not ranking.is_in_time(plan.score) and contender.learn_from(plan.score):
             yield from self._improve([contender], 0.1, 0.98, chains=2)
-            (plan,) = yield from self._run([contender], "final", doing, 0.99)
-            contender.plan = min(contender.plan, plan, key=lambda each: ranking.of(each.score))
+            sites = yield from self._sites([contender])
+            (corrected,) = yield from self._run([contender], sites, "final", doing, 0.99)
+            contender.keep(min(plan, corrected, key=lambda each: ranking.of(each.score)))
         self._judge(contender.verdict())
 
-    def _run(
-        self, contenders: Sequence[Contender], purpose: _Purpose, doing: str, share: float
-    ) -> Generator[Round, list[Any], list[Plan]]:
-        """Make a whole site of each fleet's best schedule, and score it."""
+    def _sites(self, contenders: Sequence[Contender]) -> Generator[Round, list[Any], list[Project]]:
+        """Make a whole site of each fleet's best schedule."""
         sites = [each.site(self._stated) for each in contenders]
-        if any(facility.free_to_move for facility in self._stated.facilities):
-            seeds = tuple(self._seeds("facilities", 2))
-            sites = yield Round("Placing the facilities", 0, [PlaceFacilities(site, seeds) for site in sites])
+        if not any(facility.free_to_move for facility in self._stated.facilities):
+            return sites
+        seeds = tuple(self._seeds("facilities", 2))
+        return (yield Round("Placing the facilities", 0, [PlaceFacilities(site, seeds) for site in sites]))
+
+    def _run(
+        self, contenders: Sequence[Contender], sites: Sequence[Project], purpose: _Purpose, doing: str, share: float
+    ) -> Generator[Round, list[Any], list[Plan]]:
+        """Run each fleet's site in the real model, and rehearse it on those seeds and many more for its P80."""
         scores = yield from self._score(sites, purpose, doing, share)
-        return [Plan(_name(site), site, score) for site, score in zip(sites, scores, strict=True)]
+        rehearsed = [each.best.rehearsed for each in contenders]
+        if purpose == "final":
+            seeds = self._seeds(purpose, 2 * self._rehearsals)
+            rehearsed = yield Round(doing, share, [each.rehearsal(each.best, seeds) for each in contenders])
+        return [
+            Plan(_name(site), site, each.steadied(score, rehearsal) if rehearsal else score)
+            for each, site, score, rehearsal in zip(contenders, sites, scores, rehearsed, strict=True)
+        ]
 
     def _score(
         self, sites: Sequence[Project], purpose: _Purpose, doing: str, share: float
@@ -221,7 +243,7 @@ class Planner:
 
     def _seeds(self, purpose: _Purpose, count: int) -> range:
         """Return seeds far from those that a user runs, so that a later study is a fair test of the plan."""
-        first = 1_000_000 + 1000 * self._request.seed + 100 * get_args(_Purpose).index(purpose)
+        first = 1_000_000 + 1000 * self._request.seed + 2 * _MOST_REHEARSALS * get_args(_Purpose).index(purpose)
         return range(first, first + (count if self._is_random else 1))
 
     def _judge(self, verdict: FleetVerdict) -> None:
@@ -230,4 +252,4 @@ class Planner:
 
 
 def _name(site: Project) -> str:
-    return listed(f"{c.id} ({c.boom_m:.4g} m)" if c.boom_m else c.id for c in site.cranes if c.hired)
+    return listed(Rig(crane).name(site.units) for crane in site.cranes if crane.hired)

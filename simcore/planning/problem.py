@@ -72,6 +72,8 @@ class Problem:
     finish_by_s: float
     stretch: float = 1
     """Every lift is given this many times its usual time, for the bad luck and waiting that the estimate lacks."""
+    handover_s: float = 0
+    """The time that is left between two cranes on the same ground, in case the first is behind."""
 
 
 @dataclass(frozen=True)

@@ -23,8 +23,8 @@ from .estimate import Estimator, Hire
 from .problem import Problem, Schedule
 from .results import LATE_SHARE
 
-_AIM = 1 - LATE_SHARE * 0.8
-"""The share of rehearsals that must keep a date. It is more than is promised, so that other seeds bear that out."""
+_AIM = 1 - LATE_SHARE * 0.75
+"""The share of rehearsals that must keep a date. It is more than is promised, as real cranes also block each other."""
 _STEPS_SOONER, _STEPS_LATER = (0.7, 1.5, 3), (-0.5, -1)
 """How much sooner the hires are tried, in standard deviations of the finish."""
 
@@ -40,14 +40,14 @@ class Rehearsed(NamedTuple):
     """How a schedule does with its hires `sooner_s` earlier than the estimate has them. `value` is as in an estimate.
 
     `late_s` is by how much it misses its dates, and `slack_s` by how much it would finish before the date with the
-    estimate's own hires. All these are working time, and `finishes_s`, by seed, are model time.
+    estimate's own hires. `finishes_s` are by seed. All are working time.
     """
 
     sooner_s: float
     value: float
     late_s: float
     slack_s: float
-    finishes_s: tuple[int, ...]
+    finishes_s: tuple[float, ...]
 
     @property
     def rank(self) -> tuple[bool, float]:
@@ -57,7 +57,10 @@ class Rehearsed(NamedTuple):
 
 @dataclass(frozen=True)
 class Rehearse:
-    """Find the best dates for the schedule's hires. Every date is to be kept with `spare_s` of working time over."""
+    """Find the best dates for the schedule's hires, unless `sooner_s` gives them.
+
+    Every date is to be kept with `spare_s` of working time over.
+    """
 
     project: Project
     problem: Problem
@@ -66,15 +69,18 @@ class Rehearse:
     hires: tuple[Hire, ...]
     seeds: Sequence[int]
     spare_s: float
+    sooner_s: float | None = None
 
     def run(self, worksite: Worksite | None = None) -> Rehearsed:
         stage, lucks = _Stage(self), [_Luck(self, seed) for seed in self.seeds]
+        if self.sooner_s is not None:
+            return stage.rehearsed(lucks, self.sooner_s)
         best = first = stage.rehearsed(lucks, 0)
-        spread_s = float(np.std([self.problem.clock.worked_s(each) for each in best.finishes_s]))
+        spread_s = float(np.std(best.finishes_s))
         step_s = max(spread_s, best.late_s / 2)
         for steps in (_STEPS_SOONER if best.late_s or self.problem.is_for_finish else _STEPS_LATER) if step_s else ():
             tried = stage.rehearsed(lucks, steps * step_s)
-            if tried.late_s and tried.late_s >= best.late_s:
+            if (tried.late_s and tried.late_s >= best.late_s) or (steps < 0 and tried.slack_s < spread_s / 2):
                 break
             best = min(best, tried, key=lambda each: each.rank)
             if steps > 0 and not (tried.late_s or self.problem.is_for_finish):
@@ -140,8 +146,7 @@ class _Stage:
         slack_s = problem.finish_by_s - self.job.spare_s - finish_s
         late_s = max(-slack_s, 0) + missed_s
         value = self.estimator.value(fmean(play.cost for play in plays), finish_s, late_s)
-        dates_s = tuple(problem.clock.time_s(each, ending=True) for each in finishes_s)
-        return Rehearsed(sooner_s, value, late_s, slack_s, dates_s)
+        return Rehearsed(sooner_s, value, late_s, slack_s, tuple(finishes_s))
 
 
 class _Play:

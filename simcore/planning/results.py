@@ -32,7 +32,7 @@ class Score:
     complete: int
     cost: float
     finish_s: int
-    mean_finish_s: int
+    finishes_s: tuple[int, ...]
     late_runs: int
     """Those in which a module missed its Set By date."""
     travel_m: float

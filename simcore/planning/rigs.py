@@ -5,6 +5,7 @@ from functools import cached_property
 
 from bridge.project import Crane, Module, Pad, Project
 from bridge.questions import Range
+from bridge.shown_units import Units
 
 from ..rules.options import Option, Options
 from .request import to_come
@@ -21,9 +22,9 @@ class Rig:
         crane = self.crane
         return crane.envelope, crane.configuration(crane.boom_m), crane.chart, crane.hook_block_t, crane.wind_limit_ms
 
-    @property
-    def name(self) -> str:
-        return f"{self.crane.id} ({self.crane.boom_m:.4g} m)" if self.crane.boom_m else self.crane.id
+    def name(self, units: Units) -> str:
+        boom = f"{round(self.crane.boom_m / units.length.size, 1):g} {units.length}"
+        return f"{self.crane.id} ({boom})" if self.crane.boom_m else self.crane.id
 
     def may_lift(self, project: Project, module: Module) -> bool:
         """Tell whether the user's choices allow it. A crane with no chart gets no lift that a chart could check."""

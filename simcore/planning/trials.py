@@ -50,7 +50,7 @@ def score_of(timeline: Timeline) -> Score:
     stops = (each.problem.message for each in findings(timeline) if each.cleared_s is None)
     is_complete = status(timeline) == "complete"
     return Score(
-        *(1, is_complete, total_cost(timeline), timeline.end_s, timeline.end_s, is_late, travel_m(timeline)),
+        *(1, is_complete, total_cost(timeline), timeline.end_s, (timeline.end_s,), is_late, travel_m(timeline)),
         *(len(stands), changes, _most_waiting(timeline), len(unchecked_lifts(timeline)), tuple(stands)),
         max(shares, key=lambda pair: pair[1], default=None),
         "" if is_complete else next(stops, "The run was blocked"),
@@ -66,7 +66,7 @@ def combined(runs: Sequence[Score]) -> Score:
         sum(run.complete for run in runs),
         fmean(run.cost for run in runs),
         round(p80_s),
-        round(fmean(finishes_s)),
+        tuple(finishes_s),
         sum(run.late_runs for run in runs),
         fmean(run.travel_m for run in runs),
         fmean(run.set_ups for run in runs),
