@@ -33,10 +33,10 @@ class Worksite(Protocol):
         """
 
 
-class Job(Protocol[R_co]):
+class WorkerJob(Protocol[R_co]):
     def run(self, worksite: Worksite) -> R_co: ...
 
 
-def describe(job: Job[Any]) -> str:
+def describe(job: WorkerJob[Any]) -> str:
     """Return a few words that tell in a message which job is meant."""
     return f"The job {type(job).__name__}" + (f" with seed {job.seed}" if hasattr(job, "seed") else "")

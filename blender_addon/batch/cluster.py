@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from bridge.errors import InputError
-from simcore.jobs import Job, describe
+from simcore.jobs import WorkerJob, describe
 
 from . import RELEASE
 
@@ -34,22 +34,22 @@ class ClusterWorkers:
         self._address = address
         self._site = self._client.submit(bytes, packed)
         self._running = as_completed(loop=self._client.loop)
-        self._jobs: dict[object, Job[Any]] = {}
+        self._jobs: dict[object, WorkerJob[Any]] = {}
         """The jobs under way, by the keys of their futures."""
 
-    def submit(self, jobs: Iterable[Job[Any]]) -> None:
+    def submit(self, jobs: Iterable[WorkerJob[Any]]) -> None:
         for job in jobs:
             # Pickled, so that Dask does not take the job's dataclasses apart in search of futures.
             future = self._client.submit(_run, pickle.dumps(job), self._site, RELEASE, pure=False)
             self._jobs[future.key] = job
             self._running.add(future)
 
-    def poll(self) -> Iterator[tuple[Job[Any], Any]]:
+    def poll(self) -> Iterator[tuple[WorkerJob[Any], Any]]:
         from distributed import KilledWorker
 
         for future in self._running.next_batch(block=False):
             if future.cancelled():
-                raise InputError(f"The Dask scheduler at {self._address} was lost. Run the study again to resume it")
+                raise InputError(f"The Dask scheduler at {self._address} was lost. Start again: a study resumes")
             try:
                 result, faults = future.result()
             except KilledWorker as error:

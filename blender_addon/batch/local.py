@@ -15,7 +15,7 @@ from typing import Any
 import bpy
 
 from bridge.errors import InputError
-from simcore.jobs import Job, describe
+from simcore.jobs import WorkerJob, describe
 from simcore.processes import ChildProcess
 from simcore.tables.text import write_bytes
 
@@ -56,14 +56,14 @@ class LocalWorkers:
         except InputError:
             self._scratch.rmdir()
             raise
-        self._waiting = deque[Job[Any]]()
-        self._lost: list[Job[Any]] = []
+        self._waiting = deque[WorkerJob[Any]]()
+        self._lost: list[WorkerJob[Any]] = []
         self.workers: list[Worker] = []
 
-    def submit(self, jobs: Iterable[Job[Any]]) -> None:
+    def submit(self, jobs: Iterable[WorkerJob[Any]]) -> None:
         self._waiting.extend(jobs)
 
-    def poll(self) -> Iterator[tuple[Job[Any], Any]]:
+    def poll(self) -> Iterator[tuple[WorkerJob[Any], Any]]:
         for worker in list(self.workers):
             ended = worker.process.poll() is not None
             if done := worker.collect():
@@ -97,7 +97,7 @@ class Worker:
     """One worker process. Inside the Blender application it is a background Blender, as only that has `mathutils`."""
 
     def __init__(self, packed: Path, folder: Path) -> None:
-        self.job: Job[Any] | None = None
+        self.job: WorkerJob[Any] | None = None
         self._folder, self._log = folder, folder / "log"
         blender = [bpy.app.binary_path, "--background", "--factory-startup", "--threads", "1", "--python-expr"]
         with self._log.open("wb") as log:
@@ -111,12 +111,12 @@ class Worker:
             json.dumps([_import_folders(), f"{_ADD_ON.name}.batch.worker", [str(packed), str(folder)]])
         )
 
-    def give(self, job: Job[Any]) -> None:
+    def give(self, job: WorkerJob[Any]) -> None:
         self.job = job
         write_bytes(self._folder / JOB, pickle.dumps(job))
         self.process.send_line(JOB)
 
-    def collect(self) -> tuple[Job[Any], Any] | None:
+    def collect(self) -> tuple[WorkerJob[Any], Any] | None:
         """Return the job and its result, once it is done."""
         job, reply = self.job, self._folder / REPLY
         if not (job and reply.exists()):

@@ -5,16 +5,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Protocol
 
-from simcore.jobs import Job
+from simcore.jobs import WorkerJob
 from simcore.study import StudyFolder, Task
 
 PAUSE_S = 0.02
 
 
 class Workers(Protocol):
-    def submit(self, jobs: Iterable[Job[Any]]) -> None: ...
+    def submit(self, jobs: Iterable[WorkerJob[Any]]) -> None: ...
 
-    def poll(self) -> Iterator[tuple[Job[Any], Any]]:
+    def poll(self) -> Iterator[tuple[WorkerJob[Any], Any]]:
         """Yield each job that has ended since the last poll with its result, without waiting."""
 
     def close(self) -> None: ...

@@ -16,7 +16,7 @@ import numpy as np
 from bridge.project import Project
 
 from .framing import Framing
-from .problem import Problem
+from .problem import FleetProblem
 from .rehearsal import Rehearse, Rehearsed
 from .results import LATE_SHARE, FleetVerdict, Plan, Score
 from .search import Found
@@ -84,7 +84,7 @@ class Contender:
         other_s = more_s if slack_s < 0 else less_s
         return [other_s, allowance_s, other_s, allowance_s][:count]
 
-    def problem(self, allowance_s: float) -> Problem:
+    def problem(self, allowance_s: float) -> FleetProblem:
         stretch = 1 + min(allowance_s / self.framing.lifting_s, 1)
         finish_by_s = self._finish_by_s - self._spare_s - _LEFT_FREE * allowance_s
         problem = self.framing.problem(self._is_for_finish, finish_by_s)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..rules.cost import daily_rates, hire_beyond_hours
-from .problem import Problem, Way
+from .problem import Assignment, FleetProblem
 
 _LATENESS = 4
 """Being late costs this many times what the whole fleet does in that time."""
@@ -26,7 +26,7 @@ class Hire(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Estimate:
+class ScheduleEstimate:
     """`value` is what the search lowers: the goal, with penalties for what is late or set out of turn.
 
     `spoiled` are the modules whose way an earlier module has closed. `previous` has the one before each on its crane.
@@ -50,7 +50,7 @@ class Estimate:
 
 
 class Estimator:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: FleetProblem) -> None:
         self.problem, machines = problem, problem.machines
         self._rates = [machine.row.cost_per_h / 3600 for machine in machines]
         self._has_terms = [bool(machine.row.minimum_hire_days or daily_rates(machine.row)) for machine in machines]
@@ -63,7 +63,7 @@ class Estimator:
         self._dated = [module for module, due_s in enumerate(problem.due_s) if due_s < math.inf]
         self._spoiling_s = 20 * max(way.lift_s for ways in problem.ways for way in ways)
 
-    def of(self, order: Sequence[int], ways: Sequence[Way], breaks: Set[int]) -> Estimate | None:
+    def of(self, order: Sequence[int], ways: Sequence[Assignment], breaks: Set[int]) -> ScheduleEstimate | None:
         """Return the estimate, or None if a module comes before one that it must follow."""
         problem = self.problem
         if not (earliest := self._earliest(order, ways, breaks)):
@@ -79,7 +79,7 @@ class Estimator:
         overrun_s = sum(max(hire.end_s - problem.finish_by_s, 0) for hire in hires) / len(problem.machines)
         value = self.value(cost, finish_s, overrun_s + missed_s + self._spoiling_s * len(spoiled))
         penalty = value - self.value(cost, finish_s, 0)
-        return Estimate(value, penalty, cost, finish_s, late_s, spoiled, hires, starts_s, ends_s, previous)
+        return ScheduleEstimate(value, penalty, cost, finish_s, late_s, spoiled, hires, starts_s, ends_s, previous)
 
     def value(self, cost: float, finish_s: float, late_s: float) -> float:
         """Return the goal, in money, with a penalty for being late."""
@@ -88,7 +88,7 @@ class Estimator:
             return time_value * (finish_s + _LATENESS * late_s) + _TIE_BREAK * cost
         return cost + time_value * (finish_s * (_TIE_BREAK if self._is_priced else 1) + _LATENESS * late_s)
 
-    def cost(self, ways: Sequence[Way], hires: Sequence[Hire], finish_s: float, waited_s: float) -> float:
+    def cost(self, ways: Sequence[Assignment], hires: Sequence[Hire], finish_s: float, waited_s: float) -> float:
         """`waited_s` is how long the modules have waited, together, between their delivery and their lift."""
         problem, clock = self.problem, self.problem.clock
         cost = problem.site_cost_per_s * finish_s + problem.waiting_cost_per_s * waited_s
@@ -104,7 +104,11 @@ class Estimator:
         return cost
 
     def _earliest(  # noqa: C901  (the search spends nearly all its time in this one loop, so it calls nothing)
-        self, order: Sequence[int], ways: Sequence[Way], breaks: Set[int], hired_s: dict[int, float] | None = None
+        self,
+        order: Sequence[int],
+        ways: Sequence[Assignment],
+        breaks: Set[int],
+        hired_s: dict[int, float] | None = None,
     ) -> tuple[list[float], list[float], list[float], list[int], list[int]] | None:
         """Return each lift's start and end, its crane's time to get ready and its previous lift, and the spoiled."""
         problem, machines, count = self.problem, self.problem.machines, len(order)
@@ -177,7 +181,7 @@ class Estimator:
     def _hires(
         self,
         order: Sequence[int],
-        ways: Sequence[Way],
+        ways: Sequence[Assignment],
         breaks: Set[int],
         ends_s: list[float],
         leads_s: list[float],
@@ -212,7 +216,7 @@ class Estimator:
                 next_s[crane] = -1
         return hires
 
-    def _waited_s(self, order: Sequence[int], ways: Sequence[Way], breaks: Set[int], hires: list[Hire]) -> float:
+    def _waited_s(self, order: Sequence[int], ways: Sequence[Assignment], breaks: Set[int], hires: list[Hire]) -> float:
         earliest = self._earliest(order, ways, breaks, {hire.first: hire.start_s for hire in hires})
         assert earliest
         return sum(earliest[0]) - sum(self.problem.delivered_s)

@@ -19,7 +19,7 @@ from ..jobs import Worksite
 from ..results.plan_shapes import outline
 from ..rules.options import Option, Rating
 from .request import to_come
-from .rigs import Rig
+from .rigs import CraneWithBoom
 
 _FOR_EVER_S = 2**53
 _NEIGHBOURHOOD_M = 80
@@ -100,7 +100,7 @@ class StudyLifts:
     """Find the fact of each lift, or else why it can never be made. The rig's crane is in the project."""
 
     project: Project
-    rig: Rig
+    rig: CraneWithBoom
     precedence: Precedence
     options: tuple[Option, ...]
 

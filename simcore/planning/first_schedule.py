@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
-from .problem import Problem, Schedule, Way
+from .problem import Assignment, FleetProblem, LiftSchedule
 
 _OUT_OF_TURN_S = 1e11
 """Puts a lift that would spoil another, or is spoiled, behind all others."""
@@ -34,13 +34,13 @@ class _Choice(NamedTuple):
     sets_out_s: float
     start_s: float
     module: int
-    way: Way
+    way: Assignment
 
 
 class FirstSchedules:
     """Builds any number of schedules for one problem."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: FleetProblem) -> None:
         self.problem = problem
         self.quickest_s = [min(way.lift_s for way in ways) * problem.stretch for ways in problem.ways]
         self.usual_s = sum(self.quickest_s) / len(self.quickest_s)
@@ -53,7 +53,7 @@ class FirstSchedules:
             for way in ways:
                 self.served[way.crane, way.pad].append(module)
 
-    def build(self, habits: Habits) -> Schedule:
+    def build(self, habits: Habits) -> LiftSchedule:
         return _Dispatch(self, habits).schedule()
 
     def _chains_and_latest_starts(self) -> tuple[list[float], list[float]]:
@@ -88,14 +88,14 @@ class _Dispatch:
         self._stood_on_s, self._crowded_s = [0.0] * problem.pads, [0.0] * problem.pads
         self._ready_s, self._waits_for = list(problem.delivered_s), [len(before) for before in problem.before]
         self._would_spoil = Counter(threat for threats in site.must_precede for threat in threats)
-        self._open: list[dict[int, list[Way]]] = [defaultdict(list) for _ in machines]
+        self._open: list[dict[int, list[Assignment]]] = [defaultdict(list) for _ in machines]
         """For each crane, its ways of setting the modules whose predecessors are set."""
-        self._chosen: dict[int, Way] = {}
+        self._chosen: dict[int, Assignment] = {}
         self._looks_again_s = list(self._free_s)
         for module in (module for module, count in enumerate(self._waits_for) if not count):
             self._offer(module)
 
-    def schedule(self) -> Schedule:
+    def schedule(self) -> LiftSchedule:
         picks, count = dict[int, _Choice](), len(self._problem.ways)
         while len(self._chosen) < count:
             crane = self._looks_again_s.index(min(self._looks_again_s))
@@ -107,7 +107,7 @@ class _Dispatch:
                 self._looks_again_s[crane] = picks[crane].sets_out_s
             else:
                 self._looks_again_s[crane] = math.inf
-        return Schedule(tuple(self._chosen), tuple(self._chosen[module] for module in range(count)))
+        return LiftSchedule(tuple(self._chosen), tuple(self._chosen[module] for module in range(count)))
 
     def _pick(self, crane: int) -> _Choice:
         """A crane that can go straight on where it stands looks no further, unless a date presses."""
@@ -120,7 +120,7 @@ class _Dispatch:
             return best
         return min(self._weigh(module, way, batches) for module, ways in open_ways.items() for way in ways)
 
-    def _weigh(self, module: int, way: Way, batches: dict[tuple[int, int], float]) -> _Choice:
+    def _weigh(self, module: int, way: Assignment, batches: dict[tuple[int, int], float]) -> _Choice:
         problem, site, habits, crane, pad = self._problem, self._site, self._habits, way.crane, way.pad
         machine, free_s, rigging = problem.machines[crane], self._free_s[crane], problem.rigging[module]
         lead_s = problem.rigging_change_s if rigging and self._rigged[crane] not in (0, rigging) else 0

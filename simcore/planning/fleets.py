@@ -16,7 +16,7 @@ from ..rules.cost import daily_rates
 from .knowledge import Knowledge
 from .pace import WorkingClock
 from .request import is_at_work, to_come
-from .rigs import Rig
+from .rigs import CraneWithBoom
 
 MOST_FLEETS = 40
 _MOST_OF_A_SIZE = 2000
@@ -26,7 +26,7 @@ _MOST_OF_A_SIZE = 2000
 class Fleet:
     """`least_cost` is infinite if the fleet cannot set every module, or not in time; `why_not` then says why."""
 
-    rigs: tuple[Rig, ...]
+    rigs: tuple[CraneWithBoom, ...]
     name: str
     least_cost: float
     least_finish_s: float
@@ -57,7 +57,7 @@ class Fleets:
         kept = [fleet for own in by_size.values() for fleet in sorted(own, key=lambda each: each.least_cost)[:most]]
         return sorted(kept, key=lambda fleet: (fleet.least_cost, len(fleet.rigs)))
 
-    def _all(self) -> Iterator[tuple[Rig, ...]]:
+    def _all(self) -> Iterator[tuple[CraneWithBoom, ...]]:
         """Yield each choice of cranes and booms once. Of like cranes on the same terms, the first ones count."""
         rigs = {crane.id: [rig for rig in self._lifts if rig.crane.id == crane.id] for crane in self._project.cranes}
         free = [id for id in rigs if id not in self._bound and any(self._lifts[rig] for rig in rigs[id])]
@@ -72,13 +72,13 @@ class Fleets:
                     seen.add(key)
                     yield fleet
 
-    def _terms(self, rig: Rig) -> str:
+    def _terms(self, rig: CraneWithBoom) -> str:
         crane = rig.crane
         rates = crane.cost_per_h, crane.cost_per_day, crane.cost_per_week, crane.cost_per_month, crane.minimum_hire_days
         times = crane.on_hire, crane.assembly_h, crane.set_up_h, crane.speed_kmh, crane.failure_h
         return repr((rig.kind, rates, times, crane.mobilisation_cost, crane.id in self._bound and crane.id))
 
-    def _judged(self, rigs: tuple[Rig, ...], finish_by_s: float) -> Fleet:
+    def _judged(self, rigs: tuple[CraneWithBoom, ...], finish_by_s: float) -> Fleet:
         """The bounds count only the lifts' usual times, with no waiting for shift or wind, and one set-up a crane."""
         project, settings = self._project, self._project.settings
         name = listed(rig.name(project.units) for rig in rigs)
@@ -124,7 +124,7 @@ class Fleets:
         needs = [self._needs(module, rig) for rig in rigs if rig.crane.chart]
         return max(needs)[1] if needs else "It needs a crane with a load chart, or a pad to be set from"
 
-    def _needs(self, module: Module, rig: Rig) -> tuple[float, str]:
+    def _needs(self, module: Module, rig: CraneWithBoom) -> tuple[float, str]:
         """Return the share of the load that the rig lifts from as near as it can stand, and that in words."""
         project, centre = self._project, (module.box.x_m, module.box.y_m)
         rules = rig.rules(project, project.pads)
@@ -149,7 +149,7 @@ class Fleets:
         return capacity_t / needed_t, f"It needs a chart of {needs}. The best, {rig.name(project.units)}, {has}"
 
 
-def _rate_per_s(rig: Rig) -> float:
+def _rate_per_s(rig: CraneWithBoom) -> float:
     """Return the least that a second of the crane's work can cost."""
     crane = rig.crane
     return crane.cost_per_h / 3600 + min(daily_rates(crane), default=0) / DAY_S

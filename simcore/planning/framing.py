@@ -14,12 +14,12 @@ from ..rules.calendar import DAY_S
 from ..rules.chance import typical_s
 from ..rules.options import Rating
 from ..rules.planned import is_added, with_added, with_plan
-from .estimate import Estimate
+from .estimate import ScheduleEstimate
 from .facts import LiftFact
 from .fleets import Fleet
 from .knowledge import Knowledge
-from .pace import Pace, WorkingClock
-from .problem import Machine, Problem, Schedule, Way
+from .pace import LiftTimes, WorkingClock
+from .problem import Assignment, FleetProblem, LiftSchedule, Machine
 from .rehearsal import RehearsedLift
 from .request import is_at_work, to_come
 
@@ -29,7 +29,7 @@ _MOST_KIN, _LEAST_KIN = 40, 8
 class Framing:
     """Gives one fleet's modules, cranes and pads their numbers."""
 
-    def __init__(self, knowledge: Knowledge, fleet: Fleet, clock: WorkingClock, pace: Pace) -> None:
+    def __init__(self, knowledge: Knowledge, fleet: Fleet, clock: WorkingClock, pace: LiftTimes) -> None:
         self._knowledge, self.fleet, self.clock = knowledge, fleet, clock
         self.project = project = knowledge.project
         self._modules, self._cranes = to_come(project), [rig.crane for rig in fleet.rigs]
@@ -41,7 +41,7 @@ class Framing:
         self._pad_numbers = {pad.id: number for number, pad in enumerate(self._pads)}
         self._points = np.array([pad.point for pad in self._pads])
         self._lifted_from = [{self._pad_numbers[pad] for _, pad in facts} for facts in self._facts]
-        self._ways: list[list[Way]] = [[] for _ in self._modules]
+        self._ways: list[list[Assignment]] = [[] for _ in self._modules]
         for crane, facts in enumerate(self._facts):
             for (id, pad), fact in facts.items():
                 module = self._modules[self._numbers[id]]
@@ -53,7 +53,7 @@ class Framing:
         self.lifting_s = max(sum(quickest_s) / len(self._cranes), 1)
         """How long each crane lifts if they share the work evenly."""
 
-    def problem(self, is_for_finish: bool, finish_by_s: float) -> Problem:
+    def problem(self, is_for_finish: bool, finish_by_s: float) -> FleetProblem:
         """`finish_by_s` is in working time."""
         project, modules, worked_s = self.project, self._modules, self.clock.worked_s
         settings, precedence = project.settings, self._knowledge.precedence
@@ -64,7 +64,7 @@ class Framing:
                 after[each].append(number)
         riggings = ["", *sorted({module.rigging for module in modules} - {""})]
         days_per_s = 28 / max(worked_s(self.clock.time_s(0) + 28 * DAY_S), 1)
-        return Problem(
+        return FleetProblem(
             tuple(map(self._machine, self._cranes)),
             len(self._pads),
             tuple(map(tuple, self._ways)),
@@ -85,26 +85,26 @@ class Framing:
             finish_by_s,
         )
 
-    def journeys(self, schedule: Schedule) -> Iterator[tuple[Crane, str, str]]:
+    def journeys(self, schedule: LiftSchedule) -> Iterator[tuple[Crane, str, str]]:
         for number, crane in enumerate(self._cranes):
             pads = [
                 self._pads[way.pad].id for way in map(schedule.ways.__getitem__, schedule.order) if way.crane == number
             ]
             yield from ((crane, a, b) for a, b in zip([crane.start, *pads], [*pads, crane.exit], strict=True))
 
-    def lifts(self, schedule: Schedule) -> tuple[RehearsedLift, ...]:
+    def lifts(self, schedule: LiftSchedule) -> tuple[RehearsedLift, ...]:
         founded_s = self._knowledge.precedence.founded_s
         return tuple(
             RehearsedLift(module, rating.mean_limit_ms, self.clock.worked_s(founded_s[module.id]))
             for module, rating in self._ratings(schedule)
         )
 
-    def governing(self, schedule: Schedule) -> tuple[str, float] | None:
+    def governing(self, schedule: LiftSchedule) -> tuple[str, float] | None:
         """Return the module that uses most of its chart, and that share."""
         shares = ((module.id, rating.utilisation_pct) for module, rating in self._ratings(schedule))
         return max(((id, share) for id, share in shares if share is not None), key=lambda pair: pair[1], default=None)
 
-    def site(self, stated: Project, schedule: Schedule, estimate: Estimate, sooner_s: float = 0) -> Project:
+    def site(self, stated: Project, schedule: LiftSchedule, estimate: ScheduleEstimate, sooner_s: float = 0) -> Project:
         """Return the user's site with the schedule filled in. Each hire starts `sooner_s` of working time early."""
         order = [(self._modules[number], schedule.ways[number]) for number in schedule.order]
         hired = {self._cranes[way.crane].id: self._cranes[way.crane] for _, way in order}
@@ -129,7 +129,7 @@ class Framing:
             stated, cranes=cranes, pads=pads, modules=tuple(modules.get(each.id, each) for each in stated.modules)
         )
 
-    def _ratings(self, schedule: Schedule) -> Iterator[tuple[Module, Rating]]:
+    def _ratings(self, schedule: LiftSchedule) -> Iterator[tuple[Module, Rating]]:
         for module, way in zip(self._modules, schedule.ways, strict=True):
             yield module, self._facts[way.crane][module.id, self._pads[way.pad].id].rating
 
@@ -172,7 +172,7 @@ class Framing:
         late_s = typical_s(module.delivery_delay_h or project.settings.delivery_delay_h)
         return project.seconds(module.delivery) + late_s if module.delivery else 0
 
-    def _way(self, module: Module, crane: int, pad: int, lift_s: float, fact: LiftFact) -> Way:
+    def _way(self, module: Module, crane: int, pad: int, lift_s: float, fact: LiftFact) -> Assignment:
         threats = tuple(sorted(self._numbers[id] for id in fact.threats))
         closed_s = tuple(
             (self.clock.worked_s(since_s), self.clock.worked_s(until_s)) for since_s, until_s in fact.closed_s
@@ -183,7 +183,7 @@ class Framing:
         is_crowded = np.any([np.hypot(*(self._points - place).T) < within_m for place, within_m in places], axis=0)
         near = np.flatnonzero(is_crowded).tolist()
         others = [pads for other, pads in enumerate(self._lifted_from) if other != crane]
-        return Way(
+        return Assignment(
             crane, pad, lift_s, threats, closed_s, frozenset(n for n in near if any(n in pads for pads in others))
         )
 

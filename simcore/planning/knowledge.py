@@ -9,14 +9,14 @@ from typing import Any
 
 from bridge.project import Crane, Pad, Point, Project
 
-from ..jobs import Job
+from ..jobs import WorkerJob
 from ..rules.options import Option
 from .candidates import Candidate, Candidates, FindCandidates, FindGates
 from .cover import FindCover
 from .facts import FindPrecedence, LiftFact, MeasureJourneys, Precedence, StudyLifts
 from .picks import FindPick
 from .request import to_come
-from .rigs import Rig, rigs_of
+from .rigs import CraneWithBoom, rigs_of
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Round:
 
     doing: str
     share: float
-    jobs: Sequence[Job[Any]]
+    jobs: Sequence[WorkerJob[Any]]
 
 
 Steps = Generator[Round, list[Any], None]
@@ -42,7 +42,7 @@ class Knowledge:
         self.project = replace(project, facilities=fixed)
         """The site that is asked about. It gains the pads that are found, and lacks the facilities that can move."""
         self.keep_pads = keep_pads
-        self.rigs: list[Rig] = []
+        self.rigs: list[CraneWithBoom] = []
         self.precedence = Precedence({}, {})
         self.lifts: dict[tuple[object, ...], dict[tuple[str, str], LiftFact | str]] = defaultdict(dict)
         """By kind of rig, and then by module and pad: the fact, or why the lift can never be made."""
@@ -68,7 +68,7 @@ class Knowledge:
                 break
             yield from self._study(new, "Checking the lifts from new pads", share)
 
-    def facts_of(self, rig: Rig) -> dict[tuple[str, str], LiftFact]:
+    def facts_of(self, rig: CraneWithBoom) -> dict[tuple[str, str], LiftFact]:
         """Return, by module and pad, the lifts that the rig can make and that the user's choices allow it."""
         allowed = {module.id for module in to_come(self.project) if rig.may_lift(self.project, module)}
         lifts = self.lifts[rig.kind].items()
@@ -122,11 +122,11 @@ class Knowledge:
         found: list[Candidates] = yield Round("Finding places for pads", 0.19, jobs)
         self.nearest_m = {kind: each.nearest_m for kind, each in zip(ranges_m, found, strict=True)}
 
-        def merit(rig: Rig) -> tuple[int, float]:
+        def merit(rig: CraneWithBoom) -> tuple[int, float]:
             own = ranges_m[rig.kind][1] if rig.crane.chart else {}
             return len(own), sum(most_m for _, most_m in own.values())
 
-        kept: list[Rig] = []
+        kept: list[CraneWithBoom] = []
         for crane in self.project.cranes:
             own = [rig for rig in self.rigs if rig.crane.id == crane.id]
             kept += dict.fromkeys([*sorted(own, key=merit, reverse=True)[: _BOOMS_PER_CRANE - 1], own[-1], *own])
@@ -135,8 +135,8 @@ class Knowledge:
         return {kind: each.places for kind, each in zip(ranges_m, found, strict=True) if each.places}
 
     def _cover(
-        self, kinds: list[Rig], candidates: dict[tuple[object, ...], tuple[Candidate, ...]], share: float
-    ) -> Generator[Round, list[Any], dict[Rig, dict[Point, frozenset[str]]]]:
+        self, kinds: list[CraneWithBoom], candidates: dict[tuple[object, ...], tuple[Candidate, ...]], share: float
+    ) -> Generator[Round, list[Any], dict[CraneWithBoom, dict[Point, frozenset[str]]]]:
         """Return, by kind of rig, the fewest places that serve all its modules, with those that each serves."""
         columns = [self._columns(rig, candidates.get(rig.kind, ())) for rig in kinds]
         jobs = [FindCover(tuple(ids for _, ids, _ in own), tuple(weight for *_, weight in own)) for own in columns]
@@ -146,7 +146,7 @@ class Knowledge:
             for rig, own, cover in zip(kinds, columns, covers, strict=True)
         }
 
-    def _add_pads(self, chosen: dict[Rig, dict[Point, frozenset[str]]], share: float) -> Steps:
+    def _add_pads(self, chosen: dict[CraneWithBoom, dict[Point, frozenset[str]]], share: float) -> Steps:
         """Put a pad on each new place, with a pick point for the modules that no other of the rig's places serves."""
         known, new = {pad.point for pad in self.project.pads}, {}
         for rig, places in chosen.items():
@@ -158,7 +158,9 @@ class Knowledge:
         found = {pad.id: pad for pad in (yield Round("Finding pick points", share, jobs))}
         self.project = replace(self.project, pads=tuple(found.get(pad.id, pad) for pad in self.project.pads))
 
-    def _columns(self, rig: Rig, candidates: Iterable[Candidate]) -> list[tuple[Point, frozenset[str], float]]:
+    def _columns(
+        self, rig: CraneWithBoom, candidates: Iterable[Candidate]
+    ) -> list[tuple[Point, frozenset[str], float]]:
         """Return each place for a pad, with the modules that it may still serve and its weight in a cover."""
         pads, clear = {pad.id: pad for pad in self.project.pads}, defaultdict[str, set[str]](set)
         for (module, pad), fact in self.lifts[rig.kind].items():
@@ -170,7 +172,7 @@ class Knowledge:
         ]
         return known + [(each.point, each.modules, 1.0) for each in candidates if each.point not in studied]
 
-    def _unstudied(self, rig: Rig, points: list[Point]) -> list[Option]:
+    def _unstudied(self, rig: CraneWithBoom, points: list[Point]) -> list[Option]:
         self._tried[rig.kind].update(points)
         pads = tuple(pad for pad in self.project.pads if pad.point in points)
         return [each for each in rig.options(self.project, pads) if (each.module, each.pad) not in self.lifts[rig.kind]]
@@ -184,7 +186,7 @@ class Knowledge:
         self.project = replace(self.project, pads=(*self.project.pads, pad))
         return pad
 
-    def _study(self, wanted: dict[Rig, list[Option]], doing: str, share: float) -> Steps:
+    def _study(self, wanted: dict[CraneWithBoom, list[Option]], doing: str, share: float) -> Steps:
         jobs = []
         for rig, options in wanted.items():
             by_pad = sorted(options, key=lambda option: option.pad)

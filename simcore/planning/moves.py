@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..rules.cost import daily_rates
-from .estimate import Estimate
-from .problem import Problem, Way
+from .estimate import ScheduleEstimate
+from .problem import Assignment, FleetProblem
 
 _NUDGE_S = 1e-4
 """Puts one key just after another."""
@@ -24,15 +24,20 @@ class Draft:
     """A schedule that is being changed."""
 
     keys: list[float]
-    ways: list[Way]
+    ways: list[Assignment]
     breaks: frozenset[int]
 
 
-class Neighbours:
+class Neighbourhood:
     """The schedules that are one move away from this one."""
 
     def __init__(
-        self, problem: Problem, order: list[int], ways: list[Way], breaks: frozenset[int], estimate: Estimate
+        self,
+        problem: FleetProblem,
+        order: list[int],
+        ways: list[Assignment],
+        breaks: frozenset[int],
+        estimate: ScheduleEstimate,
     ) -> None:
         self._problem, self.order, self.ways, self.breaks, self.estimate = problem, order, ways, breaks, estimate
 
@@ -180,7 +185,7 @@ class Neighbours:
             host = self._stand(host, same_rigging=True)[-1 if is_after else 0]
         return host not in moved and self._put(draft, moved, host, is_after)
 
-    def _adopt(self, draft: Draft, module: int, like: Way, chance: random.Random) -> bool:
+    def _adopt(self, draft: Draft, module: int, like: Assignment, chance: random.Random) -> bool:
         """Have the module set by that crane, and from that pad if it can be. Tell whether the crane can set it."""
         own = [way for way in self._problem.ways[module] if way.crane == like.crane]
         for pad in (like.pad, self.ways[module].pad):
@@ -283,25 +288,25 @@ class Neighbours:
         return found
 
 
-Move = Callable[[Neighbours, Draft, random.Random], bool]
+Move = Callable[[Neighbourhood, Draft, random.Random], bool]
 
 
-def moves_for(problem: Problem) -> list[Move]:
+def moves_for(problem: FleetProblem) -> list[Move]:
     """Return the moves that can change anything in this problem."""
     has_choices = any(len(ways) > 1 for ways in problem.ways)
     has_moves = len({(way.crane, way.pad) for ways in problem.ways for way in ways}) > len(problem.machines)
     has_threats = any(way.threats or way.closed_s for ways in problem.ways for way in ways)
     is_priced = any(machine.row.cost_per_h or daily_rates(machine.row) for machine in problem.machines)
     useful = {
-        Neighbours.relieve_bottleneck: True,
-        Neighbours.follow_kin: True,
-        Neighbours.reverse: has_moves,
-        Neighbours.move_stand: has_moves,
-        Neighbours.shift_stand: has_moves or has_choices,
-        Neighbours.exchange_stands: has_moves or has_choices,
-        Neighbours.scatter_stand: has_choices,
-        Neighbours.change_way: has_choices,
-        Neighbours.unspoil: has_threats,
-        Neighbours.break_hire: is_priced and not problem.is_for_finish,
+        Neighbourhood.relieve_bottleneck: True,
+        Neighbourhood.follow_kin: True,
+        Neighbourhood.reverse: has_moves,
+        Neighbourhood.move_stand: has_moves,
+        Neighbourhood.shift_stand: has_moves or has_choices,
+        Neighbourhood.exchange_stands: has_moves or has_choices,
+        Neighbourhood.scatter_stand: has_choices,
+        Neighbourhood.change_way: has_choices,
+        Neighbourhood.unspoil: has_threats,
+        Neighbourhood.break_hire: is_priced and not problem.is_for_finish,
     }
     return [move for move, is_useful in useful.items() if is_useful]

@@ -40,7 +40,7 @@ class WorkingClock:
         return round(self._starts_s[span] + max(worked_s - self._worked_s[span], 0))
 
 
-class Pace:
+class LiftTimes:
     """A lift cannot pause, so it also uses up the end of a shift and the hours of too much wind.
 
     That is sampled with the model's own rules, over lifts made one after another in the season of the work.

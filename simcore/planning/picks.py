@@ -7,7 +7,7 @@ from bridge.project import Pad, Project
 from ..jobs import Worksite
 from ..rules.options import Option
 from .facts import LiftFact, Precedence, StudyLifts
-from .rigs import Rig
+from .rigs import CraneWithBoom
 
 _MOST_TRIED = 3
 
@@ -20,7 +20,7 @@ class FindPick:
     """
 
     project: Project
-    rig: Rig
+    rig: CraneWithBoom
     precedence: Precedence
     pad: Pad
     wanted: frozenset[str]

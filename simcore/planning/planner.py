@@ -18,12 +18,12 @@ from .facilities import PlaceFacilities
 from .fleets import Fleets
 from .framing import Framing
 from .knowledge import Knowledge, Round, Steps
-from .pace import Pace, WorkingClock
-from .problem import Problem, Schedule
+from .pace import LiftTimes, WorkingClock
+from .problem import FleetProblem, LiftSchedule
 from .ranking import Ranking, worth_picking_from
 from .request import Request, left_open, to_come
 from .results import FleetVerdict, Outcome, Plan, Score
-from .rigs import Rig
+from .rigs import CraneWithBoom
 from .search import Found, Search
 from .trials import Trial, combined, is_random
 
@@ -47,7 +47,7 @@ class Planner:
         self.outcome = Outcome(project.seconds(request.finish_by) if request.finish_by else None)
         self._knowledge = Knowledge(self._stated, request.keep_pads)
         self._is_random = is_random(project)
-        self._clock, self._pace = WorkingClock(project), Pace(project, self._seeds("pace", 1)[0])
+        self._clock, self._pace = WorkingClock(project), LiftTimes(project, self._seeds("pace", 1)[0])
         self._count = len(to_come(project))
         self._rehearsals = min(max(_REHEARSED_LIFTS // max(self._count, 1), _FINAL_SEEDS), _MOST_REHEARSALS)
         self._verdicts: dict[str, FleetVerdict] = {}
@@ -149,7 +149,7 @@ class Planner:
         for (each, attempt), rehearsed in zip(attempts, results, strict=True):
             each.best = min(each.best, replace(attempt, rehearsed=rehearsed), key=lambda attempt: attempt.rank)
 
-    def _search(self, problem: Problem, work: float, start: Schedule | None = None) -> Search:
+    def _search(self, problem: FleetProblem, work: float, start: LiftSchedule | None = None) -> Search:
         self._searches += 1
         steps = min(_WORK / min(self._count, _USUAL_MODULES), _MOST_STEPS_PER_MODULE * self._count)
         seed = self._request.seed * 100_003 + self._searches
@@ -252,4 +252,4 @@ class Planner:
 
 
 def _name(site: Project) -> str:
-    return listed(Rig(crane).name(site.units) for crane in site.cranes if crane.hired)
+    return listed(CraneWithBoom(crane).name(site.units) for crane in site.cranes if crane.hired)

@@ -8,7 +8,7 @@ from bridge.project import Crane
 from .pace import WorkingClock
 
 
-class Way(NamedTuple):
+class Assignment(NamedTuple):
     """One way to set a module. None of `threats` may be set before it, and it cannot be made within `closed_s`.
 
     It cannot be made either while another crane lifts from one of the pads that it `crowds`.
@@ -46,12 +46,12 @@ class Machine:
 
 
 @dataclass(frozen=True)
-class Problem:
+class FleetProblem:
     """`kin` has, for each module, the others that are set from the same pads or from the nearest."""
 
     machines: tuple[Machine, ...]
     pads: int
-    ways: tuple[tuple[Way, ...], ...]
+    ways: tuple[tuple[Assignment, ...], ...]
     before: tuple[tuple[int, ...], ...]
     after: tuple[tuple[int, ...], ...]
     kin: tuple[tuple[int, ...], ...]
@@ -77,9 +77,9 @@ class Problem:
 
 
 @dataclass(frozen=True)
-class Schedule:
+class LiftSchedule:
     """The modules in the order of their lifts, the way that each is set, and before which a crane's hire is broken."""
 
     order: tuple[int, ...]
-    ways: tuple[Way, ...]
+    ways: tuple[Assignment, ...]
     breaks: frozenset[int] = frozenset()

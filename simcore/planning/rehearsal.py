@@ -20,7 +20,7 @@ from ..rules.chance import Chance
 from ..rules.windows import next_window
 from ..weather import Wind
 from .estimate import Estimator, Hire
-from .problem import Problem, Schedule
+from .problem import FleetProblem, LiftSchedule
 from .results import LATE_SHARE
 
 _AIM = 1 - LATE_SHARE * 0.75
@@ -63,9 +63,9 @@ class Rehearse:
     """
 
     project: Project
-    problem: Problem
+    problem: FleetProblem
     lifts: tuple[RehearsedLift, ...]
-    schedule: Schedule
+    schedule: LiftSchedule
     hires: tuple[Hire, ...]
     seeds: Sequence[int]
     spare_s: float

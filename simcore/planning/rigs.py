@@ -12,7 +12,7 @@ from .request import to_come
 
 
 @dataclass(frozen=True)
-class Rig:
+class CraneWithBoom:
     """One crane with one boom. Rigs of one `kind` can make the same lifts, so they share their pads and facts."""
 
     crane: Crane
@@ -49,11 +49,13 @@ class Rig:
         return {id: max(ranges_m, key=lambda each: each[1] - each[0]) for id, ranges_m in found if ranges_m}
 
 
-def rigs_of(project: Project) -> list[Rig]:
+def rigs_of(project: Project) -> list[CraneWithBoom]:
     """A crane whose boom is not stated may have any that its chart has."""
     rigs = []
     for crane in project.cranes:
         booms_m = sorted({cell.boom_m for cell in project.charts if cell.chart == crane.chart})
         is_open = not crane.boom_m and len(booms_m) > 1
-        rigs += [Rig(replace(crane, boom_m=boom_m)) for boom_m in booms_m] if is_open else [Rig(crane)]
+        rigs += (
+            [CraneWithBoom(replace(crane, boom_m=boom_m)) for boom_m in booms_m] if is_open else [CraneWithBoom(crane)]
+        )
     return rigs

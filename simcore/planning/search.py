@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from ..jobs import Worksite
-from .estimate import Estimate, Estimator
+from .estimate import Estimator, ScheduleEstimate
 from .first_schedule import FirstSchedules, Habits
-from .moves import Move, Neighbours, moves_for
-from .problem import Problem, Schedule
+from .moves import Move, Neighbourhood, moves_for
+from .problem import FleetProblem, LiftSchedule
 
 _HOLDS_BACK = (0, 0.2, 0.4, 0.6, 0.8, 1)
 _STEPS_PER_FIRST_SCHEDULE = 400
@@ -23,8 +23,8 @@ _LEAST_SHARE = 0.15
 
 @dataclass(frozen=True)
 class Found:
-    schedule: Schedule
-    estimate: Estimate
+    schedule: LiftSchedule
+    estimate: ScheduleEstimate
     evaluations: int
 
 
@@ -32,10 +32,10 @@ class Found:
 class Search:
     """Improve `start`, or else the best of a few first schedules."""
 
-    problem: Problem
+    problem: FleetProblem
     seed: int
     steps: int
-    start: Schedule | None = None
+    start: LiftSchedule | None = None
 
     def run(self, worksite: Worksite | None = None) -> Found:
         estimator, chance = Estimator(self.problem), random.Random(self.seed)
@@ -61,23 +61,23 @@ class Search:
             temperature *= _COOLING ** (1 / _ROUNDS)
             evaluations += sum(tried) - len(moves)
         breaks = frozenset(module for module in best.breaks if best.estimate.previous[module] >= 0)
-        return Found(Schedule(tuple(best.order), tuple(best.ways), breaks), best.estimate, evaluations)
+        return Found(LiftSchedule(tuple(best.order), tuple(best.ways), breaks), best.estimate, evaluations)
 
 
-def _at(estimator: Estimator, schedule: Schedule) -> Neighbours:
+def _at(estimator: Estimator, schedule: LiftSchedule) -> Neighbourhood:
     estimate = estimator.of(schedule.order, schedule.ways, schedule.breaks)
     assert estimate
-    return Neighbours(estimator.problem, list(schedule.order), list(schedule.ways), schedule.breaks, estimate)
+    return Neighbourhood(estimator.problem, list(schedule.order), list(schedule.ways), schedule.breaks, estimate)
 
 
-def _first(estimator: Estimator, chance: random.Random, steps: int) -> Neighbours:
+def _first(estimator: Estimator, chance: random.Random, steps: int) -> Neighbourhood:
     """Return the best of some first schedules. The later ones vary the habits that have done best."""
     schedules = FirstSchedules(estimator.problem)
 
-    def tried(habits: Habits) -> tuple[Habits, Neighbours]:
+    def tried(habits: Habits) -> tuple[Habits, Neighbourhood]:
         return habits, _at(estimator, schedules.build(habits))
 
-    def value(pair: tuple[Habits, Neighbours]) -> float:
+    def value(pair: tuple[Habits, Neighbourhood]) -> float:
         return pair[1].estimate.value
 
     holds_back = _HOLDS_BACK if any(estimator.problem.delivered_s) else _HOLDS_BACK[:1]
@@ -87,15 +87,15 @@ def _first(estimator: Estimator, chance: random.Random, steps: int) -> Neighbour
     return best[1]
 
 
-def _step(estimator: Estimator, current: Neighbours, move: Move, chance: random.Random) -> Neighbours | None:
+def _step(estimator: Estimator, current: Neighbourhood, move: Move, chance: random.Random) -> Neighbourhood | None:
     if not (draft := current.draft(move, chance)):
         return None
     order = sorted(current.order, key=draft.keys.__getitem__)
     estimate = estimator.of(order, draft.ways, draft.breaks)
-    return Neighbours(estimator.problem, order, draft.ways, draft.breaks, estimate) if estimate else None
+    return Neighbourhood(estimator.problem, order, draft.ways, draft.breaks, estimate) if estimate else None
 
 
-def _usual_loss(estimator: Estimator, current: Neighbours, chance: random.Random) -> float:
+def _usual_loss(estimator: Estimator, current: Neighbourhood, chance: random.Random) -> float:
     """Return a temperature at which the milder of the changes for the worse are often taken."""
     moves, least = moves_for(estimator.problem), estimator.time_value * 60
     steps = (_step(estimator, current, chance.choice(moves), chance) for _ in range(200))

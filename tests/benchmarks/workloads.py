@@ -45,7 +45,7 @@ def memory(site):
     return {"gb": gigabytes}
 
 
-def racks(count, cranes):
+def rack_site(count, cranes):
     """Racks of 14 bays, two modules high, in columns of up to ten. Each has an aisle with a pad for every two bays."""
     rows, pads, number = [], [Pad(id=f"Y{n}", x_m=30 + 30 * n, y_m=20) for n in range(int(cranes))], int(count) // 28
     for rack in range(number):
@@ -68,8 +68,12 @@ def racks(count, cranes):
     fleet = [Crane(id=f"C{n}", start=f"Y{n}", exit=f"Y{n}", **sizes) for n in range(int(cranes))]
     bounds_m = (0, 0, 40 + 400 * ((number + 9) // 10), 80 + 60 * min(number, 10))
     tables = {"cranes": tuple(fleet), "pads": tuple(pads), "modules": tuple(modules)}
-    began = perf_counter()
-    seconds(Geometry(Project(settings=Settings(start=START, bounds_m=bounds_m), **tables), {}).surveyed(), 1)
+    return Project(settings=Settings(start=START, bounds_m=bounds_m), **tables)
+
+
+def racks(count, cranes):
+    project, began = rack_site(count, cranes), perf_counter()
+    seconds(Geometry(project, {}).surveyed(), 1)
     return {"seconds": perf_counter() - began, "gb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6}
 
 

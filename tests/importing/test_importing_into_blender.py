@@ -17,7 +17,7 @@ from simcore.tables import read_site
 from tests.command import craneway
 from tests.public import SHARED, needs_public_files
 
-TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial"
+JOB = Path(__file__).parents[1] / "importing" / "job_with_pads"
 EXPORTERS = {
     "glb": lambda path: bpy.ops.export_scene.gltf(filepath=path),
     "obj": lambda path: bpy.ops.wm.obj_export(filepath=path),
@@ -64,7 +64,7 @@ def test_every_acceptance_site_imports_and_exports_unchanged(tmp_path):
 
 
 def test_a_revised_list_keeps_what_the_planner_changed_elsewhere(scene, tmp_path):
-    import_files(scene, [TUTORIAL])
+    import_files(scene, [JOB])
     objects = objects_by_id(scene)
     objects["PR-01"].craneway.module.rigging = "Frame"
     objects["Office-1"].location.x += 5
@@ -77,8 +77,8 @@ def test_a_revised_list_keeps_what_the_planner_changed_elsewhere(scene, tmp_path
 
 
 def test_a_chart_that_comes_first_does_not_pin_the_site_to_the_origin(scene):
-    import_files(scene, [TUTORIAL / "crawler-600.csv"])
-    import_files(scene, [TUTORIAL / "plot-plan.dxf"])
+    import_files(scene, [JOB / "crawler-600.csv"])
+    import_files(scene, [JOB / "plot-plan.dxf"])
     project = read_project(scene)
     assert project.settings.bounds_m[0] > 480_000
     assert len(project.charts) == 26
@@ -86,16 +86,16 @@ def test_a_chart_that_comes_first_does_not_pin_the_site_to_the_origin(scene):
 
 
 def test_a_corrected_unit_brings_the_local_origin_along(scene):
-    import_files(scene, [TUTORIAL / "plot-plan.dxf"], Choices(unit="ft"))
-    import_files(scene, [TUTORIAL / "plot-plan.dxf"])
+    import_files(scene, [JOB / "plot-plan.dxf"], Choices(unit="ft"))
+    import_files(scene, [JOB / "plot-plan.dxf"])
     assert [pad.point for pad in read_project(scene).pads][1] == (482_118, 5_934_055)
     assert max(obj.matrix_world.translation.length for obj in scene.objects) < 1000
 
 
 def test_the_same_drawing_twice_changes_nothing(scene):
-    import_files(scene, [TUTORIAL / "plot-plan.dxf"])
+    import_files(scene, [JOB / "plot-plan.dxf"])
     before = sorted(scene.objects.keys())
-    assert import_files(scene, [TUTORIAL / "plot-plan.dxf"]).changes == ["Nothing changed"]
+    assert import_files(scene, [JOB / "plot-plan.dxf"]).changes == ["Nothing changed"]
     assert sorted(scene.objects.keys()) == before
 
 
@@ -131,7 +131,7 @@ def test_a_failed_import_changes_nothing(tmp_path):
     for name in ("bad.glb", "bad.fbx", "bad.obj"):
         (tmp_path / name).write_text("not a model")
     (tmp_path / "pads.csv").write_text("id,x_m,y_m\nP1,east,0\n")
-    import_files(scene := new_site(), [TUTORIAL])
+    import_files(scene := new_site(), [JOB])
     before = everything(), read_project(scene)
     with pytest.raises(InputError) as raised:
         import_files(scene, [model.parent])
@@ -258,10 +258,10 @@ def test_the_operators_use_the_panels_choices(scene, tmp_path):
 @pytest.mark.slow
 def test_geometry_alone_is_a_site_and_check_says_what_it_needs(tmp_path):
     site = tmp_path / "site.blend"
-    assert craneway("import", TUTORIAL / "plot-plan.dxf", "-o", site).returncode == 0
+    assert craneway("import", JOB / "plot-plan.dxf", "-o", site).returncode == 0
     assert "has no crane" in str(json.loads(craneway("check", site, "--json").stdout)["problems"])
     before = site.read_bytes()
-    failed = craneway("import", TUTORIAL / "modules.xlsx", "-o", site)
+    failed = craneway("import", JOB / "modules.xlsx", "-o", site)
     assert (failed.returncode, site.read_bytes()) == (2, before)
     assert 'sheet "Cranes", row 2, column "Load chart"' in failed.stderr
     assert len(read_project(open_site(site)).pads) == 3

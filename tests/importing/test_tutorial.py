@@ -14,10 +14,10 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 @pytest.mark.slow
-def test_the_tutorial_ends_in_a_finished_run(tmp_path):
+def test_the_tutorial_goes_from_files_with_no_pads_to_a_plan_that_runs(tmp_path):
     folder = shutil.copytree(DOCS / "tutorial", tmp_path / "copy")
     steps = re.findall(r"```sh\n(.*?)```.*?```text\n(.*?)```", (DOCS / "tutorial.md").read_text("utf-8"), re.DOTALL)
-    assert len(steps) == 3
+    assert len(steps) == 4
     for commands, promised in steps:
         printed = ""
         for command in commands.replace("\\\n", "").splitlines():
@@ -26,6 +26,6 @@ def test_the_tutorial_ends_in_a_finished_run(tmp_path):
             printed += done.stdout
         assert [line for line in promised.splitlines() if line not in printed] == []
     with (folder / "run" / "lifts.csv").open() as file:
-        pads = {lift["module"]: lift["pad"] for lift in csv.DictReader(file)}
-    assert (pads["PR-01"], pads["PR-03"]) == ("P1", "P2")
+        lifts = list(csv.DictReader(file))
+    assert (len(lifts), {(lift["crane"], lift["pad"][0]) for lift in lifts}) == (6, {("C2", "N")})
     assert (folder / "run" / "report.html").is_file()

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 pytestmark = pytest.mark.window
-TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial"
+JOB = Path(__file__).parents[1] / "importing" / "job_with_pads"
 ROLES = "sorted({obj.craneway.role for obj in bpy.context.scene.objects} - {'none'})"
 BROWSERS = (
     "[area for w in bpy.context.window_manager.windows for area in w.screen.areas if area.type == 'FILE_BROWSER']"
@@ -23,7 +23,7 @@ def test_a_plot_plan_is_chosen_then_tables_are_dropped_and_each_is_one_undo_step
     window.move(500, 400)
     import_files(window)
     window.until(f"bool({BROWSERS})", 20)
-    window.run(f"chosen = {BROWSERS}[0].spaces[0].params; chosen.directory = {bytes(TUTORIAL) + b'/'!r}")
+    window.run(f"chosen = {BROWSERS}[0].spaces[0].params; chosen.directory = {bytes(JOB) + b'/'!r}")
     window.run("chosen.filename = 'plot-plan.dxf'")
     window.move(600, 500)
     window.key("Return")
@@ -34,9 +34,7 @@ def test_a_plot_plan_is_chosen_then_tables_are_dropped_and_each_is_one_undo_step
     window.until(f"{ROLES} == ['facility', 'obstacle', 'pad']", 20)
     window.key("Escape")
     # What Blender calls when files are dropped on a file handler.
-    import_files(
-        window, f"directory={str(TUTORIAL)!r}, files=[{{'name': 'modules.xlsx'}}, {{'name': 'crawler-600.csv'}}]"
-    )
+    import_files(window, f"directory={str(JOB)!r}, files=[{{'name': 'modules.xlsx'}}, {{'name': 'crawler-600.csv'}}]")
     assert window.run(ROLES) == ["crane", "facility", "module", "obstacle", "pad"]
     window.key("Escape")
     window.move(300, 300)
