@@ -26,7 +26,7 @@ class ClusterWorkers:
         try:
             from distributed import Client, as_completed
         except ImportError:
-            raise InputError("A study on a cluster needs Dask: pip install 'craneway[cluster]'") from None
+            raise InputError("Work on a cluster needs Dask: pip install 'craneway[cluster]'") from None
         try:
             self._client = Client(address, timeout=_CONNECT_S, set_as_default=False)
         except (OSError, ValueError) as error:

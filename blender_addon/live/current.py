@@ -104,8 +104,6 @@ def reported() -> Iterator[None]:
     except ReferenceError:  # the run's scene was deleted
         reset()
     except Exception as error:  # noqa: BLE001  (Blender would drop the timer, and the run would freeze unexplained)
-        if not isinstance(error, InputError | OSError):
-            traceback.print_exc()
         state.task = None
         if state.run:
             state.run.break_off()
@@ -113,9 +111,13 @@ def reported() -> Iterator[None]:
 
 
 def told(error: Exception) -> str:
+    """Return the error in the user's words. For a fault of Craneway's own, the traceback goes to the console too."""
     if isinstance(error, OSError):
         return f"{error.filename or 'The run'} cannot be written: {error.strerror or error}"
-    return str(error) if isinstance(error, InputError) else f"Craneway failed: {type(error).__name__}: {error}"
+    if isinstance(error, InputError):
+        return str(error)
+    traceback.print_exception(error)
+    return f"Craneway failed: {type(error).__name__}: {error}"
 
 
 def _work_on(task: Task, budget_s: float) -> None:

@@ -1,6 +1,5 @@
 """The Plan panel. Worker processes search and a timer collects their results, so Blender stays free."""
 
-import traceback
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -65,8 +64,6 @@ def _tick() -> float | None:
         if search.tick():
             _stop()
     except Exception as error:  # noqa: BLE001  (Blender would drop the timer, and leave the workers running)
-        if not isinstance(error, InputError | OSError):
-            traceback.print_exc()
         _forget(current.told(error))
     if search.progress != before or not state.is_running:
         redraw_viewports()

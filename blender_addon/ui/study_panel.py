@@ -1,6 +1,5 @@
 """The Study panel. Worker processes make the runs and a timer collects them, so Blender stays free."""
 
-import traceback
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -55,8 +54,6 @@ def _tick() -> float | None:
         if summary := study.tick():
             _end(summary=summary)
     except Exception as error:  # noqa: BLE001  (Blender would drop the timer, and leave the workers running)
-        if not isinstance(error, InputError | OSError):
-            traceback.print_exc()
         _end(current.told(error))
     if study.done != done or not state.study:
         redraw_viewports()

@@ -13,7 +13,7 @@ from blender_addon.ui import planning
 from blender_addon.ui.run_options import options
 from tests import sites
 from tests.command import craneway
-from tests.planning.searching import on_offer, two_groups, with_module
+from tests.planning.searching import on_offer, search, two_groups, with_module
 
 pytestmark = pytest.mark.slow
 
@@ -45,6 +45,20 @@ def test_the_command_gives_the_same_plan_on_one_core_and_two_and_it_runs(scene, 
     assert craneway("run", tmp_path / "optimise/site.blend", "-o", tmp_path / "run").returncode == 0
     assert json.loads((tmp_path / "run/summary.json").read_text())["cost"] == one["plans"][0]["cost"]
     assert [crane.hired for crane in read_project(open_site(tmp_path / "optimise/site.blend")).cranes] == [False, True]
+
+
+def test_a_dask_cluster_makes_the_same_plan(scene, tmp_path, dask):
+    from distributed import Client
+
+    site, contact = saved(scene, tmp_path / "site.blend", SITE), tmp_path / "scheduler.json"
+    dask("scheduler", "--port", 0, "--scheduler-file", contact)
+    dask("worker", "--scheduler-file", contact, "--nthreads", 1, "--no-nanny")
+    with Client(scheduler_file=str(contact), timeout=60, set_as_default=False) as client:
+        address = client.scheduler.address
+    done = craneway("optimise", site, "-o", tmp_path / "plan", "--effort", 0.05, "--scheduler", address)
+    assert done.returncode == 0, done.stderr
+    here = search(read_project(scene)).best
+    assert read_project(open_site(tmp_path / "plan/site.blend")).modules == here.project.modules
 
 
 def test_with_no_plan_the_command_exits_with_1_and_leaves_no_earlier_plan(scene, tmp_path):

@@ -45,6 +45,15 @@ def test_the_cheaper_crane_is_hired_unless_the_date_needs_both():
     assert hurried.is_in_time
 
 
+@pytest.mark.slow
+def test_the_p80_of_a_plan_left_to_chance_holds_on_seeds_that_the_search_has_not_seen():
+    project = two_groups()
+    project = replace(project, modules=tuple(replace(m, lift_h="triangular(2, 4, 12)") for m in project.modules))
+    plan = search(project).best
+    finishes_s = [sites.run(plan.project, seed=seed).end_s for seed in range(1, 61)]
+    assert 0.65 <= sum(finish_s <= plan.score.finish_s for finish_s in finishes_s) / 60 <= 0.95
+
+
 def test_what_the_user_stated_is_kept():
     project = two_groups(cranes=[on_offer("Dear", cost_per_h=300), on_offer("Cheap")], pads=[sites.pad("Mine", 70, 84)])
     project = with_module(with_module(project, "M2", crane="Dear", pad="Mine"), "M4", after=("M2",))

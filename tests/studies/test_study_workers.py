@@ -1,7 +1,5 @@
 import os
 import socket
-import subprocess
-import sys
 import time
 
 import pytest
@@ -49,23 +47,6 @@ def test_two_cores_give_the_same_though_a_worker_is_killed(site, tmp_path, on_on
     study.finish()
     assert results(tmp_path) == on_one_core
     assert [process.poll() is not None for process in processes] == [True, True]
-
-
-@pytest.fixture
-def dask(tmp_path):
-    """Starts `dask scheduler` or `dask worker` on loopback, as the manual does."""
-    processes = []
-
-    def dask(*words):
-        options = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-        command = [sys.executable, "-m", "dask", *map(str, words), *options]
-        processes.append(subprocess.Popen(command, cwd=tmp_path))
-        return processes[-1]
-
-    yield dask
-    for process in processes:
-        process.kill()
-        process.wait()
 
 
 @pytest.mark.slow

@@ -48,6 +48,10 @@ def run(arguments: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         _write(search, arguments)
         raise
+    except Exception:  # a lost worker must not take the best plan so far with it
+        if search.outcome.best:
+            _write(search, arguments)
+        raise
     _write(search, arguments)
     return DONE if search.outcome.is_in_time else INCOMPLETE
 
