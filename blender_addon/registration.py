@@ -1,6 +1,7 @@
 """What the add-on registers: the scene's data, then every module of `ui` in the order of their names.
 
 Each module lists its `CLASSES`, and may have a `register` and an `unregister` for whatever else it adds to Blender.
+Those run while all the classes are registered.
 """
 
 import pkgutil
@@ -10,7 +11,7 @@ from types import ModuleType
 
 import bpy
 
-_SCENE_MODULES = ("scene.properties", "scene.upkeep", "scene.grounding", "scene.linked")
+_SCENE_MODULES = ("scene.properties", "scene.upkeep", "scene.grounding", "scene.whole_cranes", "scene.linked")
 _registered: list[ModuleType] = []
 
 
@@ -22,18 +23,20 @@ def register() -> None:
         *_SCENE_MODULES,
         *(f"ui.{found.name}" for found in pkgutil.iter_modules([str(Path(__file__).with_name("ui"))])),
     ]
-    for module in [import_module(f".{name}", __package__) for name in names]:
-        for cls in getattr(module, "CLASSES", ()):
-            bpy.utils.register_class(cls)
-        if hasattr(module, "register"):
-            module.register()
-        _registered.append(module)
+    _registered.extend([import_module(f".{name}", __package__) for name in names])
+    for cls in _classes():
+        bpy.utils.register_class(cls)
+    for module in (module for module in _registered if hasattr(module, "register")):
+        module.register()
 
 
 def unregister() -> None:
-    while _registered:
-        module = _registered.pop()
-        if hasattr(module, "unregister"):
-            module.unregister()
-        for cls in reversed(getattr(module, "CLASSES", ())):
-            bpy.utils.unregister_class(cls)
+    for module in (module for module in reversed(_registered) if hasattr(module, "unregister")):
+        module.unregister()
+    for cls in reversed(_classes()):
+        bpy.utils.unregister_class(cls)
+    _registered.clear()
+
+
+def _classes() -> list[type]:
+    return [cls for module in _registered for cls in getattr(module, "CLASSES", ())]

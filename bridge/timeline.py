@@ -93,6 +93,17 @@ class Timeline:
             case RunState():
                 self.status = state.status
 
+    def until(self, time_s: int) -> "Timeline":
+        """Return the run as it would be if it had been stopped at this time."""
+        past = Timeline(self.project)
+        past.cranes, past.modules = _cut(self.cranes, time_s), _cut(self.modules, time_s)
+        past.places, past.problems = _cut(self.places, time_s), _cut(self.problems, time_s)
+        past.moves = {id: move for id, move in self.moves.items() if move.start_s <= time_s}
+        past.lifts = {id: lift for id, lift in self.lifts.items() if lift.start_s <= time_s}
+        past.actions = [action for action in self.actions if action.time_s <= time_s]
+        past.status, past.end_s = self.status if time_s >= self.end_s else "running", time_s
+        return past
+
     def track(self, crane: str) -> Sequence[Waypoint]:
         """Return the crane's waypoints from the run's beginning.
 
@@ -121,6 +132,15 @@ class Timeline:
 
     def _was_torn_down(self, crane: str) -> bool:
         return any(map(_is_down, self.cranes[crane].states[-2:]))
+
+
+def _cut(histories: dict[str, History[S]], time_s: int) -> dict[str, History[S]]:
+    cut = {}
+    for id, history in histories.items():
+        if count := bisect_right(history.times_s, time_s):
+            cut[id] = History[S]()
+            cut[id].times_s, cut[id].states = history.times_s[:count], history.states[:count]
+    return cut
 
 
 def _is_down(state: CraneState) -> bool:

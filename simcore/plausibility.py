@@ -11,6 +11,8 @@ from statistics import median
 from bridge.project import Project
 from bridge.wording import listed
 
+from .rules.sample_charts import SAMPLE
+
 WEIGHT_NOTE = "weight_note"
 """The extra column that says why a module's weight is doubtful. It begins with that weight, and lapses with it."""
 _DENSITIES_T_M3 = (0.002, 12.0)  # an open frame has some 20 kg in each cubic metre of its box, and lead has 11.3 t
@@ -150,6 +152,8 @@ def _cranes(project: Project) -> Iterator[str]:
     for crane in project.cranes:
         if crane.wind_limit_ms > _HIGH_WIND_LIMIT_MS:
             yield f"Crane {crane.id} may lift in a wind of {crane.wind_limit_ms:g} m/s: check the unit"
+        if crane.chart.startswith(SAMPLE):
+            yield f"Crane {crane.id} has an invented sample chart: import the maker's before you trust a lift"
 
 
 def _names(project: Project) -> Iterator[str]:

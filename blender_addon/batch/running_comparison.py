@@ -27,7 +27,7 @@ class Comparison(Batch):
     ) -> None:
         """Lock the folders and start the first study.
 
-        Each plan's site must be the open file at the time that it is taken from `plans`.
+        A plan that names no site file must be of the file that is open when it is taken from `plans`.
         """
         self._path, self._start_workers = path, start_workers
         self._folders: dict[str, StudyFolder] = {}

@@ -18,10 +18,10 @@ from simcore.study import StudyFolder
 from simcore.study.study_folder import SITE
 
 from ..navigation.geometry import Geometry
-from ..run.reading import read_runnable
+from ..run.new_folder import copy_site
+from ..run.reading import read_geometry
 from ..run.replay_actions import ReplayActions
 from ..scene.files import open_site, save_site
-from ..scene.read import read_meshes
 from . import RELEASE
 from .worksite import pack
 
@@ -32,17 +32,22 @@ class StudiedPlan:
     script: tuple[Action, ...]
     digest: str
     packed: bytes
+    site_file: Path | None
+    """The .blend that holds its site, or None for the open file."""
     note: str = ""
     """What the user should know before reading the result."""
 
 
 def of_scene(scene: bpy.types.Scene, actions: Iterable[Action] = ()) -> StudiedPlan:
     """Return the plan in this scene, with the actions that every replication will replay."""
-    project, script = read_runnable(scene), tuple(actions)
-    shapes, grounds = read_meshes(scene)
-    deciding = (RELEASE, encode(project), *map(encode, script), Geometry(project, shapes, grounds).survey.digest)
+    return of_geometry(read_geometry(scene), actions)
+
+
+def of_geometry(geometry: Geometry, actions: Iterable[Action], site_file: Path | None = None) -> StudiedPlan:
+    project, script = geometry.project, tuple(actions)
+    deciding = (RELEASE, encode(project), *map(encode, script), geometry.survey.digest)
     digest = hashlib.sha256("\n".join(deciding).encode()).hexdigest()[:32]
-    return StudiedPlan(project, script, digest, pack(project, shapes, grounds, script))
+    return StudiedPlan(project, script, digest, pack(project, geometry.shapes, geometry.grounds, script), site_file)
 
 
 def of_path(path: Path) -> StudiedPlan:
@@ -62,11 +67,11 @@ def studied_again(run: object, revision: int) -> str:
 
 
 def open_folder(plan: StudiedPlan, path: Path, seeds: range, sampled: int = 0) -> StudyFolder:
-    """Open the study's folder and save a copy of the site in it. The plan's site must be the open file."""
+    """Open the study's folder and save a copy of the site in it."""
     folder = StudyFolder(path, plan.project, plan.script, plan.digest, seeds, sampled)
     if not (path / SITE).exists():
         try:
-            save_site(path / SITE, copy=True)
+            copy_site(plan.site_file, path / SITE) if plan.site_file else save_site(path / SITE, copy=True)
         except InputError:
             folder.close()
             raise

@@ -12,7 +12,8 @@ from .mesh_builder import MeshBuilder, middles
 from .parts import Object, put_part, remove
 
 RING_M = 8.0
-_TOP_M = 0.12
+_TOP_M = 0.3
+"""As thick as a real mat. From afar, anything much thinner flickers against the ground."""
 _TEXT = "craneway_text"
 
 

@@ -52,12 +52,10 @@ class Rig:
         self.boom_m = crane.boom_m or max(rise_m / math.sin(_STEEPEST), crane.length_m)
         self.tail_m = max(crane.tail_swing_m, crane.width_m / 3)
         self.mast = (-0.85 * self.tail_m, 0.0, min(crane.boom_foot_height_m + 0.27 * self.boom_m, crane.height_m))
-        drawn_in_m = max(rise_m / math.sin(_STEEPEST), 0.55 * crane.length_m - crane.boom_foot_m, 1)
-        self._stowed_m = self.boom_m if crane.kind == "crawler" else min(drawn_in_m, self.boom_m)
-        angle = min(math.asin(min(rise_m / self._stowed_m, 1)), _STEEPEST)
-        radius_m = crane.boom_foot_m + self._stowed_m * math.cos(angle)
+        self._stowed_m, run_m = _stowed(crane, self.boom_m)
+        radius_m = crane.boom_foot_m + run_m
         self.stowed = Hook(0, radius_m, self.hook_high_m(radius_m, 0))
-        """The hook in travel, with the boom as steep as the travelling height allows and a telescope drawn in."""
+        """The hook in travel."""
 
     def hook_high_m(self, radius_m: float, set_up: float) -> float:
         """Return the height at which the empty hook is carried."""
@@ -94,6 +92,19 @@ class Rig:
     def _tip_m(self, radius_m: float, set_up: float) -> float:
         length_m = self._stowed_m + (self.boom_m - self._stowed_m) * set_up
         return boom_tip_m(self.crane.configuration(length_m), radius_m)
+
+
+def _stowed(crane: Crane, boom_m: float) -> tuple[float, float]:
+    """Return the length to which the boom is drawn in travel, and how far it reaches ahead of its foot.
+
+    Routes are checked for the swing circle and the travelling height alone, so the boom stays inside both. One that
+    cannot is drawn shorter, as a telescope is drawn in and a lattice boom is taken apart.
+    """
+    thickness_m = crane.boom_width_m / 2
+    run_m = max(crane.swing_radius_m - thickness_m - crane.boom_foot_m, 0.1)
+    rise_m = max(crane.height_m - thickness_m - crane.boom_foot_height_m, 0)
+    length_m = min(math.hypot(run_m, rise_m), boom_m)
+    return length_m, run_m if rise_m < length_m else min(run_m, length_m * math.cos(_STEEPEST))
 
 
 def _reaching(start: Point3, end: Point3, drawn_m: float) -> PartTransform:

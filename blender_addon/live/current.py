@@ -93,7 +93,20 @@ def tick(viewing_s: float, pace: Pace) -> None:
         if state.task:
             _work_on(state.task, _TASK_BUDGET_S)
         elif state.run:
-            state.run.tick(viewing_s, pace, max(BUDGET_S, min(viewing_s / 2, _SLOW_FRAME_BUDGET_S)))
+            least_s = _TASK_BUDGET_S if (run := owned()) and run.is_hurrying else BUDGET_S
+            state.run.tick(viewing_s, pace, max(least_s, min(viewing_s / 2, _SLOW_FRAME_BUDGET_S)))
+
+
+def foresee(is_wanted: bool = True) -> None:
+    """Bring the forecast of this Blender's own run up to date, without waiting for it."""
+    with reported():
+        if run := owned():
+            run.foresee(is_wanted)
+
+
+def is_busy() -> bool:
+    """Tell whether something that the user has asked for is still being done."""
+    return bool(state.task or ((run := owned()) and (run.is_waiting or run.is_hurrying)))
 
 
 @contextmanager

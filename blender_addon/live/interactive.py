@@ -3,7 +3,7 @@
 import shutil
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -11,11 +11,14 @@ from time import perf_counter
 
 import bpy
 
-from bridge.events import Action, Choice, Problem
+from bridge.events import Action, Choice, Move, Problem
+from bridge.project import Project
 from bridge.recording import Header
-from bridge.replies import Accepted, Menu, Refused
+from bridge.replies import Accepted, Menu, Refused, Verdict
 from bridge.timeline import Timeline
 from simcore.folders import FolderLock
+from simcore.forecast import Forecast
+from simcore.model import REVISION
 from simcore.results import made_again
 
 from ..navigation.geometry import Geometry
@@ -25,9 +28,12 @@ from ..run.owner import OwnerConnection, Server
 from ..run.replay_actions import ReplayActions
 from . import wording
 from .edits import Edits
+from .forecasts import Forecasts
 from .preview import Preview
 from .remarks import remarks
 from .shown import ShownRun
+from .spoiling import Spoiling
+from .standing_room import StandingRoom
 
 Request = Iterator[None]
 """An exchange with the model. It yields to wait until the model has answered all that it was asked."""
@@ -43,7 +49,7 @@ _SLICES = 64
 class InteractiveRun(ShownRun):
     """A run that the user of this Blender can act on.
 
-    Without an `owner` it plays a recording, and acting on that starts a branch in a new folder. Whatever needs the
+    Without an `owner` it plays a recording, and an action on that starts a branch in a new folder. Whatever needs the
     model is a request. Requests are run one at a time, and the clock runs only when there is none.
     """
 
@@ -58,7 +64,9 @@ class InteractiveRun(ShownRun):
         geometry: Geometry,
         folder: Path,
         server: Server,
+        site: Project,
     ) -> None:
+        """`site` is the project with the cranes that are only on offer."""
         super().__init__(scene, header, timeline, geometry, folder)
         self.owner: OwnerConnection | None = None
         self._server = server
@@ -72,6 +80,13 @@ class InteractiveRun(ShownRun):
         self.preview: Preview | None = None
         self.menu: tuple[Choice, ...] = ()
         """What the model offers for the last action, until a viewer takes it."""
+        self.forecasts = Forecasts(geometry, site, header.seed, server.intents)
+        self.foresees = False
+        """Whether the forecast is being kept up to date."""
+        self.standing_room: StandingRoom | None = None
+        self._script_of: tuple[Timeline, int] | None = None
+        self._rerouted: dict[Move, Move] = {}
+        self._hurries_to_s: float | None = None
         self._requests: deque[Request] = deque()
         self._overruled: set[str] = set()
         """The open problems that the user has overruled by pressing Run."""
@@ -81,6 +96,26 @@ class InteractiveRun(ShownRun):
     def front_s(self) -> float:
         reached = self.owner and self.owner.reached
         return reached.time_s if reached and not self.is_replaying else self.timeline.end_s
+
+    @property
+    def foreseen(self) -> Timeline:
+        return latest.timeline if self.foresees and (latest := self.forecasts.latest) else self.timeline
+
+    @property
+    def planned_finish_s(self) -> int | None:
+        plain = self.forecasts.as_planned
+        return plain.finish_s if self.foresees and plain and plain.status == "complete" else None
+
+    @property
+    def routes_given_up(self) -> list[Move]:
+        """Return the routes that the last action changed, while it is being told of or the crane is on its new one."""
+        return [
+            old for old, new in self._rerouted.items() if remarks.is_fresh or old.start_s <= self.time_s < new.end_s
+        ]
+
+    @property
+    def is_hurrying(self) -> bool:
+        return self.playing and self._hurries_to_s is not None
 
     @property
     def is_over(self) -> bool:
@@ -102,12 +137,15 @@ class InteractiveRun(ShownRun):
 
         `play` overrules it unless the run is blocked.
         """
-        if self.is_over or self.is_in_the_past:
+        if self.is_over or self.is_in_the_past or self.is_hurrying:
             return None
         blocked = self.timeline.status == "blocked"
         return next(
             (each for each in self._stops() if blocked or (each.choices and each.id not in self._overruled)), None
         )
+
+    def forecasts_for(self, facility: str) -> list[Forecast]:
+        return self.forecasts.for_facility(facility) if self.foresees else []
 
     def take_over(self, owner: OwnerConnection, lock: FolderLock) -> None:
         """Drive this model from now on. Its folder stays locked until the model is left."""
@@ -117,7 +155,13 @@ class InteractiveRun(ShownRun):
         if not self.is_replaying:
             super().seek(time_s)
 
+    def run_to(self, time_s: float) -> None:
+        """Go there as fast as the model can. No problem holds the clock on the way, unless it blocks the run."""
+        self.play()
+        self._hurries_to_s = time_s
+
     def play(self) -> None:
+        self._hurries_to_s = None
         if self.prompt:
             self._overruled = {problem.id for problem in self._stops()}
         super().play()
@@ -145,6 +189,20 @@ class InteractiveRun(ShownRun):
 
     def leave_the_model(self) -> None:
         self._leave_the_model(writes_results=True)
+
+    def close(self) -> None:
+        self.forecasts.close()
+        super().close()
+
+    def foresee(self, is_wanted: bool) -> None:
+        """Keep the forecast up to date, or else let its workers go. A run of another model has none."""
+        did, self.foresees = self.foresees, is_wanted and self.header.model_revision == REVISION
+        if not self.foresees:
+            return self.forecasts.close() if did else None
+        if self._script_of != (known := (self.timeline, len(self.timeline.actions))):
+            self._script_of = known
+            self.forecasts.follow(self._script().actions)
+        return self.forecasts.tick(self.timeline)
 
     def tick(self, viewing_s: float, pace: Pace, budget_s: float) -> None:
         deadline_s = perf_counter() + budget_s
@@ -202,6 +260,9 @@ class InteractiveRun(ShownRun):
         owed_s, self._owed_s = self._owed_s, 0
         if not self.playing or self.edits.in_hand or self.prompt:
             return
+        if self._hurries_to_s is not None:
+            self._hurry(self._hurries_to_s)
+            return
         if self.is_in_the_past or (next_s := self._next_event_s()) is None:
             self._replay(owed_s, pace)
             self.playing |= not self.is_over
@@ -211,6 +272,12 @@ class InteractiveRun(ShownRun):
             self._requests.append(self._advance(time_s))
         else:
             self.time_s = time_s
+
+    def _hurry(self, goal_s: float) -> None:
+        if goal_s <= self.front_s or (next_s := self._next_event_s()) is None:
+            self.seek(goal_s)
+        else:
+            self._requests.append(self._advance(min(next_s, goal_s)))
 
     def _advance(self, time_s: float) -> Request:
         start_s = self.time_s
@@ -230,7 +297,14 @@ class InteractiveRun(ShownRun):
             self._settle(action, accepted=False)
             remarks.say(f"{wording.too_late(self.timeline)}.", "error")
             return
-        if self.is_over or self.is_in_the_past:
+        action, is_off_the_model = replace(action, time_s=int(self.time_s)), self.is_over or self.is_in_the_past
+        if is_off_the_model and action.action == "select" and not action.intent:
+            script = self._script().rewound_to(self.time_s).actions
+            while not (verdict := self.forecasts.menu(script, action) or self.forecasts.failure):
+                yield
+            self._tell(Refused(action, verdict) if isinstance(verdict, str) else verdict)
+            return
+        if is_off_the_model:
             yield from self._branch()
         assert self.owner
         under_way = [move for move in self.timeline.moves.values() if move.end_s > self.time_s]
@@ -238,13 +312,26 @@ class InteractiveRun(ShownRun):
         yield
         verdict = self.owner.verdicts.popleft()
         self._settle(action, isinstance(verdict, Accepted))
+        self._tell(verdict, under_way)
+
+    def _tell(self, verdict: Verdict, under_way: Iterable[Move] = ()) -> None:
+        """`under_way` has the moves as they were planned before the action."""
         match verdict:
-            case Accepted(taken):
-                remarks.say(*wording.accepted(taken, self.timeline, self.layout(), under_way))
+            case Accepted(action):
+                self._rerouted, warnings = _rerouted(under_way, self.timeline, action.time_s), []
+                self.standing_room = None
+                box = self.timeline.places[action.target].states[-1].box if action.action in ("move", "add") else None
+                if box and (layout := self.layout()):
+                    warnings = Spoiling.of(self, layout, action.target, box).warnings()
+                told = wording.accepted(action, self._rerouted, self.timeline, warnings)
+                remarks.say(told, "warning" if warnings else "info")
             case Refused(_, reason):
                 remarks.say(reason, "error")
             case Menu(_, choices):
                 self.menu = choices
+
+    def _script(self) -> ReplayActions:
+        return ReplayActions.of_run(self.folder, self.project, self.timeline.actions)
 
     def _settle(self, action: Action, accepted: bool) -> None:
         if again := self.edits.settle(action, accepted):
@@ -252,7 +339,7 @@ class InteractiveRun(ShownRun):
 
     def _branch(self) -> Request:
         """Start a branch at the time shown. The earlier run is shown until the new one has caught up with it."""
-        script = ReplayActions.of_run(self.folder, self.project, self.timeline.actions).rewound_to(self.time_s)
+        script = self._script().rewound_to(self.time_s)
         self._stop_the_model()
         with ExitStack() as unless_started:
             folder, lock = new_folder.claim_next(self.folder.parent)
@@ -295,6 +382,13 @@ class InteractiveRun(ShownRun):
 
     def _stops(self) -> list[Problem]:
         return [problem for problem in self.timeline.open_problems(self.time_s) if problem.severity == "stop"]
+
+
+def _rerouted(under_way: Iterable[Move], timeline: Timeline, time_s: int) -> dict[Move, Move]:
+    """Return each of these moves that now ends at another time, with the move that it has become."""
+    latest = {(move.crane, move.destination): move for move in timeline.moves.values() if move.end_s > time_s}
+    pairs = ((old, latest.get((old.crane, old.destination))) for old in under_way if old.destination)
+    return {old: new for old, new in pairs if new and new.end_s != old.end_s}
 
 
 def _spend(viewing_s: float, pace: Pace, timeline: Timeline, time_s: float, next_s: int) -> tuple[float, float]:

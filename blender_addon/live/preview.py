@@ -6,6 +6,7 @@ from time import perf_counter
 from bridge.events import Pose
 from bridge.project import Box, Crane
 from bridge.wording import listed
+from simcore.forecast import Forecast
 
 from ..navigation.layout import Layout
 from ..navigation.routing.driving import route_from
@@ -14,16 +15,32 @@ from ..navigation.routing.search import Polyline
 from ..navigation.standing import cranes_under
 from . import wording
 from .shown import ShownRun
+from .spoiling import Spoiling
 
 
 class Preview:
+    """The warnings that need no routing come at once. Routes, and the warnings about closed ways, follow in steps."""
+
     def __init__(self, run: ShownRun, layout: Layout, boxes: dict[str, Box], last: "Preview | None") -> None:
         self.boxes, self._run, self._layout = boxes, run, layout
         self.routes: dict[str, Polyline] = last.routes if last else {}
         """The new remaining route of each moving crane whose route would change."""
-        self.warnings: list[str] = last.warnings if last else []
         self.has_routes = False
-        self._steps = self._work_out()
+        self._poses = {
+            crane: run.timeline.pose(crane.id, run.time_s)
+            for crane in run.project.cranes
+            if run.timeline.cranes[crane.id].at(run.time_s).activity not in ("off hire", "torn down")
+        }
+        self._closed_ways: list[str] = []
+        self._steps = self._work_out(*self._look_at(boxes))
+
+    @property
+    def warnings(self) -> list[str]:
+        return self._at_once + self._closed_ways
+
+    @property
+    def knows_later_needs(self) -> bool:
+        return all(self._forecasts)
 
     @classmethod
     def follow(cls, last: "Preview | None", run: ShownRun, boxes: dict[str, Box], until: float) -> "Preview | None":
@@ -33,56 +50,61 @@ class Preview:
         """
         if not boxes or not (layout := run.layout()):
             return None
-        preview = last if last and (last.boxes == boxes or not last.has_routes) else cls(run, layout, boxes, last)
-        for _ in preview._steps:
+        if not last or (last.has_routes and (last.boxes, last._forecasts) != (boxes, _forecasts(run, boxes))):
+            last = cls(run, layout, boxes, last)
+        elif last._looked_at != boxes:
+            last._look_at(boxes)
+        for _ in last._steps:
             if perf_counter() > until:
                 break
-        return preview
+        return last
 
-    def _work_out(self) -> Iterator[None]:
+    def _look_at(self, boxes: dict[str, Box]) -> tuple[list[Spoiling], bool]:
+        """Warn of what is plain at once. Return what each facility would spoil, and whether one is on a crane."""
         run, layout = self._run, self._layout
-        solids = {id: layout.survey.solid(id, box) for id, box in self.boxes.items()}
-        poses = {
-            crane: run.timeline.pose(crane.id, run.time_s)
-            for crane in run.project.cranes
-            if run.timeline.cranes[crane.id].at(run.time_s).activity not in ("off hire", "torn down")
-        }
         lifts = ((id, lift) for id, lift in run.timeline.lifts.items() if lift.start_s <= run.time_s < lift.end_s)
         areas = {lift.crane: layout.work_area(lift.crane, lift.pad, id, lift.path) for id, lift in lifts}
-        warnings = [
+        poses = {crane.id: pose for crane, pose in self._poses.items()}
+        refusals = [
             f"{id} cannot stand here: {crane} needs this ground"
-            for id, solid in solids.items()
-            for crane in cranes_under(layout, solid, {crane.id: pose for crane, pose in poses.items()}, areas)
+            for id, box in boxes.items()
+            for crane in cranes_under(layout, layout.survey.solid(id, box), poses, areas)
         ]
-        covered = bool(warnings)
-        warnings += filter(None, (wording.on_places(layout, id, box) for id, box in self.boxes.items()))
-        meshes = {
-            crane: (
-                layout.mesh_of(crane.envelope, layout.standing.values()),
-                layout.mesh_of(crane.envelope, (layout.standing | solids).values()),
-            )
-            for crane in poses
-        }
-        routes = {}
-        for crane, pose in () if covered else poses.items():
-            if route := self._reroute(crane, pose, *meshes[crane]):
+        spoilings = [Spoiling.of(run, layout, id, box) for id, box in boxes.items()]
+        self._looked_at, self._forecasts = boxes, _forecasts(run, boxes)
+        self._at_once = refusals or [warning for each in spoilings for warning in each.warnings()]
+        return spoilings, bool(refusals)
+
+    def _work_out(self, spoilings: list[Spoiling], is_refused: bool) -> Iterator[None]:
+        layout, routes, meshes = self._layout, {}, {}
+        moved = layout.standing | {id: layout.survey.solid(id, box) for id, box in self.boxes.items()}
+        for crane, pose in () if is_refused else self._poses.items():
+            before, after = (layout.mesh_of(crane.envelope, things.values()) for things in (layout.standing, moved))
+            meshes[crane] = before, after
+            if route := self._reroute(crane, pose, before, after):
                 routes[crane.id] = route
             yield
-        self.routes, self.warnings, self.has_routes = routes, warnings, True
-        for crane, pose in () if covered else poses.items():
-            lost = []
-            for pad in sorted(run.project.pads, key=lambda pad: pad.id != crane.exit):
-                before, after = meshes[crane]
-                if not route_from(after, crane.envelope, pose, pad.point) and route_from(
-                    before, crane.envelope, pose, pad.point
-                ):
-                    if pad.id == crane.exit:
-                        warnings.append(f"This would shut {crane.id} in: it could not reach its exit, {pad.id}")
-                        break
-                    lost.append(pad.id)
-                yield
-            if lost:
-                warnings.append(f"This would cut {crane.id} off from {listed(lost, wording.MOST_NAMED)}")
+        self.routes, self.has_routes = routes, True
+        for crane, (before, after) in meshes.items():
+            yield from self._warn_if_cut_off(crane, before, after)
+        for closure in (closure for each in spoilings if not is_refused for closure in each.closures()):
+            self._closed_ways += [closure] * bool(closure)
+            yield
+
+    def _warn_if_cut_off(self, crane: Crane, before: Mesh, after: Mesh) -> Iterator[None]:
+        """Try the crane's exit. With no forecast to say which pads it will need, try all of those too."""
+        pose, lost = self._poses[crane], []
+        pads = [pad for pad in self._run.project.pads if pad.id == crane.exit or not self.knows_later_needs]
+        for pad in sorted(pads, key=lambda pad: pad.id != crane.exit):
+            is_open = route_from(after, crane.envelope, pose, pad.point)
+            if not is_open and route_from(before, crane.envelope, pose, pad.point):
+                if pad.id == crane.exit:
+                    self._closed_ways.append(f"This would shut {crane.id} in: it could not reach its exit, {pad.id}")
+                    return
+                lost.append(pad.id)
+            yield
+        if lost:
+            self._closed_ways.append(f"This would cut {crane.id} off from {listed(lost, wording.MOST_NAMED)}")
 
     def _reroute(self, crane: Crane, pose: Pose, before: Mesh, after: Mesh) -> Polyline | None:
         now = self._run.time_s
@@ -92,3 +114,7 @@ class Preview:
             route = route_from(after, crane.envelope, pose, goal)
             return route if route != route_from(before, crane.envelope, pose, goal) else None
         return None
+
+
+def _forecasts(run: ShownRun, boxes: dict[str, Box]) -> list[list[Forecast]]:
+    return [run.forecasts_for(id) for id in boxes]

@@ -7,12 +7,12 @@ from pathlib import Path
 import bpy
 
 from bridge.errors import InputError
-from bridge.events import Event, ModuleState, State
 from bridge.recording import Header
 from bridge.timeline import Timeline
+from simcore.forecast import Forecast
 
 from ..navigation.geometry import Geometry
-from ..navigation.layout import Layout
+from ..navigation.layout import Layout, standing_at
 from ..picture.pacing import Pace, advance
 from ..picture.stand_ins import StandIns
 from ..run.new_folder import has_begun
@@ -31,11 +31,22 @@ class ShownRun:
         self.time_s: float = self.project.begin_s
         self.playing = False
         self._layout: tuple[object, Layout] | None = None
+        self._show()  # or else the stand-ins would be seen in a heap at the origin until the first tick
 
     @property
     def front_s(self) -> float:
         """Return the latest time up to which the run is known."""
         return self.timeline.end_s
+
+    @property
+    def foreseen(self) -> Timeline:
+        """Return the run as far as it can be told: its latest forecast, or else its recording."""
+        return self.timeline
+
+    @property
+    def planned_finish_s(self) -> int | None:
+        """Return when this seed finishes with no actions, if that is known."""
+        return None
 
     @property
     def has_begun(self) -> bool:
@@ -54,9 +65,17 @@ class ShownRun:
     def is_at_the_finish(self) -> bool:
         return self.timeline.status == "complete" and not self.is_in_the_past
 
+    def forecasts_for(self, facility: str) -> list[Forecast]:
+        """Return the forecasts that tell which ground this facility should keep clear of."""
+        return []
+
     def seek(self, time_s: float) -> None:
         self.playing = False
         self.time_s = min(max(time_s, self.project.begin_s), self.front_s)
+
+    def run_to(self, time_s: float) -> None:
+        """Go to this time as fast as can be, or to the end if that comes first."""
+        self.seek(time_s)
 
     def play(self) -> None:
         self.playing = True
@@ -91,14 +110,9 @@ class ShownRun:
 
     def layout(self) -> Layout | None:
         """Return what stands on the site at the time shown. The model's questions have a layout of their own."""
-        timeline, now = self.timeline, self.time_s
-        places = [history.at(now) for history in timeline.places.values() if history.times_s[0] <= now]
-        lifted = [id for id, lift in timeline.lifts.items() if lift.start_s <= now]
-        if self.geometry and not (self._layout and self._layout[0] == (places, lifted)):
-            self._layout = (places, lifted), Layout(self.geometry)
-            states: list[State] = [*places, *(ModuleState(id, "set") for id in lifted)]
-            for state in states:
-                self._layout[1].observe(Event(int(now), state))
+        states = standing_at(self.timeline, self.time_s)
+        if self.geometry and not (self._layout and self._layout[0] == states):
+            self._layout = states, Layout.at(self.geometry, self.timeline, self.time_s)
         return self._layout[1] if self._layout else None
 
     def _replay(self, viewing_s: float, pace: Pace) -> None:

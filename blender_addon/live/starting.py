@@ -20,6 +20,7 @@ from ..run.follower import FollowerConnection
 from ..run.owner import OwnerConnection, Server
 from ..run.reading import read_geometry
 from ..scene.files import save_site
+from ..scene.read import read_project
 from .interactive import InteractiveRun
 from .remarks import remarks
 from .remote import RemoteRun
@@ -36,7 +37,7 @@ def new_run(scene: bpy.types.Scene, runs: Path, seed: int, server: Server) -> St
 
     The scene is read in the first step. A run that is given up before it has started leaves no folder.
     """
-    geometry = read_geometry(scene)
+    geometry, site = read_geometry(scene), read_project(scene)
     with ExitStack() as unless_started:
         folder, lock = new_folder.claim_next(runs)
         unless_started.callback(shutil.rmtree, folder, ignore_errors=True)
@@ -53,7 +54,7 @@ def new_run(scene: bpy.types.Scene, runs: Path, seed: int, server: Server) -> St
         while owner.is_busy:
             owner.pump(_WAIT_S)
             yield 1, "Waiting for the simulation"
-        run = InteractiveRun(_still_open(scene), owner.header, owner.timeline, geometry, folder, server)
+        run = InteractiveRun(_still_open(scene), owner.header, owner.timeline, geometry, folder, server, site)
         run.take_over(owner, lock)
         unless_started.pop_all()
     run.play()
@@ -68,8 +69,9 @@ def saved_run(scene: bpy.types.Scene, folder: Path, server: Server) -> Steps:
         raise InputError(f"The run in {folder} broke off before it began")
     if not (geometry := _if_same_site(scene, header, f"To run on from it, open {folder / new_folder.SITE}.")):
         return ShownRun(scene, header, timeline, None, folder)
+    site = read_project(scene)
     yield from _survey(geometry)
-    run = InteractiveRun(_still_open(scene), header, timeline, geometry, folder, server)
+    run = InteractiveRun(_still_open(scene), header, timeline, geometry, folder, server, site)
     if timeline.status == "running":
         run.seek(timeline.end_s)
         if is_in_use(folder):

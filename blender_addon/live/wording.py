@@ -1,15 +1,12 @@
 """What the live run tells the planner."""
 
+from collections.abc import Mapping
+
 from bridge.events import Action, CraneState, Move
-from bridge.project import MONTHS, Box, Project
+from bridge.project import MONTHS, Project
 from bridge.timeline import Timeline
-from bridge.wording import listed
 from simcore.model import REVISION
 from simcore.results import other_model, qualified, this_model, travel_m
-
-from ..navigation.layout import Layout
-from ..navigation.lifting.planning import places_taken
-from .remarks import Level
 
 MOST_NAMED = 4
 """How many things a remark names before it counts the rest."""
@@ -36,29 +33,22 @@ def doing(state: CraneState) -> str:
     return f"{state.id} {state.activity}{joint}{state.why}" if state.why else f"{state.id} {state.activity}"
 
 
-def accepted(action: Action, timeline: Timeline, layout: Layout | None, under_way: list[Move]) -> tuple[str, Level]:
-    """Return what to say about an accepted action, and its level.
-
-    `under_way` has the moves as they were planned before the action.
-    """
-    what = _DONE.get(action.action) or f"{action.intent} {action.value}".strip()
-    sentences = [f"{action.target or 'Site'}{' ' if action.action in _DONE else ': '}{what}."]
-    latest = {(move.crane, move.destination): move for move in timeline.moves.values() if move.end_s > action.time_s}
-    for old in under_way:
-        if old.destination and (move := latest.get((old.crane, old.destination))) and move.end_s != old.end_s:
-            change = f"{span(move.end_s - old.end_s)} {'later' if move.end_s > old.end_s else 'sooner'}"
-            distance = timeline.project.units.length.text(move.distance_m)
-            sentences.append(f"{move.crane} reaches {move.destination} {change}, after {distance}.")
-    box = timeline.places[action.target].states[-1].box if action.action in ("move", "add") else None
-    if layout and box and (warning := on_places(layout, action.target, box)):
-        return " ".join([*sentences, f"{warning}."]), "warning"
-    return " ".join(sentences), "info"
+def done(action: Action) -> str:
+    """Return words such as "Trailer-2 moved" or "C2: break down 8"."""
+    what = _DONE.get(action.action) or f"{action.intent or action.action} {action.value}".strip()
+    return f"{action.target or 'Site'}{' ' if action.action in _DONE else ': '}{what}"
 
 
-def on_places(layout: Layout, facility: str, box: Box) -> str:
-    modules = places_taken(layout, layout.survey.solid(facility, box))
-    waits = "waits" if len(modules) == 1 else "wait"
-    return f"{listed(modules, MOST_NAMED)} {waits} until {facility} is off that place" if modules else ""
+def accepted(action: Action, rerouted: Mapping[Move, Move], timeline: Timeline, warnings: list[str]) -> str:
+    """Return what to say about an accepted action. `rerouted` has the new move for each that it changed."""
+    sentences = [done(action)]
+    for old, new in rerouted.items():
+        driven = {move.id: move.distance_m for move in (timeline.moves.get(old.id), new) if move}
+        later_s, further_m = new.end_s - old.end_s, sum(driven.values()) - old.distance_m
+        further = f"{timeline.project.units.length.text(abs(further_m))} {'further' if further_m > 0 else 'less'}"
+        arrival = f"{new.crane} reaches {new.destination} {span(later_s)} {'later' if later_s > 0 else 'sooner'}"
+        sentences.append(arrival + f", and drives {further}" * (abs(further_m) >= 0.5))
+    return " ".join(f"{sentence}." for sentence in (*sentences, *warnings))
 
 
 def outcome(timeline: Timeline) -> str:

@@ -19,7 +19,8 @@ class Geometry:
         grounds: dict[str, Floats] | None = None,
         caches: Caches | None = None,
     ) -> None:
-        self.survey = Survey(project, shapes, grounds or {}, caches or Caches())
+        self.shapes, self.grounds = shapes, grounds or {}
+        self.survey = Survey(project, self.shapes, self.grounds, caches or Caches())
         self._take_plan(project)
 
     def surveyed(self) -> "Geometry":

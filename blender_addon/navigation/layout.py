@@ -7,6 +7,7 @@ import shapely
 from bridge.equipment import Envelope
 from bridge.events import Event, LoadPose, ModuleState, PlaceState
 from bridge.project import Point
+from bridge.timeline import Timeline
 
 from .geometry import Geometry
 from .lifting.work_area import work_area
@@ -40,6 +41,14 @@ class Layout:
         self._meshes: dict[tuple, Mesh] = {}
         self._final_meshes: dict[tuple, Mesh] = {}
         self._movable: list[Thing] | None = None
+
+    @classmethod
+    def at(cls, geometry: Geometry, timeline: Timeline, time_s: float) -> "Layout":
+        """Return what stood, or will stand, at this time of a run."""
+        layout = cls(geometry)
+        for state in standing_at(timeline, time_s):
+            layout.observe(Event(int(time_s), state))
+        return layout
 
     def observe(self, event: Event) -> None:
         match event.state:
@@ -130,6 +139,12 @@ class Layout:
 
     def _due(self, until_s: float) -> list[Thing]:
         return [thing for id, thing in self._awaited.items() if self.now_s <= self._due_s[id] <= until_s]
+
+
+def standing_at(timeline: Timeline, time_s: float) -> list[PlaceState | ModuleState]:
+    """Return the states that decide a run's layout at this time."""
+    places = (history.at(time_s) for history in timeline.places.values() if history.times_s[0] <= time_s)
+    return [*places, *(ModuleState(id, "set") for id, lift in timeline.lifts.items() if lift.start_s <= time_s)]
 
 
 @remembered(4096)

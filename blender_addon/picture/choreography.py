@@ -137,19 +137,19 @@ def _working(
 ) -> dict[str, PartTransform]:
     """Return the transforms of a crane's parts during a lift.
 
-    The empty hook stays high while the boom swings, and comes down last.
+    The crane slews with its boom still inside the swing circle. It then reaches out, and the hook comes down last.
     """
     load: LoadPose = load_at(lift, time_s)
     engagement, stowed, box = _engagement(lift, time_s), rig.stowed, module.box
-    swung, lowered = _eased(engagement / 0.7), _eased((engagement - 0.55) / 0.45)
+    slewed, reached, lowered = (_eased((engagement - begins) / 0.4) for begins in (0, 0.35, 0.6))
     slew = math.radians(math.remainder(load.slew_deg - pose.heading_deg, 360))
     hook_m = load.z_m + box.height_m + module.rigging_height_m - ground_m
-    radius_m = stowed.radius_m + (load.radius_m - stowed.radius_m) * swung
-    high_m = rig.hook_high_m(radius_m, swung)
-    hook = Hook(slew * swung, radius_m, high_m + (hook_m - high_m) * lowered)
+    radius_m = stowed.radius_m + (load.radius_m - stowed.radius_m) * reached
+    high_m = rig.hook_high_m(radius_m, reached)
+    hook = Hook(slew * slewed, radius_m, high_m + (hook_m - high_m) * lowered)
     turn = math.radians(load.rotation_deg - load.slew_deg)
     slings = Slings(box.length_m * 0.6, box.width_m * 0.9, module.rigging_height_m, turn) if engagement == 1 else None
-    return rig.stances(hook, slings, swung)
+    return rig.stances(hook, slings, reached)
 
 
 def _share(lift: Lift, time_s: float) -> float:

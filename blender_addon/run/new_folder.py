@@ -42,7 +42,7 @@ def prepared(folder: Path, site: Path, project: Project, script: ReplayActions) 
             aside = make_numbered(folder / EARLIER, "run")
             undo.callback(_remove_if_empty, aside, aside.parent)
             if has_copy:
-                _copy_site(copy, aside / SITE)
+                copy_site(copy, aside / SITE)
                 undo.callback((aside / SITE).unlink)
             for path in earlier:
                 with writing(path, CLOSE_IT):
@@ -50,7 +50,7 @@ def prepared(folder: Path, site: Path, project: Project, script: ReplayActions) 
         for name in (GIVEN, LIVE, FILE_NAME, *[SITE] * (not has_copy)):
             undo.callback((folder / name).unlink, missing_ok=True)
         if not has_copy:
-            _copy_site(site, copy)
+            copy_site(site, copy)
         script.write(folder, project)
         yield aside
         undo.pop_all()
@@ -70,7 +70,7 @@ def has_begun(timeline: Timeline) -> bool:
     return len(timeline.cranes) == len(timeline.project.cranes)
 
 
-def _copy_site(site: Path, copy: Path) -> None:
+def copy_site(site: Path, copy: Path) -> None:
     """Write the copy whole or not at all."""
     if bpy.data.libraries and bpy.app.background and bpy.data.filepath and site.samefile(bpy.data.filepath):
         save_site(copy, copy=True)  # saving, unlike copying, mends the relative paths to its libraries

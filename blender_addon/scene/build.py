@@ -1,6 +1,7 @@
 """From a `Project` to objects in the scene."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import astuple, replace
 from typing import Any
 
@@ -8,7 +9,7 @@ import bpy
 from mathutils import Matrix
 
 from bridge.codec import encode
-from bridge.project import CRANE_COLOURS, Box, Crane, Pad, PowerLine, Project, Row, Shaped
+from bridge.project import CRANE_COLOURS, Box, ChartCell, Crane, Holiday, Pad, PowerLine, Project, Row, Shaped, Shift
 
 from ..library.components import Catalogue
 from ..library.crane_meshes import draw_crane
@@ -182,7 +183,12 @@ def _write_site(project: Project, scene: bpy.types.Scene) -> None:
     site.wind = encode(project.wind) if project.wind else ""
     for table in ("charts", "shifts", "holidays"):
         getattr(site, table).clear()
-        for row in getattr(project, table):
-            write_fields(item := getattr(site, table).add(), row)
-            if table == "shifts":
-                item.days = [day in row.days for day in range(7)]
+        append_rows(scene, table, getattr(project, table))
+
+
+def append_rows(scene: bpy.types.Scene, table: str, rows: Iterable[ChartCell | Shift | Holiday]) -> None:
+    """Add rows to one of the site's tables that have no objects."""
+    for row in rows:
+        write_fields(item := getattr(scene.craneway, table).add(), row)
+        if isinstance(row, Shift):
+            item.days = [day in row.days for day in range(7)]

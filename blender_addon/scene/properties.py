@@ -16,6 +16,7 @@ from .fields import SPELLINGS, Field, fields_of
 from .imperial import accessors, twin_of
 from .linked import role_changed
 from .read import SIDES
+from .sizing import SIZE_FIELDS, size_accessors
 from .tags import ROLES, with_role
 from .upkeep import crane_edited, pad_edited, start_pad_chosen
 
@@ -65,10 +66,10 @@ def _property(field: Field, update: Callable[..., None] | None = None, **more: A
     return props.StringProperty(**options, default=field.default or "")
 
 
-def _twins(fields: Iterable[Field]) -> dict[str, Any]:
+def _twins(fields: Iterable[Field], **more: Any) -> dict[str, Any]:
     """Return a property in feet or pounds for each of these fields that has such a unit."""
     return {
-        twin_of(field).name: _property(twin_of(field), **accessors(field, shown))
+        twin_of(field).name: _property(twin_of(field), **accessors(field, shown), **more)
         for field in fields
         if (shown := IMPERIAL.of(field.name))
     }
@@ -129,6 +130,8 @@ _OBJECT = _group(
     extra=_hidden("{}"),  # JSON: the columns that Craneway does not know
     imported=_hidden("{}"),  # JSON: its place as the table gave it, with more digits than a transform holds
     **{name: props.PointerProperty(type=group, **_OVERRIDABLE) for name, group in _ROLE_GROUPS.items()},
+    **{field.name: _property(field, override=set(), **size_accessors(axis)) for axis, field in enumerate(SIZE_FIELDS)},
+    **_twins(SIZE_FIELDS, override=set()),
 )
 _SCENE = _group(
     "Scene",

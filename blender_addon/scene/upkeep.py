@@ -3,9 +3,11 @@
 Reading the site depends on none of this, since the timer never runs without a window.
 """
 
+import math
 from contextlib import suppress
 
 import bpy
+from mathutils import Matrix
 
 from bridge.errors import InputError
 from bridge.project import Pad
@@ -16,7 +18,8 @@ from .build import redraw_crane
 from .fields import read_fields
 from .frame import Frame
 from .grounding import is_dragging, keep_on_ground
-from .read import start_pad
+from .read import ON_PAD_M, start_pad
+from .starters import MADE_FOR_CRANE, pad_for_crane
 from .tags import Object, children, generated, tagged, with_role
 
 _object_count = 0
@@ -59,7 +62,31 @@ def tidy(scene: bpy.types.Scene) -> None:
             redraw_crane(crane, scene)
         if (start := start_pad(crane, pads, Frame.of(scene))) != crane.craneway.crane.start:
             crane.craneway.crane.start = start
+        elif crane.select_get():
+            _bring_pad(scene, crane, pads)
         _park(crane, pads)
+
+
+def _bring_pad(scene: bpy.types.Scene, crane: Object, pads: list[Object]) -> None:
+    """Give a crane that was dragged onto open ground a pad there. A pad that was made only for it comes along."""
+    pad, frame = next((pad for pad in pads if pad.craneway.id == crane.craneway.crane.start), None), Frame.of(scene)
+    if not pad or pad.select_get() or not pad.visible_get():
+        return
+    here, there = (frame.to_site(obj.matrix_world.translation).tolist() for obj in (crane, pad))
+    is_its_own = MADE_FOR_CRANE in pad and not _is_named_by_others(scene, pad, crane)
+    if is_its_own and math.dist(here, there) > 1e-3:
+        pad.matrix_world = (
+            Matrix.Translation(crane.matrix_world.translation - pad.matrix_world.translation) @ pad.matrix_world
+        )
+    elif math.dist(here[:2], there[:2]) > ON_PAD_M:
+        pads.append(pad := pad_for_crane(scene, tuple(here)))
+        crane.craneway.crane.start = pad.craneway.id
+
+
+def _is_named_by_others(scene: bpy.types.Scene, pad: Object, crane: Object) -> bool:
+    others = [obj.craneway.crane for obj in with_role(scene, "crane") if obj != crane]
+    named = [id for other in others for id in (other.start, other.exit, other.status_pad)]
+    return pad.craneway.id in (*named, *(obj.craneway.module.pad for obj in with_role(scene, "module")))
 
 
 def _park(crane: Object, pads: list[Object]) -> None:

@@ -9,13 +9,16 @@ from bridge.codec import decode, encode
 from bridge.events import Problem
 
 from ..live import current
+from ..navigation.survey.ground import Ground
 from ..run.checking import Check
 from ..run.pad_routes import route_through
 from ..run.reading import read_geometry
+from ..scene.read import read_grounds
+from ..scene.starters import add
 from ..scene.tags import with_role
 from .run_controls import NeedsSite, start
 from .run_options import search_ids
-from .sidebar import OperatorResult, SidebarPanel, paragraph
+from .sidebar import OPERATORS, OperatorResult, SidebarPanel, paragraph, site_units
 
 if TYPE_CHECKING:
     from bpy.stub_internal.rna_enums import IconItems
@@ -33,6 +36,10 @@ def draw_problem(layout: bpy.types.UILayout, problem: Problem, always_lit: bool 
     for remedy in problem.remedies:
         if remedy not in offered:
             paragraph(box, remedy, "DOT")
+    for x_m, y_m in problem.proposed_pads:
+        label = f"Add Pad at {site_units().length.point(x_m, y_m)}"
+        add_pad = box.operator("craneway.add_proposed_pad", text=label, icon="ADD", translate=False)
+        add_pad.x_m, add_pad.y_m, add_pad.module = str(x_m), str(y_m), problem.subject
     if (problem.blockers or problem.proposed_pads) and not always_lit:
         is_lit, label = problem == current.state.lit, "Show Blockers" if problem.blockers else "Show Proposed Pads"
         button = box.operator("craneway.show_blockers", text=label, icon="HIDE_OFF", depress=is_lit)
@@ -107,6 +114,27 @@ class CRANEWAY_OT_show_blockers(bpy.types.Operator):
         return {"FINISHED"}
 
 
+class CRANEWAY_OT_add_proposed_pad(NeedsSite):
+    """Add this pad to the site. A run that is shown starts again with it, and otherwise the site is checked again"""
+
+    bl_idname = "craneway.add_proposed_pad"
+    bl_label = "Add Proposed Pad"
+    bl_options = {"UNDO", "INTERNAL"}
+
+    __annotations__ = {  # the coordinates are text, as Blender's floats are too coarse for a survey grid
+        name: props.StringProperty(options={"HIDDEN"}) for name in ("x_m", "y_m", "module")
+    }
+
+    def execute(self, context: Context) -> OperatorResult:
+        scene, run, x_m, y_m = context.scene, current.shown(), float(self.x_m), float(self.y_m)
+        current.reset(scene)
+        pad = add(scene, "pad", (x_m, y_m, Ground(read_grounds(scene), cell_m=1).level(x_m, y_m)))
+        for module in (obj.craneway for obj in with_role(scene, "module")):
+            if module.id == self.module and module.module.pad:
+                module.module.pad = pad.craneway.id
+        return OPERATORS.run(seed=run.header.seed) if run else OPERATORS.check()
+
+
 class CRANEWAY_PT_check(SidebarPanel):
     bl_label = "Check"
     bl_order = 4
@@ -135,4 +163,10 @@ class CRANEWAY_PT_check(SidebarPanel):
             paragraph(layout, f"{len(findings) - _FINDINGS_SHOWN} more; the command craneway check lists them all.")
 
 
-CLASSES = (CRANEWAY_OT_check, CRANEWAY_OT_route, CRANEWAY_OT_show_blockers, CRANEWAY_PT_check)
+CLASSES = (
+    CRANEWAY_OT_check,
+    CRANEWAY_OT_route,
+    CRANEWAY_OT_show_blockers,
+    CRANEWAY_OT_add_proposed_pad,
+    CRANEWAY_PT_check,
+)

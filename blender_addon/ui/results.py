@@ -88,19 +88,19 @@ def _problems(timeline: Timeline) -> Iterator[ResultRow]:
 _LISTS = {"LIFTS": _lifts, "MOVES": _moves, "PROBLEMS": _problems}
 
 
-def _results(timeline: Timeline) -> tuple[dict[str, Any], dict[str, list[ResultRow]]]:
-    """Return the summary and the lists, cached because the sidebar is drawn far more often than they change."""
+def _lists(timeline: Timeline) -> dict[str, list[ResultRow]]:
+    """Return the lists by kind, cached because the sidebar is drawn far more often than they change."""
     changes = sum(len(each.states) for table in (timeline.cranes, timeline.problems) for each in table.values())
     return _worked_out(timeline, (timeline.end_s, timeline.status, changes))
 
 
 @lru_cache(maxsize=1)
-def _worked_out(timeline: Timeline, _version: object) -> tuple[dict[str, Any], dict[str, list[ResultRow]]]:
-    return summarise(timeline), {kind: list(entries(timeline)) for kind, entries in _LISTS.items()}
+def _worked_out(timeline: Timeline, _version: object) -> dict[str, list[ResultRow]]:
+    return {kind: list(entries(timeline)) for kind, entries in _LISTS.items()}
 
 
 def _entry(kind: str, index: int) -> ResultRow | None:
-    entries = _results(run.timeline)[1][kind] if (run := current.shown()) else []
+    entries = _lists(run.timeline)[kind] if (run := current.shown()) else []
     return entries[index] if 0 <= index < len(entries) else None
 
 
@@ -110,7 +110,7 @@ def _is_reported(folder: Path, timeline: Timeline) -> bool:
         finish = json.loads((folder / "summary.json").read_bytes())["finish"]
     except (OSError, ValueError, KeyError):
         return False
-    return finish == _results(timeline)[0]["finish"] and (folder / REPORT).exists()
+    return finish == timeline.project.moment(timeline.end_s).isoformat() and (folder / REPORT).exists()
 
 
 def open_page(path: Path) -> None:
@@ -202,15 +202,17 @@ class CRANEWAY_PT_results(SidebarPanel):
 
     def draw(self, context: Context) -> None:
         if run := current.shown():
-            summary, lists = _results(run.timeline)
-            _draw_figures(self.layout, run.timeline, summary)
+            lists = _lists(run.timeline)
+            _draw_figures(self.layout, run.timeline.until(int(run.time_s)))
             self.layout.operator("craneway.open_report", icon="URL")
             options = context.window_manager.craneway_results
             self.layout.row().prop(options, "kind", expand=True)
             _draw_list(self.layout, run.timeline, lists[options.kind], options)
 
 
-def _draw_figures(layout: UILayout, timeline: Timeline, summary: dict[str, Any]) -> None:
+def _draw_figures(layout: UILayout, timeline: Timeline) -> None:
+    """Draw the figures of the run up to the date shown, so that they agree with the picture and the Run panel."""
+    summary = summarise(timeline)
     ending = {"complete": "Finish", "running": "Up To"}.get(timeline.status, timeline.status.title())
     figures = {
         ending: timeline.project.day(timeline.end_s),

@@ -1,7 +1,7 @@
 """Acting on the running model: the menu of intents that it supplies, its remedies, and the arrow keys."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import bpy
 from bpy import props
@@ -12,21 +12,11 @@ from bridge.events import Action, Choice
 
 from ..live import current, wording
 from ..live.interactive import InteractiveRun
+from .keys import ARROWS
+from .run_clock import carry_out
 from .sidebar import OperatorResult
 
-if TYPE_CHECKING:
-    from bpy.stub_internal.rna_enums import EventTypeItems
-
 Context: TypeAlias = bpy.types.Context
-
-_ARROWS: dict["EventTypeItems", tuple[int, int]] = {
-    "RIGHT_ARROW": (1, 0),
-    "LEFT_ARROW": (-1, 0),
-    "UP_ARROW": (0, 1),
-    "DOWN_ARROW": (0, -1),
-}
-_NUDGE_M, _LONG_NUDGE_M = 1.0, 5.0
-_keys: list[tuple[bpy.types.KeyMap, bpy.types.KeyMapItem]] = []
 
 
 def selected_id(context: Context) -> str:
@@ -53,7 +43,7 @@ class _ActsOnRun(bpy.types.Operator):
 
 
 class CRANEWAY_OT_act(_ActsOnRun):
-    """List what can be done with the selected thing now. Acting at an earlier date starts a new run from that date"""
+    """List what can be done with the selected thing now. Doing it at an earlier date starts a new run from there"""
 
     bl_idname = "craneway.act"
     bl_label = "Act"
@@ -71,7 +61,7 @@ class CRANEWAY_OT_act(_ActsOnRun):
     def execute(self, _context: Context) -> OperatorResult:
         if run := current.owned():
             run.act(Action(0, "select", self.target, intent=self.intent, value=self.value))
-        return {"FINISHED"}
+        return carry_out(self)
 
 
 class CRANEWAY_OT_offer_intents(bpy.types.Operator):
@@ -118,6 +108,7 @@ class CRANEWAY_OT_choose(_ActsOnRun):
         choice = decode(self.choice, Choice)
         if not choice.asks:
             return self.execute(context)
+        self.value = choice.action.value
         return context.window_manager.invoke_props_dialog(
             self, title=f"{choice.action.target or 'Site'}: {choice.label}"
         )
@@ -153,7 +144,7 @@ class CRANEWAY_OT_nudge(bpy.types.Operator):
         if run := current.owned():
             assert context.region_data
             right = context.region_data.view_rotation @ Vector((1, 0, 0))
-            right = max((Vector((x, y, 0)) for x, y in _ARROWS.values()), key=right.dot)
+            right = max((Vector((x, y, 0)) for x, y in ARROWS.values()), key=right.dot)
             step = right * self.step_m[0] + Vector((-right.y, right.x, 0)) * self.step_m[1]
             for obj in _selected_facilities(run, context):
                 obj.location += step / run.picture.frame.metres_per_unit
@@ -165,20 +156,3 @@ def _selected_facilities(run: InteractiveRun, context: Context) -> list[bpy.type
 
 
 CLASSES = (CRANEWAY_OT_act, CRANEWAY_OT_offer_intents, CRANEWAY_OT_choose, CRANEWAY_OT_nudge)
-
-
-def register() -> None:
-    """Bind the arrow keys. The keys keep their usual meaning unless a facility of a run is selected."""
-    if config := bpy.context.window_manager.keyconfigs.addon:
-        keymap = config.keymaps.new(name="Object Mode")
-        for key, (right, up) in _ARROWS.items():
-            for shift, step_m in ((False, _NUDGE_M), (True, _LONG_NUDGE_M)):
-                item = keymap.keymap_items.new("craneway.nudge", key, "PRESS", shift=shift, repeat=True)
-                item.properties.step_m = (right * step_m, up * step_m)
-                _keys.append((keymap, item))
-
-
-def unregister() -> None:
-    while _keys:
-        keymap, item = _keys.pop()
-        keymap.keymap_items.remove(item)

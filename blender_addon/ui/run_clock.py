@@ -8,7 +8,7 @@ from bpy.app.handlers import persistent
 from ..live import current
 from ..live.remarks import remarks
 from .run_options import options
-from .sidebar import OPERATORS
+from .sidebar import OPERATORS, OperatorResult
 
 _FRAME_S, _RESTING_S = 1 / 60, 1 / 20
 _SIDEBAR_S = 0.3
@@ -19,6 +19,25 @@ class _Clock:
     ticked_at = sidebar_at = 0.0
     drawn: object = None
     sidebar_is_stale = False
+
+
+def has_window() -> bool:
+    """Tell whether Blender runs timers, which it does not in the background."""
+    return not bpy.app.background
+
+
+def carry_out(operator: bpy.types.Operator) -> OperatorResult:
+    """Have the timer do what the operator has begun. With no window, do all of it now, and report a failure."""
+    if has_window():
+        keep_ticking()
+        return {"FINISHED"}
+    said_at = remarks.said_at
+    while current.is_busy():
+        current.tick(0, options().pace())
+    if remarks.level != "error" or remarks.said_at == said_at:
+        return {"FINISHED"}
+    operator.report({"ERROR"}, remarks.text)
+    return {"CANCELLED"}
 
 
 def keep_ticking() -> None:
@@ -33,6 +52,7 @@ def _tick() -> float | None:
     if bpy.app.is_job_running("RENDER"):  # a render reads the scene from another thread
         return _RESTING_S
     current.tick(now - before, options().pace())
+    current.foresee(options().forecast)
     state, owned = current.state, current.owned()
     is_moving = state.run and state.run.playing and not (owned and owned.prompt)
     is_active = bool(state.task or is_moving or (owned and (owned.is_waiting or owned.preview)))
@@ -54,7 +74,16 @@ def _looks() -> object:
     clock = run and (run, run.time_s, run.playing, run.timeline.end_s, run.timeline.status, run.is_over)
     preview = owned and owned.preview and (owned.preview.routes, tuple(owned.preview.warnings))
     waits = owned and (owned.prompt, owned.is_replaying)
-    return clock, preview, waits, current.state.legs, bool(current.state.task), remarks.is_fresh and remarks.text
+    forecast = owned and owned.foresees and (owned.forecasts.news, owned.forecasts.is_current, owned.forecasts.failure)
+    return (
+        clock,
+        preview,
+        waits,
+        forecast,
+        current.state.legs,
+        bool(current.state.task),
+        remarks.is_fresh and remarks.text,
+    )
 
 
 def _viewports() -> list[tuple[bpy.types.Window, bpy.types.Area]]:

@@ -1,5 +1,6 @@
-"""The operators that start, steer and end a run."""
+"""The operators that start, branch and end a run."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,8 @@ from ..live import current, starting
 from ..live.keep_as_plan import changed_facilities, keep_as_plan
 from ..live.remarks import remarks
 from ..scene.tags import GENERATED
-from .run_clock import keep_ticking
+from . import run_clock
+from .run_clock import carry_out, keep_ticking
 from .run_options import options
 from .sidebar import OperatorResult
 
@@ -31,8 +33,7 @@ def start(operator: bpy.types.Operator, task: Callable[[], current.Task]) -> Ope
         remarks.say(current.told(error), "error")
         operator.report({"ERROR"}, remarks.text.partition("\n")[0])  # the panel has the rest
         return {"CANCELLED"}
-    keep_ticking()
-    return {"FINISHED"}
+    return carry_out(operator)
 
 
 class NeedsSite(bpy.types.Operator):
@@ -43,13 +44,6 @@ class NeedsSite(bpy.types.Operator):
             return False
         cls.poll_message_set("Switch to Object Mode")
         return context.mode == "OBJECT"
-
-
-class _NeedsRun(bpy.types.Operator):
-    @classmethod
-    def poll(cls, _context: Context) -> bool:
-        cls.poll_message_set("No run is shown")
-        return current.shown() is not None
 
 
 class CRANEWAY_OT_run(NeedsSite):
@@ -79,7 +73,10 @@ class CRANEWAY_OT_run(NeedsSite):
             server = replace(chosen.server(), invitation=chosen.parsed_invitation() if self.remote else None)
             return starting.new_run(context.scene, chosen.runs_folder(), seed, server)
 
-        return start(self, task)
+        if (result := start(self, task)) == {"FINISHED"} and not run_clock.has_window() and (run := current.shown()):
+            run.run_to(math.inf)
+            return carry_out(self)
+        return result
 
 
 class CRANEWAY_OT_open_run(NeedsSite):
@@ -109,52 +106,6 @@ class CRANEWAY_OT_follow(NeedsSite):
 
     def execute(self, context: Context) -> OperatorResult:
         return start(self, lambda: starting.followed_run(context.scene, options().parsed_invitation()))
-
-
-class CRANEWAY_OT_play(bpy.types.Operator):
-    """Play the run from the date shown"""
-
-    bl_idname = "craneway.play"
-    bl_label = "Run"
-
-    @classmethod
-    def poll(cls, _context: Context) -> bool:
-        if (run := current.owned()) and run.prompt and run.timeline.status == "blocked":
-            cls.poll_message_set("Nothing more can be done until one of the remedies is taken")
-            return False
-        cls.poll_message_set("No run is shown")
-        return current.shown() is not None
-
-    def execute(self, _context: Context) -> OperatorResult:
-        if run := current.shown():
-            if run.is_over and not run.is_in_the_past:
-                run.seek(run.project.begin_s)
-            run.play()
-        return {"FINISHED"}
-
-
-class CRANEWAY_OT_pause(_NeedsRun):
-    """Pause the run at the date shown"""
-
-    bl_idname = "craneway.pause"
-    bl_label = "Pause"
-
-    def execute(self, _context: Context) -> OperatorResult:
-        if run := current.shown():
-            run.playing = False
-        return {"FINISHED"}
-
-
-class CRANEWAY_OT_step(_NeedsRun):
-    """Go to the next time that a crane starts another activity"""
-
-    bl_idname = "craneway.step"
-    bl_label = "Step"
-
-    def execute(self, _context: Context) -> OperatorResult:
-        if run := current.shown():
-            run.step()
-        return {"FINISHED"}
 
 
 class CRANEWAY_OT_stop(bpy.types.Operator):
@@ -212,7 +163,7 @@ class CRANEWAY_OT_branch(bpy.types.Operator):
     def execute(self, _context: Context) -> OperatorResult:
         if run := current.owned():
             run.branch()
-        return {"FINISHED"}
+        return carry_out(self)
 
 
 class CRANEWAY_OT_keep_as_plan(bpy.types.Operator):
@@ -257,6 +208,5 @@ class CRANEWAY_OT_copy_invitation(bpy.types.Operator):
 
 CLASSES = (
     *(CRANEWAY_OT_run, CRANEWAY_OT_open_run, CRANEWAY_OT_follow, CRANEWAY_OT_copy_invitation),
-    *(CRANEWAY_OT_play, CRANEWAY_OT_pause, CRANEWAY_OT_step, CRANEWAY_OT_stop, CRANEWAY_OT_reset),
-    *(CRANEWAY_OT_branch, CRANEWAY_OT_keep_as_plan),
+    *(CRANEWAY_OT_stop, CRANEWAY_OT_reset, CRANEWAY_OT_branch, CRANEWAY_OT_keep_as_plan),
 )

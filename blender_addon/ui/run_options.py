@@ -81,9 +81,11 @@ class CranewayRunOptions(bpy.types.PropertyGroup):
             set=_seek_share,
         ),
         "date": props.StringProperty(name="Date", description="Type a date to go back to", get=_date, set=_seek_date),
-        "routes": _flag("Routes", "Each crane's latest route, with its length", True),
+        "forecast": _flag("Forecast", "Keep the finish and the cost forecast, with up to two more processes", True),
+        "strip": _flag("Timeline Strip", "A bar for each crane along the bottom of the viewport", True),
+        "routes": _flag("Routes", "Each crane's latest route, with its length while it is under way", True),
         "earlier_routes": _flag("Earlier Routes", "All routes so far, faintly"),
-        "keep_clear": _flag("Keep-Clear Map", "Where a facility must not stand this week, as far as the run is known"),
+        "keep_clear": _flag("Keep-Clear Map", "Where a facility must not stand this week, by the forecast"),
         "mesh_crane": props.StringProperty(
             name="Mesh",
             description="Show where this crane's centre may go: green freely, amber straight only, red not at all",

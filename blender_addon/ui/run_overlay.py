@@ -1,64 +1,97 @@
 """Decides what the viewport's overlay shows, from the run and the view options."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import bpy
 
-from ..live import current, wording
-from ..live.overlay import draw_ground, draw_screen, marks
-from ..live.overlay.marks import Colour, Mark, rgba
+from ..live import current, forecast_wording, wording
+from ..live.interactive import InteractiveRun
+from ..live.overlay import Strip, draw_board, draw_ground, draw_labels, marks
+from ..live.overlay.marks import CAUTION, PROPOSED, WHITE, Area, Colour, Mark, rgba
+from ..live.overlay.paint import MARGIN_PX, scale
 from ..live.remarks import remarks
 from ..live.shown import ShownRun
+from ..live.standing_room import StandingRoom
 from ..navigation.survey.ground import Ground
 from ..scene.frame import Frame
 from . import planning
 from .run_options import options
 from .sidebar import site_units
 
-_COLOURS = {"info": "#ffffff", "warning": "#ffc233", "error": "#ff9d90"}
-_KEY = "#c8ccd0"
+_COLOURS = {"info": WHITE, "warning": CAUTION, "error": "#ff9d90"}
+_KEY, _UNSETTLED = "#c8ccd0", "#8b9197"
 _LEVEL = Ground({}, 1)
 _CRANES_TOLD = 10
 _callbacks: list[object] = []
 
 
 def _marks() -> Iterator[Mark]:
-    state, chosen = current.state, options()
+    state = current.state
     run, lit = state.run, [state.lit] if state.lit else []
     yield from marks.found_routes(state.legs, site_units().length)
     if not run and (plan := planning.state.previewed):
         yield from marks.plan(plan)
     if run and run.has_begun:
-        if run.geometry and (crane := run.geometry.cranes.get(chosen.mesh_crane)) and (layout := run.layout()):
-            yield from marks.navigation_mesh(layout.mesh(crane.envelope, -1), run.project.settings.bounds_m)
-        if chosen.keep_clear:
-            yield from marks.keep_clear_this_week(run.timeline, run.time_s)
-        if chosen.routes:
-            yield from marks.routes(run, chosen.earlier_routes)
-        if (owned := current.owned()) and owned.preview:
-            yield from marks.previewed(run, owned.preview)
+        yield from _marks_of_run(run, current.owned())
         asked = {problem.id for problem in lit}
         lit = [each for each in run.timeline.open_problems(run.time_s) if each.severity == "stop" or each.id in asked]
     if project := run.project if run else state.project:
         yield from marks.blockers(lit, project, run)
 
 
-def _lines(run: ShownRun) -> Iterator[tuple[str, Colour]]:
+def _marks_of_run(run: ShownRun, owned: InteractiveRun | None) -> Iterator[Mark]:
+    chosen = options()
+    if run.geometry and (crane := run.geometry.cranes.get(chosen.mesh_crane)) and (layout := run.layout()):
+        yield from marks.navigation_mesh(layout.mesh(crane.envelope, -1), run.project.settings.bounds_m)
+    if chosen.keep_clear:
+        yield from marks.keep_clear_this_week(run.foreseen, run.time_s)
+    if owned and (room := owned.standing_room):
+        yield from marks.where_it_may_stand(room.id, _shaded(room), None if room.is_out_of_the_way else room.nearest)
+    if chosen.routes:
+        yield from marks.given_up(owned.routes_given_up if owned else ())
+        yield from marks.routes(run, chosen.earlier_routes)
+    if owned and owned.preview:
+        yield from marks.previewed(run, owned.preview)
+    yield from marks.halted(run)
+    yield from marks.kept_in_view(run, owned.edits.dragged if owned else {})
+
+
+@lru_cache(maxsize=1)
+def _shaded(room: StandingRoom) -> Area:
+    return Area(room.ground, rgba(PROPOSED, 0.4))
+
+
+def board_lines(run: ShownRun) -> Iterator[tuple[str, Colour]]:
+    """Yield what each crane is doing, the forecast, and then the latest news."""
+    owned = current.owned()
     for crane in run.project.cranes[:_CRANES_TOLD]:
         state = run.timeline.cranes[crane.id].at(run.time_s)
         yield wording.doing(state), _lighter(rgba(run.project.colour(crane)))
-    if options().mesh_crane in run.timeline.cranes:
-        yield f"{options().mesh_crane}'s centre: green turns, amber goes straight only, red is barred", rgba(_KEY)
-    if options().keep_clear:
-        yield "Orange: keep clear this week", rgba(_KEY)
-    if (owned := current.owned()) and owned.preview:
-        yield from ((warning, rgba(_COLOURS["warning"])) for warning in owned.preview.warnings)
+    if owned and owned.foresees:
+        for line, is_settled in forecast_wording.lines(run.project, owned.forecasts):
+            yield line, rgba(WHITE if is_settled else _UNSETTLED)
+    yield from ((key, rgba(_KEY)) for key in _keys(run, owned))
+    if owned and owned.preview:
+        yield from ((warning, rgba(CAUTION)) for warning in owned.preview.warnings)
+        if not owned.preview.warnings:
+            is_known = owned.preview.knows_later_needs
+            yield "It spoils nothing here" if is_known else "With no forecast, later needs are not known", rgba(_KEY)
     elif owned and owned.prompt:
-        yield f"Paused. {owned.prompt.message}", rgba(_COLOURS["warning"])
+        yield f"Paused. {owned.prompt.message}", rgba(CAUTION)
     elif remarks.is_fresh:
         yield remarks.text, rgba(_COLOURS[remarks.level])
     elif run.is_at_the_finish:
-        yield wording.complete(run.timeline), rgba(_COLOURS["info"])
+        yield wording.complete(run.timeline), rgba(WHITE)
+
+
+def _keys(run: ShownRun, owned: InteractiveRun | None) -> Iterator[str]:
+    if options().mesh_crane in run.timeline.cranes:
+        yield f"{options().mesh_crane}'s centre: green turns, amber goes straight only, red is barred"
+    if options().keep_clear:
+        yield "Orange: keep clear this week"
+    if owned and owned.standing_room:
+        yield f"Green: {owned.standing_room.id} spoils nothing if it stands wholly on this"
 
 
 def _lighter(colour: Colour) -> Colour:
@@ -80,12 +113,16 @@ def _on_ground() -> None:
 
 
 def _on_screen() -> None:
-    if _is_wanted():
-        title, share, lines = "", 0.0, []
-        if (run := current.shown()) and run.has_begun:
-            title, lines = wording.date(run.project, run.time_s), list(_lines(run))
-            share = run.timeline.modules_set(run.time_s) / (len(run.project.modules) or 1)
-        draw_screen(_marks(), Frame.of(bpy.context.scene), title, share, lines)
+    if not _is_wanted():
+        return
+    draw_labels(list(_marks()), Frame.of(bpy.context.scene))
+    if (run := current.shown()) and run.has_begun:
+        bottom = MARGIN_PX * scale()
+        if options().strip:
+            (strip := Strip(run)).draw()
+            bottom += strip.panel.height + 4 * scale()
+        share = run.timeline.modules_set(run.time_s) / (len(run.project.modules) or 1)
+        draw_board(wording.date(run.project, run.time_s), share, list(board_lines(run)), bottom)
 
 
 def register() -> None:

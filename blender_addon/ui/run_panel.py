@@ -1,5 +1,8 @@
 """The first panel: Run Simulation, and once a run is shown, its clock, its cranes and what holds it up."""
 
+from functools import lru_cache
+from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, TypeAlias
 
 import bpy
@@ -7,9 +10,12 @@ import bpy
 from ..live import current, wording
 from ..live.remarks import remarks
 from ..live.shown import ShownRun
+from ..run.recent import RecentRun, recent_runs
 from .checking import draw_problem
 from .run_actions import draw_choice, selected_id
+from .run_forecast import draw_actions_taken, draw_replan_offer
 from .run_options import options
+from .run_selection import draw_selection
 from .sidebar import OPERATORS, SidebarPanel, labelled, paragraph
 
 if TYPE_CHECKING:
@@ -19,7 +25,9 @@ Context: TypeAlias = bpy.types.Context
 Layout: TypeAlias = bpy.types.UILayout
 
 _ICONS: dict[str, "IconItems"] = {"info": "INFO", "warning": "ERROR", "error": "CANCEL"}
-_PROBLEMS_SHOWN, _LINES_SHOWN = 3, 6
+_PROBLEMS_SHOWN, _LINES_SHOWN, _RUNS_SHOWN = 3, 6, 5
+_REREAD_S = 2
+"""The sidebar is drawn often, so the run folders are read no more often than this."""
 
 
 class CRANEWAY_PT_run(SidebarPanel):
@@ -52,6 +60,9 @@ class CRANEWAY_PT_run(SidebarPanel):
             _draw_standing_notes(layout, run)
         if run and run.has_begun:
             _draw_problems(layout, run)
+            if owned := current.owned():
+                draw_replan_offer(layout, owned)
+            draw_selection(layout, context, run)
             _draw_what_next(layout, run)
         _draw_sections(layout, run)
 
@@ -67,8 +78,11 @@ def _draw_clock(layout: Layout, run: ShownRun) -> None:
     else:
         row.operator("craneway.play", text="Replay" if run.is_over else "Run", icon="PLAY")
     row = layout.row(align=True)
-    for name in ("step", "stop", "reset"):
-        row.operator(f"craneway.{name}")
+    row.operator("craneway.step")
+    row.operator("craneway.run_to_end")
+    row = layout.row(align=True)
+    row.operator("craneway.stop")
+    row.operator("craneway.reset")
     done, total = run.timeline.modules_set(run.time_s), len(run.project.modules)
     # Draw the bar before any label, or Blender may mistake a label for the bar under the pointer.
     layout.row().progress(factor=done / (total or 1), text=f"{done} of {total} set")
@@ -126,8 +140,13 @@ def _draw_what_next(layout: Layout, run: ShownRun) -> None:
 
 
 def _draw_sections(layout: Layout, run: ShownRun | None) -> None:
+    if (owned := current.owned()) and owned.timeline.actions:
+        header, body = layout.panel("craneway_run_actions", default_closed=False)
+        header.label(text=f"Actions ({len(owned.timeline.actions)})")
+        if body:
+            draw_actions_taken(body, owned)
     sections = {"Rewind": _draw_rewind, "View": _draw_view} if run else {"Options": _draw_options}
-    for title, draw in (sections | {"Share": _draw_sharing}).items():
+    for title, draw in (sections | {"Recent Runs": _draw_recent_runs, "Share": _draw_sharing}).items():
         header, body = layout.panel(f"craneway_run_{title}", default_closed=True)
         header.label(text=title)
         if body:
@@ -149,7 +168,7 @@ def _draw_rewind(layout: Layout) -> None:
 
 def _draw_view(layout: Layout) -> None:
     column = layout.column()
-    for name in ("skip_idle", "slow_for_moves", "routes", "earlier_routes", "keep_clear"):
+    for name in ("skip_idle", "slow_for_moves", "forecast", "strip", "routes", "earlier_routes", "keep_clear"):
         column.prop(options(), name)
     labelled(layout, "Mesh Of").prop(options(), "mesh_crane", text="")
 
@@ -157,7 +176,22 @@ def _draw_view(layout: Layout) -> None:
 def _draw_options(layout: Layout) -> None:
     for name, label in (("seed", "Seed"), ("runs", "Runs In"), ("intents", "Intents")):
         labelled(layout, label, 0.35).prop(options(), name, text="")
+
+
+def _draw_recent_runs(layout: Layout) -> None:
+    shown, name = current.shown(), bpy.context.scene.craneway.settings.name
+    for run in _recent_runs(options().runs_folder(), name, int(monotonic() / _REREAD_S)):
+        column, is_shown = layout.column(align=True), bool(shown and shown.folder == run.folder)
+        button = column.row()
+        button.enabled = not is_shown  # opening it again would stop it
+        button.operator("craneway.open_run", text=run.folder.name, translate=False).directory = str(run.folder)
+        paragraph(column, "Shown now" if is_shown else run.outcome[0].upper() + run.outcome[1:])
     layout.operator("craneway.open_run", text="Open a Saved Run…", icon="FILE_FOLDER")
+
+
+@lru_cache(maxsize=1)
+def _recent_runs(runs: Path, site_name: str, _period: int) -> list[RecentRun]:
+    return recent_runs(runs, site_name)[:_RUNS_SHOWN]
 
 
 def _draw_sharing(layout: Layout) -> None:

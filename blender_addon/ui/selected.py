@@ -4,13 +4,25 @@ import bpy
 
 from bridge.errors import InputError
 from bridge.project import Pad
+from simcore.rules.sample_charts import SAMPLE
 
 from ..library.pad import draw_label, draw_pad
 from ..library.parts import parts_of
 from ..scene import tags
 from ..scene.fields import fields_of
+from ..scene.sizing import SIZE_FIELDS, has_size_fields
 from ..scene.tags import ROLES, Object
-from .sidebar import OperatorResult, SidebarPanel, draw_fields, draw_section, labelled, paragraph
+from .sidebar import (
+    OperatorResult,
+    SidebarPanel,
+    as_shown,
+    draw_field,
+    draw_fields,
+    draw_section,
+    field_label,
+    labelled,
+    paragraph,
+)
 
 TAGS = ("obstacle", "facility", "module", "zone", "ground", "scenery", "line")
 """The roles that the user's own objects can take. Cranes and pads come from the Add menu."""
@@ -189,6 +201,12 @@ class CRANEWAY_PT_selected(SidebarPanel):
         if data.role == "pad":
             self._draw_pick_point(obj)
             return
+        if has_size_fields(obj):
+            column = layout.column(align=True)
+            for field in map(as_shown, SIZE_FIELDS):
+                draw_field(column, data, field, field_label(field))
+        if data.role == "crane" and data.crane.chart.startswith(SAMPLE):
+            paragraph(layout, "Its chart is an invented sample. Import the maker's before you trust a lift.", "ERROR")
         for title, names in sections(data.role).items():
             if title:
                 draw_section(layout, title, getattr(data, data.role), ROLES[data.role].row, names)

@@ -8,9 +8,11 @@ from uuid import uuid4
 import bpy
 from bpy.app.handlers import persistent
 
+from ..scene.build import append_rows
 from ..scene.files import new_site
 from ..scene.frame import Frame
 from ..scene.stage import set_stage
+from ..scene.starters import ORDINARY_SHIFT
 from .sidebar import CATEGORY, OPERATORS, OperatorResult, SidebarPanel, paragraph
 
 _EMPTY_SITE_M = (-100.0, -70.0, 100.0, 70.0)
@@ -87,13 +89,14 @@ class CRANEWAY_OT_open_demo(_ReplacesFile):
 
 
 class CRANEWAY_OT_new_site(_ReplacesFile):
-    """Begin a new file with open ground, a camera and a sun"""
+    """Begin a new file with open ground, a camera, a sun and a weekday shift"""
 
     bl_idname = "craneway.new_site"
     bl_label = "New Site"
 
     def execute(self, _context: bpy.types.Context) -> OperatorResult:
-        set_stage(new_site(), Frame(), _EMPTY_SITE_M)
+        set_stage(scene := new_site(), Frame(), _EMPTY_SITE_M)
+        append_rows(scene, "shifts", [ORDINARY_SHIFT])
         show_sidebar()
         return {"FINISHED"}
 

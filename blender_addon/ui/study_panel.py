@@ -18,8 +18,9 @@ from simcore.study import MOST_REPLICATIONS, SAMPLED_SEEDS, headlines, verdicts
 from ..batch.local import LocalWorkers
 from ..batch.running_comparison import Comparison
 from ..batch.running_study import Batch, Study
-from ..batch.studied_plan import of_scene, open_folder, studied_again
+from ..batch.studied_plan import of_geometry, of_scene, open_folder, studied_again
 from ..live import current
+from ..run.new_folder import SITE
 from ..run.replay_actions import ReplayActions
 from .results import open_page
 from .run_controls import NeedsSite
@@ -71,7 +72,6 @@ def _begin(
 ) -> OperatorResult:
     _end()
     state.note = note
-    current.reset(context.scene)
     try:
         state.study = make(range(options().seed, options().seed + context.window_manager.craneway_study_runs))
     except (InputError, OSError) as error:
@@ -91,6 +91,7 @@ class CRANEWAY_OT_study(NeedsSite):
 
     def execute(self, context: Context) -> OperatorResult:
         def make(seeds: range) -> Study:
+            current.reset(context.scene)
             plan = of_scene(context.scene)
             # Named for what it studies, so that the same site resumes and a changed one starts afresh.
             state.folder, state.digest = options().runs_folder() / f"study-{plan.digest[:8]}", plan.digest
@@ -104,7 +105,7 @@ class CRANEWAY_OT_study(NeedsSite):
 
 
 class CRANEWAY_OT_compare(bpy.types.Operator):
-    """End the run, and compare it on many seeds with the run that it branched from, or else with the plain plan"""
+    """Compare this run on many seeds with the run that it branched from, or else with the plain plan"""
 
     bl_idname = "craneway.compare"
     bl_label = "Compare This Run"
@@ -124,7 +125,9 @@ class CRANEWAY_OT_compare(bpy.types.Operator):
             else:
                 scripts = {"as planned": ReplayActions()}
             scripts["this run"] = ReplayActions.of_run(run.folder, run.project, run.timeline.actions)
-            plans = {name: of_scene(context.scene, script.actions) for name, script in scripts.items()}
+            plans = {
+                name: of_geometry(run.geometry, script.actions, run.folder / SITE) for name, script in scripts.items()
+            }
             state.folder = options().runs_folder() / "-".join(["compare", *(s.digest[:8] for s in plans.values())])
             return Comparison(state.folder, plans.items(), seeds, LocalWorkers)
 

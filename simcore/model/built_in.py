@@ -5,17 +5,19 @@ from dataclasses import fields, replace
 
 from bridge.events import Action, PlaceState
 from bridge.project import Box
-from bridge.questions import Distance, Drop, Reach
+from bridge.questions import Distance, Drop
 
-from ..rules.chance import MAX_HOURS
+from ..rules.chance import MAX_HOURS, typical_s
 from . import places
 from .driving import fleet, off_site, stop_outdated
 from .entities import CraneEntity, ModuleEntity
 from .intents import Refusal, intent
 from .lifting import repair_s
 from .probe import Entity
+from .remedies import can_stand
 from .works import Works
 
+DELAY = "delay its delivery"
 _LARGEST_FACILITY_M = 1000
 
 
@@ -74,19 +76,21 @@ def _drop(works: Works, action: Action, old: Box | None) -> None:
 # Cranes
 
 
-def _is_working(works: Works, crane: CraneEntity) -> bool:
-    return crane.on_site and crane.assembled and crane.repair_s is None
-
-
-def _can_leave(works: Works, crane: CraneEntity) -> bool:
-    return _is_working(works, crane) and not crane.is_lifting
-
-
 def _pads(works: Works, crane: CraneEntity) -> list[str]:
     return [pad for pad in works.pads if pad != crane.pad]
 
 
-@intent("break down", on="crane", when=_is_working)
+def _pads_with_room(works: Works, crane: CraneEntity) -> list[str]:
+    return [pad for pad in _pads(works, crane) if can_stand(works, crane.id, pad)]
+
+
+def _usual_repair_h(works: Works, crane: CraneEntity) -> str:
+    return f"{typical_s(crane.row.repair_h) / 3600:.3g}"
+
+
+@intent(
+    "break down", on="crane", when=lambda works, crane: crane.is_working, asks="Working hours", usual=_usual_repair_h
+)
 def break_down(works: Works, crane: CraneEntity, action: Action) -> None:
     """Stop the crane for the hours given, or else for its usual repair. A load on the hook is landed first."""
     crane.repair_s = seconds(action) if action.value else repair_s(works, crane)
@@ -100,7 +104,7 @@ def repair(works: Works, crane: CraneEntity, action: Action) -> None:
     works.interrupt(crane)
 
 
-@intent("send to a pad", on="crane", when=_can_leave, asks="Pad", options=_pads)
+@intent("send to a pad", on="crane", when=lambda works, crane: crane.can_leave, asks="Pad", options=_pads)
 def send(works: Works, crane: CraneEntity, action: Action) -> None:
     pad = _pad(works, action)
     if works.ask(Distance(crane.id, crane.track(works.now)[0].pose, pad)).metres is None:
@@ -109,10 +113,10 @@ def send(works: Works, crane: CraneEntity, action: Action) -> None:
     works.give(crane, pad, "sent")
 
 
-@intent("tear down", on="crane", when=_can_leave, asks="Rebuild on", options=_pads)
+@intent("tear down", on="crane", when=lambda works, crane: crane.can_leave, asks="Rebuild on", options=_pads_with_room)
 def tear_down(works: Works, crane: CraneEntity, action: Action) -> None:
     pad = _pad(works, action)
-    if not works.ask(Reach(crane.id, works.pose_on(pad), pad)).open:
+    if not can_stand(works, crane.id, pad):
         raise Refusal(f"{crane.id} has no room on {pad}")
     _call_off(works, crane)
     works.give(crane, pad, "rebuild")
@@ -137,7 +141,7 @@ def _is_to_come(works: Works, module: ModuleEntity) -> bool:
     return not module.stands
 
 
-@intent("delay its delivery", on="module", when=lambda works, module: module.state.stage == "awaited", asks="Hours")
+@intent(DELAY, on="module", when=lambda works, module: module.state.stage == "awaited", asks="Hours")
 def delay(works: Works, module: ModuleEntity, action: Action) -> None:
     module.due_s += seconds(action)
 

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from bridge.events import Activity
 from bridge.questions import Distance
 
 from ..rules.chance import typical_s
@@ -16,6 +15,7 @@ from .lifting import check
 from .obstructions import Obstruction
 from .prospects import Outlook, home, position
 from .sequences import Sequences
+from .waiting import Reason, awaited_by, not_ready, obstructed
 from .works import Works
 
 NEARBY_S = 1800
@@ -41,6 +41,8 @@ class Dispatcher:
         """Modules for which the free cranes have had no clear lift, or no route."""
         self.held_back: dict[str, tuple[Option, Harm]] = {}
         """The ready modules that the look-ahead put off in the last round."""
+        self._left_to: dict[str, str] = {}
+        """The ready modules that were left in the last round to a busy crane that is on the right pad, with its id."""
         self.unliftable: list[ModuleEntity] = []
         """The modules that no crane can lift as things stand, whether it is free or not."""
         self.cut_off: dict[tuple[str, str], str] = {}
@@ -63,7 +65,7 @@ class Dispatcher:
     def give_out(self) -> None:
         works = self._works
         free = {id: crane for id, crane in works.cranes.items() if crane.is_free}
-        self.held_back = {}
+        self.held_back, self._left_to = {}, {}
         if self._layout != (layout := (works.layout_version, len(works.to_come))):
             self._layout, self._cleared = layout, {}
         for is_pressing, ready in self._ready(free):
@@ -88,6 +90,7 @@ class Dispatcher:
                 works.give(free.pop(option.crane), option.pad, "lift", option)
                 ready.remove(module)
             elif option:
+                self._left_to[module.id] = option.crane
                 backlog_s[option.crane] += works.usual_lift_s(option)
 
     def _take_stock(self) -> None:
@@ -122,14 +125,7 @@ class Dispatcher:
         return "" if module.options else "the chart does not allow its lift"
 
     def _is_ready(self, module: ModuleEntity) -> bool:
-        return module.state.stage == "delivered" and not module.state.held and not self._awaited_by(module)
-
-    def _awaited_by(self, module: ModuleEntity) -> str:
-        """Return the first module or foundation that must be there before this one is set, and is not."""
-        modules, places = self._works.modules, self._works.places
-        unset = (id for id in module.after if modules[id].state.stage != "set")
-        unbuilt = (id for id in module.rests_on if id in places and places[id].state.stage == "awaited")
-        return next(unset, "") or next(unbuilt, "")
+        return module.state.stage == "delivered" and not module.state.held and not awaited_by(self._works, module)
 
     def _is_open(self, option: Option) -> bool:
         """Tell whether the lift is clear and the crane has a route to it, whatever the other cranes are doing."""
@@ -163,7 +159,7 @@ class Dispatcher:
         return any(
             module.state.stage == "awaited"
             and module.due_s < until_s
-            and not (module.state.held or self._awaited_by(module))
+            and not (module.state.held or awaited_by(works, module))
             and self._clear(option) is not None
             for option in self._on_pad.get((crane.id, crane.pad), ())
             for module in [works.modules[option.module]]
@@ -330,7 +326,7 @@ class Dispatcher:
         is_doomed = self._foresight.shut_in_by_arrival(crane, option.pad, frozenset(), soon)
         return None if is_doomed or self._distance_m(crane, option.pad) == math.inf else option
 
-    def _waiting_for(self, crane: CraneEntity) -> tuple[Activity, str]:
+    def _waiting_for(self, crane: CraneEntity) -> Reason:
         """Return why the crane is not working on the first module that it could lift and that no other has taken."""
         works, claimed = self._works, self._works.claimed()
         module = self.sequences.next_of(crane) or next(
@@ -338,21 +334,11 @@ class Dispatcher:
         )
         if module is None:
             return "idle", ""
-        if module.state.held:
-            return "idle", f"{module.id} is held"
-        if module.state.stage == "awaited":
-            return "waiting for delivery", module.id
-        if earlier := self._awaited_by(module):
-            return "waiting for predecessor", f"{module.id} comes after {earlier}"
-        if module.id in self.held_back:
-            harm = self.held_back[module.id][1]
-            spoils = f"cut {harm.crane} off" if harm.kind == "way" else f"block {harm.module or 'other lifts'}"
-            return "waiting for predecessor", f"{module.id} would {spoils}"
-        own, obstructions = (option for option in module.options if option.crane == crane.id), works.obstructions
-        if all(obstructions.of_lift(option) or obstructions.of_way(crane.id, option.pad) for option in own):
-            return "waiting for way", f"no clear way to lift {module.id}"
+        harm = self.held_back[module.id][1] if module.id in self.held_back else None
+        if reason := not_ready(works, module, harm) or obstructed(works, crane, module):
+            return reason
         if self._expects_delivery(crane):
             return "waiting for delivery", f"staying on {crane.pad} for its next module"
-        if module.cranes == {crane.id}:
-            return "waiting for way", f"another crane has the ground that {module.id} needs"
-        return "idle", f"another crane is better placed for {module.id}"
+        if other := self._left_to.get(module.id):
+            return "idle", f"{other} can start on {module.id} sooner"
+        return "waiting for way", f"another crane has the ground that {module.id} needs"

@@ -75,9 +75,19 @@ class CraneEntity(Entity[CraneState]):
         return bool(self.on_hook)
 
     @property
+    def is_working(self) -> bool:
+        """Whether it is on the site, assembled and not broken down."""
+        return self.on_site and self.assembled and self.repair_s is None
+
+    @property
+    def can_leave(self) -> bool:
+        """Whether it could be sent away or torn down now."""
+        return self.is_working and not self.is_lifting
+
+    @property
     def is_free(self) -> bool:
         """Whether it could take a job now."""
-        return self.on_site and self.assembled and not (self.job or self.moves) and self.repair_s is None
+        return self.is_working and not (self.job or self.moves)
 
     @property
     def last_pose(self) -> Pose:

@@ -35,7 +35,7 @@ def no_way(works: Works, crane: CraneEntity, pad: str, module: str, stalled: boo
     if not _is_passing(found) and can_be_rebuilt(works, crane, pad):
         label = f"Tear {crane.id} down and rebuild it on {pad}"
         choice = _choice(works, label, crane.id, "tear down", pad)
-        found.append(Remedy(f"{label}{remedies.teardown_price(works, crane)}", (choice,)))
+        found.append(Remedy(f"{label}{remedies.teardown_price(works, crane)}", (choice,) * crane.can_leave))
     return _with(problem, found)
 
 

@@ -26,6 +26,7 @@ class Intent:
     when: Callable[[Works, Any], bool]
     asks: str
     options: Callable[[Works, Any], Iterable[str]]
+    usual: Callable[[Works, Any], str] | None
     effect: Effect
 
 
@@ -39,15 +40,17 @@ def intent(
     when: Callable[[Works, Any], bool] = lambda works, target: True,
     asks: str = "",
     options: Callable[[Works, Any], Iterable[str]] = lambda works, target: (),
+    usual: Callable[[Works, Any], str] | None = None,
 ) -> Callable[[Effect], Effect]:
     """Registers `effect(works, target, action)`, which is offered while `when(works, target)` holds.
 
-    If it `asks` for something, perhaps one of `options`, the user's answer is `action.value`. An effect that is a
-    generator runs as a SimPy process. An intent replaces an earlier one of the same name, kind and action.
+    If it `asks` for something, perhaps one of `options`, the user's answer is `action.value`. With `usual`, the
+    menu suggests that answer, and an action may leave it out. An effect that is a generator runs as a SimPy process.
+    An intent replaces an earlier one of the same name, kind and action.
     """
 
     def register(effect: Effect) -> Effect:
-        INTENTS[name.lower(), on, action] = Intent(name.lower(), on, action, when, asks, options, effect)
+        INTENTS[name.lower(), on, action] = Intent(name.lower(), on, action, when, asks, options, usual, effect)
         return effect
 
     return register
@@ -64,7 +67,8 @@ def interpret(works: Works, action: Action) -> Verdict:
     if not offered:
         return Refused(action, _why_not(works, action, kind, bool(named)))
     chosen = offered[0]
-    if len(offered) > 1 or (action.action == "select" and not action.intent) or (chosen.asks and not action.value):
+    lacks_value = chosen.asks and not (action.value or chosen.usual)
+    if len(offered) > 1 or (action.action == "select" and not action.intent) or lacks_value:
         return Menu(action, tuple(_choice(works, target, action, each) for each in offered))
     works.probe.cause = taken = replace(action, intent=chosen.name)
     try:
@@ -93,7 +97,8 @@ def _target(works: Works, id: str) -> tuple[str, Any]:
 
 def _choice(works: Works, target: Any, action: Action, each: Intent) -> Choice:
     label = each.name[0].upper() + each.name[1:]
-    return Choice(label, replace(action, intent=each.name), each.asks, tuple(each.options(works, target)))
+    value = action.value or (each.usual(works, target) if each.usual else "")
+    return Choice(label, replace(action, intent=each.name, value=value), each.asks, tuple(each.options(works, target)))
 
 
 def _why_not(works: Works, action: Action, kind: str, known: bool) -> str:

@@ -41,10 +41,15 @@ def lift(works: Works, foresight: Foresight, crane: CraneEntity, option: Option)
     works.take_job_from(crane)
 
 
-def check(works: Works, option: Option, end_s: int) -> LiftPath:
-    """Ask whether the lift is clear, with time to leave the pad after. If not, it is not tried again on this layout."""
+def path_of(works: Works, option: Option, end_s: int) -> LiftPath:
+    """Ask whether the lift is clear, with time to leave the pad after it."""
     lift = option.crane, option.boom_m, option.pad, option.module
-    clear = works.ask(ClearLift(*lift, works.with_notice(end_s), option.range_m))
+    return works.ask(ClearLift(*lift, works.with_notice(end_s), option.range_m))
+
+
+def check(works: Works, option: Option, end_s: int) -> LiftPath:
+    """Return the lift's path. If it has none, it is not tried again on this layout."""
+    clear = path_of(works, option, end_s)
     if not clear.path:
         works.obstructions.report_lift(option, Obstruction(clear.reason, clear.blockers))
     return clear
@@ -110,6 +115,7 @@ def _hoist(works: Works, crane: CraneEntity, module: ModuleEntity, lift: Lift) -
     crane.on_hook, crane.busy_until_s = module.id, lift.end_s
     crane.does("lifting", module.id)
     module.change(stage="lifting", lift=lift)
+    works.hook_ons.fire()
     yield works.until(lift.end_s)
     module.change(stage="set")
     if module.row.set_by and works.now > (due_s := works.project.seconds(module.row.set_by)):

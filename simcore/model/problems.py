@@ -57,7 +57,8 @@ class Problems:
             cause = works.obstructions.of_way(crane, pad)
             by_cranes = (cause.blockers, stalled) if cause and cause.is_by_cranes else None
             word = partial(explain.no_way, works, works.cranes[crane], pad, module, stalled)
-            yield f"way {crane} {pad}" if module else f"exit {crane}", (version, by_cranes), word
+            id = f"way {crane} {pad}" if module else f"exit {crane}"
+            yield id, (version, by_cranes, works.cranes[crane].can_leave), word
         for stuck in self._dispatcher.unliftable:
             yield f"lift {stuck.id}", version, partial(explain.no_lift, works, stuck)
         for upper, support in self._upside_down:

@@ -48,6 +48,7 @@ class Simulation:
         for each in works.cranes.values():
             works.probe.watch(each).process = works.env.process(crane.work(works, self._foresight, each))
         works.env.process(self._dispatch())
+        works.env.process(self._review_at_hook_ons())
 
     def advance(self, until_s: int | None) -> Reached:
         """Runs to `until_s`, and through all that happens at that very time; with None, until it ends or stalls."""
@@ -134,3 +135,10 @@ class Simulation:
             self._problems.review()
             self._last_resorts.tear_down_one(stalled=False)
             yield news
+
+    def _review_at_hook_ons(self) -> Steps:
+        """A crane that is lifting cannot be torn down, so that remedy must not stay on offer."""
+        while True:
+            yield self._works.hook_ons.wait()
+            if self._dispatcher.cut_off:
+                self._problems.review()

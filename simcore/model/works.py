@@ -75,6 +75,8 @@ class Works:
         """Fires when there may be new work for a free crane."""
         self.traffic = Signal(self.env)
         """Fires when a crane that waits for room, for a crew or for the wind should look again."""
+        self.hook_ons = Signal(self.env)
+        """Fires when a lift begins."""
         self.layout_version = 0
         """Counts the changes that may open a way: a module being set opens none."""
         self.lasting_version = 0

@@ -10,6 +10,7 @@ from .replanning import from_here
 from .request import MOST_EFFORT, Request, read_finish_by
 from .results import Outcome, Plan
 from .summary import SITE, site_file, summarise
+from .trials import is_random
 from .wording import cautions, headline, money
 
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "cautions",
     "from_here",
     "headline",
+    "is_random",
     "money",
     "read_finish_by",
     "site_file",

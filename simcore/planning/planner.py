@@ -6,6 +6,7 @@ Each is then run in the real model, and the winner again on fresh seeds, beside 
 
 import math
 from collections.abc import Generator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, get_args
 
@@ -13,6 +14,7 @@ from bridge.project import Project
 from bridge.wording import listed
 
 from .. import validate
+from ..jobs import Worksite
 from .contender import Attempt, Contender
 from .facilities import PlaceFacilities
 from .fleets import Fleets
@@ -35,7 +37,9 @@ _USUAL_MODULES, _MOST_STEPS_PER_MODULE = 200, 6000
 _FINALISTS = 3
 _REHEARSED_LIFTS, _MOST_REHEARSALS = 14_000, 100
 """A schedule is rehearsed on as many seeds as make this many lifts, up to that many."""
-_FITTING_SEEDS, _FINAL_SEEDS, _LARGE_SITE_MODULES = 6, 16, 400
+_FITTING_SEEDS, _FINAL_SEEDS = 6, 16
+_LARGE_SITE_MODULES, _LOW_EFFORT = 400, 0.5
+"""A larger site, or a shorter search, is run on half as many seeds."""
 
 
 class Planner:
@@ -60,6 +64,15 @@ class Planner:
         tried = yield from self._try_finalists(contenders)
         yield from self._confirm(tried)
         self.outcome.is_finished = True
+
+    def run_on(self, worksite: Worksite) -> Outcome:
+        """Do the whole search in this process."""
+        steps = self.steps()
+        with suppress(StopIteration):
+            jobs = next(steps).jobs
+            while True:
+                jobs = steps.send([job.run(worksite) for job in jobs]).jobs
+        return self.outcome
 
     @property
     def _ranking(self) -> Ranking:
@@ -237,7 +250,8 @@ class Planner:
         self, sites: Sequence[Project], purpose: _Purpose, doing: str, share: float
     ) -> Generator[Round, list[Any], list[Score]]:
         count = _FINAL_SEEDS if purpose == "final" else _FITTING_SEEDS
-        seeds = self._seeds(purpose, count // (1 + (self._count > _LARGE_SITE_MODULES)))
+        is_halved = self._count > _LARGE_SITE_MODULES or self._request.effort < _LOW_EFFORT
+        seeds = self._seeds(purpose, count // (1 + is_halved))
         runs = yield Round(doing, share, [Trial(site, seed) for site in sites for seed in seeds])
         return [combined(runs[start : start + len(seeds)]) for start in range(0, len(runs), len(seeds))]
 

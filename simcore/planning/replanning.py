@@ -1,11 +1,14 @@
 """The site as a run has left it at some time, from which only what is left is planned."""
 
+from collections import Counter
 from dataclasses import replace
+from datetime import timedelta
 from itertools import count
 
 from bridge.project import Crane, Facility, Pad, Project
 from bridge.timeline import Timeline
 
+from ..model.built_in import DELAY, seconds
 from ..rules.planned import as_stated, with_added, with_plan
 
 
@@ -15,7 +18,10 @@ def from_here(site: Project, timeline: Timeline, time_s: int) -> Project:
     A lift that is under way counts as made. A crane on open ground gets a pad where it stands.
     """
     now, pads = site.moment(time_s), list(site.pads)
-    modules = []
+    modules, delays_s = [], Counter[str]()
+    for action in timeline.actions:
+        if action.intent == DELAY and action.time_s <= time_s:
+            delays_s[action.target] += seconds(action)
     for module in site.modules:
         lift, stage = timeline.lifts.get(module.id), timeline.modules[module.id].at(time_s).stage
         if lift and lift.start_s <= time_s:
@@ -23,6 +29,8 @@ def from_here(site: Project, timeline: Timeline, time_s: int) -> Project:
             module = replace(as_stated(module), set_on=set_on, crane="", step=0, rehire_on=None)
         elif stage == "delivered":
             module = replace(module, delivery=None)
+        elif module.delivery:
+            module = replace(module, delivery=module.delivery + timedelta(seconds=delays_s[module.id]))
         modules.append(module)
     cranes = tuple(_crane_then(site, timeline, time_s, crane, pads) for crane in site.cranes)
     return replace(

@@ -44,7 +44,7 @@ def inputs(project: Project) -> list[tuple[str, str]]:
 
 def not_checked(project: Project, lifts: Mapping[str, Lift]) -> Iterator[str]:
     for check, what in (("capacity", "The load against a load chart"), ("clearance", "Boom and load clearance")):
-        if ids := [id for id, lift in lifts.items() if check in unchecked(lift)]:
+        if ids := [id for id, lift in lifts.items() if check in unchecked(project, lift)]:
             yield f"{what}, for {len(ids):,} of {count(len(lifts), 'lift')}: {listed(ids)}."
     if ids := [id for id, lift in lifts.items() if not lift.pick]:
         yield f"The pick and the swing, for lifts with no pick point: {listed(ids)}."

@@ -1,7 +1,8 @@
 """What came of a run: its figures, as plain functions of a `Timeline`."""
 
 from .action_matching import added_live, in_order, is_record_of, not_taken
-from .clear_ground import keep_clear, weeks
+from .clear_ground import Need, keep_clear, needs, weeks
+from .free_ground import FreeGround
 from .hours import Spell, crane_cost, crane_hours, spells, total_cost
 from .run_files import REPORT, RESULTS, ROUTES, remade_beside
 from .summary import Finding, findings, summarise
@@ -13,6 +14,8 @@ __all__ = [
     "RESULTS",
     "ROUTES",
     "Finding",
+    "FreeGround",
+    "Need",
     "Spell",
     "added_live",
     "crane_cost",
@@ -24,6 +27,7 @@ __all__ = [
     "lifts_made",
     "made_again",
     "moves_made",
+    "needs",
     "not_taken",
     "other_model",
     "qualified",

@@ -1,13 +1,16 @@
-"""The keep-clear map: the ground that a run's cranes and loads need, where a facility must not stand."""
+"""The ground that a run's cranes and loads need, and when: where a facility must not stand."""
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import Literal
 
 import shapely
 
+from bridge.events import CraneState
 from bridge.kinematics import load_outline, swept_fan
-from bridge.project import Crane
+from bridge.project import Crane, Point
 from bridge.timeline import Timeline
 
 from .plan_shapes import outline
@@ -16,6 +19,35 @@ WEEK_S = 7 * 86_400
 _QUARTER_STEPS = 6
 _ROUND_OUTSIDE = 1 / math.cos(math.pi / 4 / _QUARTER_STEPS)
 """Makes the polygon that stands for a circle enclose it."""
+_NOT_STANDING = ("off hire", "torn down", "travelling")
+
+
+@dataclass(frozen=True)
+class Need:
+    """A piece of ground, with the site's clearance round it, that one crane needs for a time.
+
+    It is where the crane stands (`pad`), drives or turns (`way`), picks a module up (`pick`) or sets it down (`place`),
+    or what the boom and the load pass over (`swing`). `pad` is where the crane stands or is going, if that is a pad.
+    """
+
+    kind: Literal["pad", "way", "pick", "place", "swing"]
+    ground: shapely.Geometry
+    start_s: int
+    end_s: int
+    crane: str
+    pad: str = ""
+    module: str = ""
+    move: str = ""
+
+
+def needs(
+    timeline: Timeline, start_s: float = -math.inf, end_s: float = math.inf, margin_m: float = 0
+) -> Iterator[Need]:
+    """Yield all that is needed for any part of the time from `start_s` to `end_s`, with a further margin round it."""
+    for crane in (crane for crane in timeline.project.cranes if crane.id in timeline.cranes):
+        yield from _stands(timeline, crane, start_s, end_s, timeline.project.settings.clearance_m + margin_m)
+        yield from _ways(timeline, crane, start_s, end_s, timeline.project.settings.clearance_m + margin_m)
+    yield from _lifts(timeline, start_s, end_s, timeline.project.settings.lift_clearance_m + margin_m)
 
 
 def keep_clear(timeline: Timeline, start_s: float, end_s: float) -> list[shapely.Polygon]:
@@ -24,23 +56,8 @@ def keep_clear(timeline: Timeline, start_s: float, end_s: float) -> list[shapely
     The polygons do not overlap, and may have holes. They cover where each crane drives, turns and stands, and where
     each module is picked up and set down, with the site's clearance and the two cells by which the survey may err.
     """
-    project = timeline.project
-    survey_m = 2 * project.settings.cell_m
-    areas = [
-        area
-        for crane in project.cranes
-        if crane.id in timeline.cranes
-        for area in _of_crane(timeline, crane, start_s, end_s, project.settings.clearance_m + survey_m)
-    ]
-    pads = {pad.id: pad.point for pad in project.pads}
-    for module in project.modules:
-        lift = timeline.lifts.get(module.id)
-        if lift and lift.start_s < end_s and lift.end_s > start_s:
-            places = [outline(module), *(load_outline(pads[lift.pad], module.box, pose) for pose in lift.path[:1])]
-            areas += [
-                place.buffer(project.settings.lift_clearance_m + survey_m, join_style="mitre") for place in places
-            ]
-    return list(shapely.get_parts(shapely.union_all(areas)))
+    found = needs(timeline, start_s, end_s, 2 * timeline.project.settings.cell_m)
+    return list(shapely.get_parts(shapely.union_all([need.ground for need in found if need.kind != "swing"])))
 
 
 def weeks(timeline: Timeline) -> list[tuple[int, int]]:
@@ -51,25 +68,47 @@ def weeks(timeline: Timeline) -> list[tuple[int, int]]:
     return [(start_s, start_s + WEEK_S) for start_s in range(monday_s, max(timeline.end_s, monday_s + 1), WEEK_S)]
 
 
-def _of_crane(
-    timeline: Timeline, crane: Crane, start_s: float, end_s: float, margin_m: float
-) -> Iterator[shapely.Geometry]:
-    """Yield the ground that one crane needs between these times. A leg that is partly within them counts whole."""
-    stands = {timeline.pose(crane.id, start_s).point}
-    for before, after in pairwise(timeline.track(crane.id)):
-        if before.time_s < end_s and after.time_s > start_s:
-            ends = (before.pose.point, after.pose.point)
-            stands.update(ends)
-            if ends[0] != ends[1] and timeline.cranes[crane.id].at(before.time_s).activity != "torn down":
-                yield shapely.LineString(ends).buffer(crane.width_m / 2 + margin_m, cap_style="flat")
-    for point in sorted(stands):
-        yield shapely.Point(point).buffer((crane.swing_radius_m + margin_m) * _ROUND_OUTSIDE, _QUARTER_STEPS)
+def _stands(timeline: Timeline, crane: Crane, start_s: float, end_s: float, margin_m: float) -> Iterator[Need]:
+    """Yield the crane's swing circle for each lift, and for each other time that it stands still on the site."""
+    history, pads = timeline.cranes[crane.id], {pad.point: pad.id for pad in timeline.project.pads}
+
+    def stand(spell: tuple[CraneState, int, int]) -> tuple[Point, str] | None:
+        state = spell[0]
+        on_hook = state.why if state.activity == "lifting" else ""
+        return None if state.activity in _NOT_STANDING else (state.pose.point, on_hook)
+
+    spells = zip(history.states, history.times_s, [*history.times_s[1:], timeline.end_s + 1], strict=True)
+    for key, group in groupby(spells, stand):
+        together = list(group)
+        since_s, until_s = together[0][1], together[-1][2]
+        if key and since_s < end_s and until_s > start_s:
+            point, module = key
+            yield Need("pad", _circle(crane, point, margin_m), since_s, until_s, crane.id, pads.get(point, ""), module)
 
 
-def under_loads(timeline: Timeline, start_s: float, end_s: float) -> Iterator[shapely.Geometry]:
-    """Yield the ground that boom and load pass over in each lift of that time, with the lift clearance round it."""
-    project = timeline.project
-    pads = {pad.id: pad.point for pad in project.pads}
-    for module in project.modules:
-        if (lift := timeline.lifts.get(module.id)) and lift.path and lift.start_s < end_s and lift.end_s > start_s:
-            yield swept_fan(pads[lift.pad], module.box, lift.path).buffer(project.settings.lift_clearance_m + 1)
+def _ways(timeline: Timeline, crane: Crane, start_s: float, end_s: float, margin_m: float) -> Iterator[Need]:
+    """Yield each straight leg that the crane drives, and the circle in which it may turn at either end of it."""
+    for move in (move for move in timeline.moves.values() if move.crane == crane.id):
+        for before, after in pairwise(move.waypoints):
+            ends = before.pose.point, after.pose.point
+            if before.time_s < end_s and after.time_s > start_s and ends[0] != ends[1]:
+                leg = shapely.LineString(ends).buffer(crane.width_m / 2 + margin_m, cap_style="flat")
+                for ground in (leg, *(_circle(crane, end, margin_m) for end in ends)):
+                    yield Need("way", ground, before.time_s, after.time_s, crane.id, move.destination, move=move.id)
+
+
+def _lifts(timeline: Timeline, start_s: float, end_s: float, margin_m: float) -> Iterator[Need]:
+    pads = {pad.id: pad.point for pad in timeline.project.pads}
+    for module in timeline.project.modules:
+        if (lift := timeline.lifts.get(module.id)) and lift.start_s < end_s and lift.end_s > start_s:
+            centre, whose = pads[lift.pad], (lift.start_s, lift.end_s, lift.crane, lift.pad, module.id)
+            yield Need("place", outline(module).buffer(margin_m, join_style="mitre"), *whose)
+            if lift.pick:
+                lying = load_outline(centre, module.box, lift.pick)
+                yield Need("pick", lying.buffer(margin_m, join_style="mitre"), *whose)
+            if lift.path:
+                yield Need("swing", swept_fan(centre, module.box, lift.path).buffer(margin_m, 2), *whose)
+
+
+def _circle(crane: Crane, centre: Point, margin_m: float) -> shapely.Polygon:
+    return shapely.Point(centre).buffer((crane.swing_radius_m + margin_m) * _ROUND_OUTSIDE, _QUARTER_STEPS)

@@ -72,7 +72,7 @@ def lift_register(timeline: Timeline) -> Register:
                 *(id, lift.crane, lift.pad, moment(lift.start_s), moment(lift.end_s), activities[id]),
                 *map(_rounded, (lift.radius_m, lift.gross_t, lift.utilisation_pct)),
                 *map(_rounded, (lift.clearance_m, lift.wind_limit_ms)),
-                *(lift.nearest, lift.critical, ";".join(unchecked(lift)), lift.boom_m),
+                *(lift.nearest, lift.critical, ";".join(unchecked(timeline.project, lift)), lift.boom_m),
                 *map(_rounded, load_centre(pads[lift.pad], lift.pick) if lift.pick else (None, None)),
                 ";".join(lift.passes_over),
             )

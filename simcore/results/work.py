@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bridge.events import Lift, Move, Pose, Status, Waypoint
-from bridge.project import Crane
+from bridge.project import Crane, Project
 from bridge.timeline import Timeline, pose_on
+
+from ..rules.sample_charts import SAMPLE
 
 
 def status(timeline: Timeline) -> Status:
@@ -44,15 +46,23 @@ def travel_m(timeline: Timeline) -> float:
     return sum(move.distance_m for move in moves_made(timeline))
 
 
-def unchecked(lift: Lift) -> tuple[str, ...]:
-    """Return the names of the checks that could not be made, because the site gave too little data."""
-    figures = {"capacity": lift.utilisation_pct, "clearance": lift.clearance_m, "wind": lift.wind_limit_ms}
+def unchecked(project: Project, lift: Lift) -> tuple[str, ...]:
+    """Return the names of the checks that could not be made, because the site gave too little data.
+
+    A sample chart decides what the crane may lift in a run, but is no check of a real crane's capacity.
+    """
+    has_sample = any(crane.id == lift.crane and crane.chart.startswith(SAMPLE) for crane in project.cranes)
+    figures = {
+        "capacity": None if has_sample else lift.utilisation_pct,
+        "clearance": lift.clearance_m,
+        "wind": lift.wind_limit_ms,
+    }
     return tuple(check for check, figure in figures.items() if figure is None)
 
 
 def unchecked_lifts(timeline: Timeline) -> dict[str, tuple[str, ...]]:
     """Return the lifts made that were not fully checked, by module, each with the checks that it lacks."""
-    return {id: checks for id, lift in lifts_made(timeline).items() if (checks := unchecked(lift))}
+    return {id: checks for id, lift in lifts_made(timeline).items() if (checks := unchecked(timeline.project, lift))}
 
 
 def _until(track: Sequence[Waypoint], end_s: int) -> tuple[Waypoint, ...]:

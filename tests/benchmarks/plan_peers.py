@@ -10,6 +10,7 @@ from dataclasses import replace
 from graphlib import TopologicalSorter
 from time import process_time
 
+import bpy  # noqa: F401  (navigation needs its mathutils)
 from rich.console import Console
 from rich.table import Table
 

@@ -17,6 +17,7 @@ BENCHMARKS = {
     "survey": routing.survey,
     "bridge": running.bridge,
     "tick": running.ticks,
+    "forecast": running.forecast,
     "replication": release.replication,
     "scale": release.scale,
     "memory": release.memory,

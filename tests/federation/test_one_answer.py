@@ -13,7 +13,7 @@ from blender_addon.run.direct import simulate
 from blender_addon.run.owner import OwnerConnection, Server
 from blender_addon.run.reading import read_geometry
 from blender_addon.scene.files import open_site, save_site
-from blender_addon.ui.add import add
+from blender_addon.scene.starters import add
 from bridge.codec import encode
 from bridge.events import Action
 from bridge.federation import Invitation

@@ -4,7 +4,7 @@ import time
 
 import bpy
 
-from blender_addon.live import current
+from blender_addon.live import current, forecast_wording
 from blender_addon.live.remarks import remarks
 from blender_addon.run.direct import simulate
 from blender_addon.scene.build import build_site
@@ -28,7 +28,7 @@ GATE = (203, 60)
 
 class Planner:
     def __init__(self, runs):
-        self.runs = runs
+        self.runs, self.foresees = runs, False
 
     @property
     def run(self):
@@ -63,6 +63,7 @@ class Planner:
 
     def tick(self, viewing_s=0.0):
         current.tick(viewing_s, options().pace())
+        current.foresee(self.foresees)
 
     def wait(self, condition, viewing_s=0.0):
         deadline_s = time.monotonic() + 60
@@ -82,6 +83,17 @@ class Planner:
         self.catch_up(0.25)
         ops.pause()
         assert int(self.run.time_s) == time_s
+
+    def forecast(self):
+        """The board's lines about the forecast, once they are all settled."""
+
+        def lines():
+            return dict(forecast_wording.lines(self.run.project, self.run.forecasts))
+
+        self.foresees = True
+        self.tick()
+        self.wait(lambda: all(lines().values()) or time.sleep(0.005))
+        return list(lines())
 
     def hurry(self):
         options().hours_per_s, options().skip_idle = 100, True

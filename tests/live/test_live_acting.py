@@ -37,7 +37,7 @@ def test_a_drop_on_a_route_is_previewed_and_reroutes_the_crane_from_where_it_is(
     assert run.timeline.pose("C1", 30).point == (70, 60)
     assert run.timeline.actions[0].time_s == 30
     assert move.distance_m > 200.5
-    assert planner.told == f"Trailer moved. C1 reaches B {move.end_s - 200} s later, after {move.distance_m:.0f} m."
+    assert planner.told == f"Trailer moved. C1 reaches B {move.end_s - 200} s later, and drives 1 m further."
     assert run.preview is None
     assert planner.finish().lifts["M1"].start_s == move.end_s > 200
 
@@ -188,7 +188,7 @@ def test_the_menu_comes_from_the_model_and_has_the_users_own_intents(planner, tm
     assert planner.told == 'There is no pad "Nowhere"'
     ops.choose(choice=encode(menu["Break down"]))
     planner.catch_up()
-    assert planner.told == "C1: break down."
+    assert planner.told == "C1: break down 8."
     assert planner.finish().end_s == (8 + 8) * HOUR + 400
     planner.assert_replays()
 

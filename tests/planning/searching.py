@@ -10,13 +10,7 @@ from tests import sites
 
 
 def search(project, **request):
-    worksite, planner = UnpackedSite(pack(project, {}, {})), Planner(project, Request(**{"effort": 0.05} | request))
-    steps, results = planner.steps(), None
-    try:
-        while True:
-            results = [job.run(worksite) for job in steps.send(results).jobs]
-    except StopIteration:
-        return planner.outcome
+    return Planner(project, Request(**{"effort": 0.05} | request)).run_on(UnpackedSite(pack(project, {}, {})))
 
 
 def on_offer(id="C1", **fields):

@@ -21,7 +21,7 @@ def test_a_leg_needs_the_tracks_width_and_a_turn_the_swing_radius():
 
 def test_only_the_work_within_the_dates_counts():
     way, pick, first, second, parked = (60, 20), (80, 80), (100, 100), (100, 110), (180, 20)
-    assert covered(0, 9, way, pick, first, second, parked) == [False, False, False, False, True]
+    assert covered(0, 9, way, pick, first, second, parked) == [False] * 5  # C2 comes on hire at 10:00
     assert covered(13, 20, way, pick, first, second, parked) == [False, True, True, False, True]
 
 

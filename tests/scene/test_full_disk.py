@@ -7,7 +7,7 @@ import pytest
 from blender_addon.batch.studied_plan import of_scene, open_folder
 from blender_addon.scene.files import open_site, save_site
 from blender_addon.scene.read import read_project
-from blender_addon.ui.add import add
+from blender_addon.scene.starters import add
 from bridge.errors import InputError
 
 resource = pytest.importorskip("resource", reason="Windows has no limit on the size of a file")

@@ -57,10 +57,10 @@ def test_a_crane_is_the_size_of_its_row(scene, kind, height_m, boom_m):
     assert tuple(root.dimensions.xy) == pytest.approx((10, 9), abs=0.01)
     upper = np.array([vertex.co for vertex in bpy.data.objects["C1: upper"].data.vertices])
     assert np.hypot(*upper[upper[:, 0] < 0, :2].T).max() == pytest.approx(7.5, abs=0.01)
-    assert bpy.data.objects["C1: rope"].matrix_world.translation.z == pytest.approx(height_m, abs=0.01)
+    assert bpy.data.objects["C1: rope"].matrix_world.translation.z == pytest.approx(height_m - 1.25, abs=0.01)
 
 
 def test_a_telescopic_boom_is_drawn_in_for_travel_and_out_for_work():
     rig = Rig(replace(PROJECT.cranes[0], kind="outrigger", length_m=15, height_m=4, boom_m=45))
-    assert rig.stowed.radius_m == pytest.approx(8, abs=0.1)
+    assert rig.stowed.radius_m == pytest.approx(7.5, abs=0.1)
     assert rig.stances(Hook(0, 20, 5), set_up=1)["boom"].scale == pytest.approx((1, 1, 1))

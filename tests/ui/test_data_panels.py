@@ -7,9 +7,9 @@ import pytest
 
 from blender_addon.scene.fields import fields_of
 from blender_addon.scene.read import read_project
+from blender_addon.scene.starters import STARTERS
 from blender_addon.scene.tags import ROLES
 from blender_addon.ui import selected, sidebar, site, site_tables
-from blender_addon.ui.add import STARTERS
 from bridge.project import ChartCell, Crane, Holiday, Module, PowerLine, Settings, Shift
 from simcore.validate import faults
 

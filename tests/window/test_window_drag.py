@@ -109,6 +109,18 @@ def test_before_a_run_facilities_pads_markers_and_cranes_stay_on_the_ground(aven
     assert_on_ground_at(avenue.run("foot('Cube')"), (30, 100))
 
 
+def test_a_crane_that_is_clicked_on_its_boom_is_moved_and_deleted_whole(avenue):
+    avenue.click(
+        *pixels(avenue, "bpy.data.objects['C1: boom'].matrix_world @ __import__('mathutils').Vector((8, 0, 0))")
+    )
+    avenue.until("bpy.context.object is not None and bpy.context.object.name == 'C1'")
+    avenue.key("g", "x", "6", "0", "Return")
+    avenue.until("bpy.data.objects['C1'].craneway.crane.start == 'P1'")
+    assert avenue.run("at('C1'), at('P1'), at('A')") == [[100, 60, 0], [100, 60, 0], [40, 60, 0]]
+    avenue.key("Delete")
+    avenue.until("not any(obj.name.startswith('C1') for obj in bpy.data.objects)")
+
+
 def test_the_gizmo_on_a_hillside_and_a_drag_seen_from_the_side(avenue):
     avenue.run(HILLSIDE)
     avenue.click(*pixels(avenue, (140, 15, 15)))

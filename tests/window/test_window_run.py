@@ -154,9 +154,11 @@ def test_a_crane_broken_down_from_its_menu_changes_the_finish(avenue):
     avenue.click(x, y + ROW_PX + 4)
     avenue.until("is_at_rest()")
     avenue.key("b")  # the menu's letter for Break down
+    avenue.type("5")
+    avenue.key("Return", "Return")
     avenue.until("bool(actions())")
     assert avenue.run("actions()") == [["break down", "C1"]]
-    assert finish(avenue) == pytest.approx(8 * HOUR + 400 + 8 * HOUR, abs=5)
+    assert finish(avenue) == pytest.approx(8 * HOUR + 400 + 5 * HOUR, abs=5)
 
 
 def test_escape_changes_nothing_and_the_arrow_keys_nudge(avenue):

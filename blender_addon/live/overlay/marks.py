@@ -1,7 +1,7 @@
 """What the overlay shows, as plain lines, areas and labels in site coordinates. Nothing here draws."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from bridge.events import Move, Problem
-from bridge.project import Box, Point, Point3, Project
+from bridge.project import Box, Crane, Point, Point3, Project
 from bridge.shown_units import Unit
 from bridge.timeline import Timeline
 from simcore.planning import Plan
@@ -23,7 +23,7 @@ from ..shown import ShownRun
 
 Colour = tuple[float, float, float, float]
 
-ALARM, PROPOSED, WHITE = "#ff2d2d", "#35e06b", "#ffffff"
+ALARM, CAUTION, PROPOSED, WHITE = "#ff2d2d", "#ffc233", "#35e06b", "#ffffff"
 _OVER_M = 2
 _BOX_EDGES = [0, 1, 2, 3, 0, 4, 5, 1, 5, 6, 2, 6, 7, 3, 7, 4]
 _BOX_CORNERS = np.array([(x, y, z) for z in (0, 1) for x, y in ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))])
@@ -51,7 +51,14 @@ class Label:
     colour: Colour
 
 
-Mark = Line | Area | Label
+@dataclass(frozen=True)
+class KeptInView:
+    """The corners of something that no label may hide."""
+
+    points: Sequence[Point3]
+
+
+Mark = Line | Area | Label | KeptInView
 
 
 def rgba(colour: str, alpha: float = 1.0) -> Colour:
@@ -60,7 +67,7 @@ def rgba(colour: str, alpha: float = 1.0) -> Colour:
 
 
 def routes(run: ShownRun, earlier: bool) -> Iterator[Mark]:
-    """Yield each crane's latest route with its length, in bold while it is under way, and faintly the earlier ones."""
+    """Yield each crane's latest route in bold and with its length while under way, and faintly the earlier ones."""
     timeline, now, length = run.timeline, run.time_s, run.project.units.length
     for crane in sorted(run.project.cranes, key=lambda each: timeline.cranes[each.id].at(now).activity == "travelling"):
         colour = run.project.colour(crane)
@@ -68,8 +75,48 @@ def routes(run: ShownRun, earlier: bool) -> Iterator[Mark]:
         yield from (Line(_points(move), rgba(colour, 0.5), 1.5) for move in moves[:-1] if earlier)
         for move in moves[-1:]:
             yield from _route(_points(move), colour, 5 if now < move.end_s else 2.5)
+        for move in (move for move in moves[-1:] if now < move.end_s):
             to = f" to {move.destination}" if move.destination else ""
             yield Label(_along(_points(move), 0.3), f"{crane.id}{to}: {length.text(move.distance_m)}", rgba(colour))
+
+
+def given_up(moves: Iterable[Move]) -> Iterator[Mark]:
+    """Yield, faintly, the routes that cranes were on before they were rerouted."""
+    return (Line(_points(move), rgba("#101010", 0.3), 3) for move in moves)
+
+
+def halted(run: ShownRun) -> Iterator[Mark]:
+    """Yield a red ring round each crane that has broken down, and an amber frame round each module that is held."""
+    timeline, now = run.timeline, run.time_s
+    for crane in run.project.cranes:
+        if timeline.cranes[crane.id].at(now).activity == "broken down":
+            pose = timeline.pose(crane.id, now)
+            yield Line(_ring(pose.point, crane.swing_radius_m + 1, pose.z_m), rgba(ALARM), 4)
+            yield Label((*pose.point, pose.z_m), f"{crane.id} is broken down", rgba(ALARM))
+    for module in run.project.modules:
+        if (history := timeline.modules.get(module.id)) and history.at(now).held:
+            yield Line(_edges(module.box), rgba(CAUTION), 3)
+            yield Label(_over(module.box), f"{module.id} is held", rgba(CAUTION))
+
+
+def kept_in_view(run: ShownRun, dragged: Mapping[str, Box]) -> Iterator[Mark]:
+    """Yield the cranes, up to their travelling height, and the facilities."""
+    timeline, now = run.timeline, run.time_s
+    for crane in run.project.cranes:
+        if timeline.cranes[crane.id].at(now).activity not in ("off hire", "torn down"):
+            corners = _edges(box := _carrier(timeline, crane, now))
+            yield KeptInView([*corners, (box.x_m, box.y_m, box.z_m + crane.height_m)])
+    fixtures = {row.id for row in run.project.dated} - {row.id for row in run.project.facilities}
+    for id in timeline.places.keys() - fixtures:
+        if (state := timeline.places[id].at(now)).box and state.stage == "present":
+            yield KeptInView(_edges(dragged.get(id, state.box)))
+
+
+def where_it_may_stand(id: str, ground: Area, nearest: Box | None) -> Iterator[Mark]:
+    yield ground
+    if nearest:
+        yield Line(_edges(nearest), rgba(WHITE), 3)
+        yield Label(_over(nearest), f"Nearest for {id}", rgba(PROPOSED))
 
 
 def previewed(run: ShownRun, preview: Preview) -> Iterator[Mark]:
@@ -99,7 +146,7 @@ def plan(chosen: Plan) -> Iterator[Mark]:
         yield Label((*pads[id].point, 0), f"{crane.id} on {id}", rgba(project.colour(crane)))
     for facility in (facility for facility in project.facilities if facility.free_to_move):
         yield Line(_edges(box := facility.box), rgba(PROPOSED), 3)
-        yield Label((box.x_m, box.y_m, box.z_m + box.height_m + _OVER_M), facility.id, rgba(PROPOSED))
+        yield Label(_over(box), facility.id, rgba(PROPOSED))
 
 
 def found_routes(legs: Iterable[PadRoute], length: Unit) -> Iterator[Mark]:
@@ -140,12 +187,10 @@ def blockers(problems: Sequence[Problem], project: Project, run: ShownRun | None
         if run and id in run.timeline.places:
             box = run.timeline.places[id].at(run.time_s).box
         elif run and id in run.timeline.cranes:
-            pose, crane = run.timeline.pose(id, run.time_s), next(c for c in project.cranes if c.id == id)
-            box = Box(pose.x_m, pose.y_m, pose.z_m, crane.length_m, crane.width_m, 4, pose.heading_deg)
+            box = _carrier(run.timeline, next(crane for crane in project.cranes if crane.id == id), run.time_s)
         if points := _edges(box) if box else getattr(rows.get(id), "points", None):
             yield Line(points, rgba(ALARM), 4)
-            top = (box.x_m, box.y_m, box.z_m + box.height_m + _OVER_M) if box else _along(points, 0.5)
-            yield Label(top, id, rgba(ALARM))
+            yield Label(_over(box) if box else _along(points, 0.5), id, rgba(ALARM))
     for centre in dict.fromkeys(centre for problem in problems for centre in problem.proposed_pads):
         yield Line(_ring(centre, 6), rgba(PROPOSED), 3)
         yield Label((*centre, 0), "Pad here?", rgba(PROPOSED))
@@ -165,11 +210,20 @@ def _along(points: Sequence[Point3], share: float) -> Point3:
     return shapely.LineString(points).interpolate(share, normalized=True).coords[0]
 
 
+def _carrier(timeline: Timeline, crane: Crane, time_s: float) -> Box:
+    pose = timeline.pose(crane.id, time_s)
+    return Box(pose.x_m, pose.y_m, pose.z_m, crane.length_m, crane.width_m, 4, pose.heading_deg)
+
+
+def _over(box: Box) -> Point3:
+    return box.x_m, box.y_m, box.z_m + box.height_m + _OVER_M
+
+
 def _edges(box: Box) -> list[Point3]:
     corners = to_site(_BOX_CORNERS * (box.length_m, box.width_m, box.height_m), box)
     return [(x, y, z) for x, y, z in corners[_BOX_EDGES].tolist()]
 
 
-def _ring(centre: Point, radius_m: float) -> list[Point3]:
+def _ring(centre: Point, radius_m: float, z_m: float = 0) -> list[Point3]:
     angles = np.linspace(0, math.tau, 33).tolist()
-    return [(centre[0] + radius_m * math.cos(angle), centre[1] + radius_m * math.sin(angle), 0) for angle in angles]
+    return [(centre[0] + radius_m * math.cos(angle), centre[1] + radius_m * math.sin(angle), z_m) for angle in angles]

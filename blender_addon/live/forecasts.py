@@ -1,0 +1,231 @@
+"""Keeps a live run's forecast up to date. Two worker processes do the work, and nothing here waits for them.
+
+One worker plays only the run's own seed, so its caches hold nearly all that the next forecast asks. The other plays
+more seeds, with the actions and without, and then tries a short replan if the actions have been costly.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from bridge.errors import InputError
+from bridge.events import Action
+from bridge.project import Project
+from bridge.replies import Verdict
+from bridge.timeline import Timeline
+from simcore.forecast import AskForMenu, Difference, Forecast, PlayToEnd, ReplanBriefly, Replay, difference
+from simcore.jobs import WorkerJob
+from simcore.planning import Outcome, from_here, is_random
+from simcore.study import Replication
+
+from ..batch.local import LocalWorkers, WorkerLostError
+from ..batch.worksite import pack
+from ..navigation.geometry import Geometry
+
+Script = tuple[Action, ...]
+
+PAIRED_SEEDS, _FEWEST_PAIRS = 10, 4
+_FACILITIES_KEPT = 4
+
+
+class Forecasts:
+    """`site` is the project with the cranes that are only on offer, which a replan may hire."""
+
+    def __init__(self, geometry: Geometry, site: Project, seed: int, intents: tuple[Path, ...]) -> None:
+        self._geometry, self._site, self._seed, self._intents = geometry, site, seed, intents
+        self._is_random = is_random(geometry.project)
+        self._own_seed, self._other_seeds = _Worker(), _Worker()
+        self._figures: dict[Replay, Replication] = {}
+        self._script: Script = ()
+        self._question: AskForMenu | None = None
+        self._answer: Verdict | None = None
+        self._can_replan = True
+        self.latest: Forecast | None = None
+        """The last forecast that has come, which may be from before the last action."""
+        self._last_complete: Forecast | None = None
+        self._whole: dict[Script, Forecast] = {}
+        """The forecasts that are kept whole: the latest, and those without the actions on one facility."""
+        self.replanned: Outcome | None = None
+        """What a short search has found for the work that is left after the last action."""
+        self.news = 0
+        """Counts the results that have come."""
+        self.failure = ""
+        """Why there is no forecast, if the workers cannot make one."""
+
+    @property
+    def is_current(self) -> bool:
+        return bool(self.latest and self.latest.replay.script == self._script)
+
+    @property
+    def has_actions(self) -> bool:
+        return bool(self._script)
+
+    @property
+    def as_planned(self) -> Replication | None:
+        """Return how this seed ends with no actions."""
+        return self._figures.get(self._replay(()))
+
+    @property
+    def over_seeds(self) -> Difference | None:
+        """Return what the actions do over the seeds that have been run both ways, once those are enough."""
+        pairs = [(plain, changed) for plain, changed in self._pairs() if plain and changed]
+        if not self._script or len(pairs) < (_FEWEST_PAIRS if self._is_random else 1):
+            return None
+        return difference(pairs, self._site.begin_s, self._is_random)
+
+    @property
+    def is_refining(self) -> bool:
+        return bool(self._script) and not self.failure and not all(map(all, self._pairs()))
+
+    @property
+    def is_costly(self) -> bool:
+        return not self.is_refining and bool((found := self.over_seeds) and found.is_costly)
+
+    @property
+    def is_replanning(self) -> bool:
+        return self.is_costly and self._can_replan and not self.replanned
+
+    def for_facility(self, id: str) -> list[Forecast]:
+        """Return the forecasts that set every module and whose needs this facility should keep clear of.
+
+        The latest has made way for the facility, so one in which the user has left it alone counts too.
+        """
+        found = (self._last_complete, self._whole.get(self._without(id)))
+        return [each for each in dict.fromkeys(found) if each and each.figures.status == "complete"]
+
+    def effects(self) -> Iterator[tuple[Action, Replication | None, Replication | None]]:
+        """Yield each action with how this seed ends without it and with it, given all the earlier ones."""
+        for count, action in enumerate(self._script):
+            before, after = (self._figures.get(self._replay(self._script[:n])) for n in (count, count + 1))
+            yield action, before, after
+
+    def follow(self, script: Script) -> None:
+        """From now on, forecast the run that has these actions."""
+        if script != self._script:
+            self._script, self.replanned, self._can_replan = script, None, True
+            self._whole = {each: self._whole[each] for each in self._wanted_whole() if each in self._whole}
+            self._take_latest()
+            if isinstance(self._other_seeds.job, ReplanBriefly):
+                self._other_seeds.close()
+
+    def tick(self, recorded: Timeline) -> None:
+        """Take what the workers have finished, and give each its next job."""
+        self._collect()
+        if self.latest and self.is_current and not _agree(recorded, self.latest.timeline):
+            self._fail("the simulation does not run as Craneway's own model does")
+        if not (self.failure or self._own_seed.job) and (job := self._next_for_own_seed()):
+            self._own_seed.give(job, self._packed)
+        if not (self.failure or self._other_seeds.job or self._own_seed.job) and (job := self._next_for_other_seeds()):
+            self._other_seeds.give(job, self._packed)
+
+    def menu(self, script: Script, selection: Action) -> Verdict | None:
+        """Return the model's answer to a selection in the run's past. Call this again for as long as it gives None."""
+        self._collect()
+        if (question := AskForMenu(self._replay(script), selection)) != self._question and not self._own_seed.job:
+            self._question, self._answer = question, None
+            self._own_seed.give(question, self._packed)
+        return self._answer if question == self._question else None
+
+    def close(self) -> None:
+        self._own_seed.close()
+        self._other_seeds.close()
+
+    @cached_property
+    def _packed(self) -> bytes:
+        return pack(self._geometry.project, self._geometry.shapes, self._geometry.grounds)
+
+    def _replay(self, script: Script, other_seed: int = 0) -> Replay:
+        return Replay(self._seed + other_seed, script, self._intents)
+
+    def _without(self, id: str) -> Script:
+        return tuple(action for action in self._script if action.target != id)
+
+    def _wanted_whole(self) -> list[Script]:
+        moved = dict.fromkeys(action.target for action in reversed(self._script) if action.action in ("move", "add"))
+        return [self._script, (), *map(self._without, list(moved)[:_FACILITIES_KEPT])]
+
+    def _pairs(self) -> list[tuple[Replication | None, Replication | None]]:
+        seeds = range(PAIRED_SEEDS if self._is_random else 1)
+        return [
+            (self._figures.get(self._replay((), n)), self._figures.get(self._replay(self._script, n))) for n in seeds
+        ]
+
+    def _next_for_own_seed(self) -> WorkerJob[Any] | None:
+        if (script := next((each for each in self._wanted_whole() if each not in self._whole), None)) is not None:
+            return PlayToEnd(self._replay(script))
+        earlier = (self._replay(self._script[:count]) for count in range(len(self._script)))
+        return next((replay for replay in earlier if replay not in self._figures), None)
+
+    def _next_for_other_seeds(self) -> WorkerJob[Any] | None:
+        if self.is_refining:
+            replays = (self._replay(script, n) for n in range(1, PAIRED_SEEDS) for script in ((), self._script))
+            return next(replay for replay in replays if replay not in self._figures)
+        if self.latest and self.is_replanning:
+            return ReplanBriefly(from_here(self._site, self.latest.timeline, self._script[-1].time_s))
+        return None
+
+    def _collect(self) -> None:
+        for worker in (self._own_seed, self._other_seeds):
+            job = worker.job
+            try:
+                for result in worker.results():
+                    self._take(job, result)
+            except (InputError, WorkerLostError) as error:
+                if isinstance(job, ReplanBriefly):  # the forecast itself still holds
+                    self._can_replan = False
+                    worker.close()
+                else:
+                    self._fail(str(error).partition("\n")[0])
+
+    def _take(self, job: WorkerJob[Any] | None, result: Any) -> None:
+        self.news += 1
+        match job:
+            case PlayToEnd(replay):
+                self._whole[replay.script], self._figures[replay] = result, result.figures
+                self._take_latest(result)
+            case Replay():
+                self._figures[job] = result
+            case AskForMenu():
+                self._answer = result
+            case ReplanBriefly():
+                self.replanned = result
+
+    def _take_latest(self, just_come: Forecast | None = None) -> None:
+        """Take the forecast for the present actions. Until there is any, one that is out of date will do."""
+        self.latest = self._whole.get(self._script) or self.latest or just_come
+        if self.latest and self.latest.figures.status == "complete":
+            self._last_complete = self.latest
+
+    def _fail(self, why: str) -> None:
+        self.failure, self.latest, self._last_complete = why, None, None
+        self._figures, self._whole = {}, {}
+        self.close()
+
+
+class _Worker:
+    """One worker process, which is started for its first job."""
+
+    def __init__(self) -> None:
+        self.job: WorkerJob[Any] | None = None
+        self._pool: LocalWorkers | None = None
+
+    def give(self, job: WorkerJob[Any], packed: bytes) -> None:
+        self.job, self._pool = job, self._pool or LocalWorkers(packed, 1)
+        self._pool.submit([job])
+
+    def results(self) -> Iterator[Any]:
+        for _, result in self._pool.poll() if self._pool else ():
+            self.job = None
+            yield result
+
+    def close(self) -> None:
+        pool, self._pool, self.job = self._pool, None, None
+        if pool:
+            pool.close()
+
+
+def _agree(recorded: Timeline, forecast: Timeline) -> bool:
+    """Tell whether the run's latest lift is as forecast. A model that ran otherwise would soon show it there."""
+    latest = next(reversed(recorded.lifts), None)
+    return latest is None or forecast.lifts.get(latest) == recorded.lifts[latest]

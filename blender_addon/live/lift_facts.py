@@ -1,0 +1,69 @@
+"""What the sidebar says of the selected module or crane: its lift, and what that waits for."""
+
+from dataclasses import dataclass
+
+from bridge.events import Lift
+from bridge.timeline import Timeline
+from simcore.results import unchecked
+
+from .wording import date, doing
+
+_NOT_CHECKED = "not checked"
+
+
+@dataclass(frozen=True)
+class LiftFacts:
+    title: str
+    figures: dict[str, str]
+    waiting: str
+
+
+def lift_facts(id: str, recorded: Timeline, foreseen: Timeline, now_s: float) -> LiftFacts:
+    """Return the module's lift, or the one that the crane is making or will make next.
+
+    `foreseen` is the forecast, or else the recording again.
+    """
+    lifts = foreseen.lifts | recorded.lifts
+    if id in recorded.cranes:
+        own = (module for module, lift in lifts.items() if lift.crane == id and lift.end_s > now_s)
+        module = min(own, key=lambda module: lifts[module].start_s, default="")
+        waiting = doing(recorded.cranes[id].at(now_s))
+    else:
+        module, waiting = id, _waits_for(id, recorded, foreseen, now_s)
+    if not (lift := lifts.get(module)):
+        return LiftFacts(f"No {'further ' * (id in recorded.cranes)}lift is foreseen for {id}", {}, waiting)
+    when = ("Forecast for " if module not in recorded.lifts else "") + date(recorded.project, lift.start_s)
+    return LiftFacts(f"{module} by {lift.crane} from {lift.pad}. {when}", _figures(recorded, module, lift), waiting)
+
+
+def _figures(timeline: Timeline, module: str, lift: Lift) -> dict[str, str]:
+    project = timeline.project
+    weight, length = project.units.weight, project.units.length
+    weight_t = next(row.weight_t for row in project.modules if row.id == module)
+    share = f"{lift.utilisation_pct or 0:.0f}%" + ", critical" * lift.critical
+    clearance = length.text(lift.clearance_m or 0, 1) + f" to {lift.nearest}" * bool(lift.nearest)
+    return {
+        "Weight": f"{weight.text(weight_t)}, {weight.text(lift.gross_t)} gross",
+        "Radius": length.text(lift.radius_m, 1),
+        "Of Chart": _NOT_CHECKED if "capacity" in unchecked(project, lift) else share,
+        "Boom Clear": _NOT_CHECKED if lift.clearance_m is None else clearance,
+    }
+
+
+def _waits_for(id: str, recorded: Timeline, foreseen: Timeline, now_s: float) -> str:
+    project, state = recorded.project, recorded.modules[id].at(now_s)
+    if state.stage in ("lifting", "set"):
+        return "It is on the hook" if state.stage == "lifting" else "It is set"
+    if state.held:
+        return "It waits for you to release it"
+    if state.stage == "awaited":
+        history = foreseen.modules[id]
+        arrivals_s = (t for t, each in zip(history.times_s, history.states, strict=True) if each.stage != "awaited")
+        return "It waits for its delivery" + next((f" on {project.day(time_s)}" for time_s in arrivals_s), "")
+    after = next(row.after for row in project.modules if row.id == id)
+    if unset := [other for other in after if recorded.modules[other].at(now_s).stage != "set"]:
+        return f"It waits for {unset[0]} to be set"
+    if problem := next((each for each in recorded.open_problems(now_s) if each.subject == id), None):
+        return problem.message
+    lift = foreseen.lifts.get(id)
+    return f"It waits for its crane. {doing(recorded.cranes[lift.crane].at(now_s))}" if lift else "It waits for a crane"

@@ -1,0 +1,133 @@
+"""What a facility would spoil during the rest of its stay, judged by the ground that the forecast needs."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import compress
+
+import shapely
+
+from bridge.project import MONTHS, Box, Project, Shaped
+from bridge.timeline import pose_on
+from bridge.wording import listed
+from simcore.forecast import Forecast
+from simcore.results import FreeGround, Need
+from simcore.results.plan_shapes import outline, stays
+
+from ..navigation.layout import Layout
+from ..navigation.lifting.planning import places_taken
+from ..navigation.routing.driving import route_from
+from .shown import ShownRun
+from .wording import MOST_NAMED
+
+_GRAZE_M = 0.15
+"""A route keeps just its clearance from a facility. That does not make the facility spoil it where it stands."""
+_KINDS = ("pad", "place", "pick", "way", "swing")
+
+
+class Spoiling:
+    """What a facility in this box would be in the way of, from `now_s` until it leaves.
+
+    With no forecast, only the places of the modules still to come are known to be needed.
+    """
+
+    def __init__(self, forecast: Forecast | None, layout: Layout, id: str, box: Box, now_s: float) -> None:
+        self._forecast, self._geometry, self._facility = forecast, layout.geometry, layout.survey.solid(id, box)
+        self._now_s, self._places = now_s, places_taken(layout, self._facility)
+        to_come, core = _to_come(forecast, id, now_s) if forecast else [], self._facility.outline.buffer(-_GRAZE_M)
+        is_hit = shapely.intersects(self._facility.outline if core.is_empty else core, [n.ground for n in to_come])
+        hit = (need for need in compress(to_come, is_hit) if need.kind != "place" or need.module in self._places)
+        self._needs = sorted(hit, key=lambda need: need.start_s)
+        self._pads = {need.pad for need in self._needs if need.kind == "pad" and need.pad}
+
+    @classmethod
+    def of(cls, run: ShownRun, layout: Layout, id: str, box: Box) -> "Spoiling":
+        """Judge by the first of the run's forecasts in which it spoils anything."""
+        forecasts: Sequence[Forecast | None] = run.forecasts_for(id) or [None]
+        found = [cls(forecast, layout, id, box, run.time_s) for forecast in forecasts]
+        return next((each for each in found if each._needs), found[0])
+
+    def warnings(self) -> list[str]:
+        """Return a sentence for each blocked pad, and one for each kind of need at the other pads."""
+        if not self._forecast:
+            modules, waits = listed(self._places, MOST_NAMED), "waits" if len(self._places) == 1 else "wait"
+            return [f"{modules} {waits} until {self._facility.id} is off that place"] * bool(modules)
+        found: dict[tuple[str, str], list[Need]] = defaultdict(list)
+        told = {need.module for need in self._needs if need.kind in ("place", "pick")}
+        for need in self._needs:
+            if need.kind == "pad" and need.pad:
+                found["pad", need.pad].append(need)
+            elif need.kind == "place" or (need.kind != "pad" and need.pad not in self._pads):
+                found[need.kind, ""] += [need] * (need.kind != "swing" or need.module not in told)
+        ordered = sorted(found.items(), key=lambda pair: _KINDS.index(pair[0][0]))
+        return [_sentence(self._geometry.project, needs, self._now_s) for _, needs in ordered if needs]
+
+    def closures(self) -> Iterator[str]:
+        """Try each journey that it stands on, on that day's layout, and yield "" after each short step of that.
+
+        It ends with a warning about the first journey that has no way round.
+        """
+        if not self._forecast:
+            return
+        geometry, timeline = self._geometry, self._forecast.timeline
+        ways = (need for need in self._needs if need.move and need.pad and need.pad not in self._pads)
+        for move in (timeline.moves[id] for id in dict.fromkeys(need.move for need in ways)):
+            envelope, layout = geometry.cranes[move.crane].envelope, Layout.at(geometry, timeline, move.start_s)
+            mesh = layout.mesh_of(envelope, (layout.standing | {self._facility.id: self._facility}).values())
+            yield from ("" for _ in mesh.prepare())
+            start, goal = pose_on(move.waypoints, self._now_s), move.waypoints[-1].pose.point
+            if not route_from(mesh, envelope, start, goal, any_will_do=True):
+                when = _day(geometry.project, max(move.start_s, self._now_s))
+                yield f"Closes {move.crane}'s only way to {move.destination}, needed on {when}"
+                return
+            yield ""
+
+
+def free_ground(forecasts: Sequence[Forecast], id: str, box: Box, now_s: float) -> FreeGround:
+    """Return where the facility would spoil nothing, and be on nothing else, for the rest of its stay."""
+    timeline, project = forecasts[0].timeline, forecasts[0].timeline.project
+    since_s, until_s = _rest_of_stay(project, id, now_s)
+    others = (
+        stay.outline
+        for stay in stays(timeline)
+        if stay.id != id and stay.kind != "line" and stay.since_s < until_s and (stay.until_s or math.inf) > since_s
+    )
+    needed = {need.ground for forecast in forecasts for need in _to_come(forecast, id, now_s)}
+    shape = outline(Shaped(id=id, box=box))
+    return FreeGround.for_shape(shape, project.settings, needed, [*map(outline, project.modules), *others])
+
+
+def _rest_of_stay(project: Project, id: str, now_s: float) -> tuple[float, float]:
+    row = next((row for row in project.facilities if row.id == id), None)
+    since_s = max(project.seconds(row.since), now_s) if row and row.since else now_s
+    return since_s, project.seconds(row.until) if row and row.until else math.inf
+
+
+def _to_come(forecast: Forecast, id: str, now_s: float) -> list[Need]:
+    since_s, until_s = _rest_of_stay(forecast.timeline.project, id, now_s)
+    return [need for need in forecast.needs if need.end_s > since_s and need.start_s < until_s]
+
+
+def _sentence(project: Project, needs: list[Need], now_s: float) -> str:
+    """Word needs of one kind. For a pad, its lifts count before the time that a crane merely stands on it."""
+    first = next((need for need in needs if need.module), needs[0])
+    when = _day(project, max(first.start_s, now_s))
+    modules = listed(dict.fromkeys(need.module for need in needs if need.module), 1)
+    match first.kind:
+        case "pad":
+            return f"Blocks {first.pad}, needed on {when} " + (f"for {modules}" if modules else f"by {first.crane}")
+        case "place":
+            return f"Takes the place of {modules}, needed on {when}"
+        case "pick":
+            pads = listed(dict.fromkeys(need.pad for need in needs), MOST_NAMED)
+            return f"Covers a pick point at {pads}, needed on {when} for {modules}"
+        case "swing":
+            return f"Stands under the lift of {modules}, the first on {when}"
+    more = len({need.move for need in needs}) - 1
+    way = f"{first.crane}'s way" + f" to {first.pad}" * bool(first.pad)
+    return f"Stands on {way}, needed on {when}" + f", and on {more} more" * bool(more)
+
+
+def _day(project: Project, time_s: float) -> str:
+    moment = project.moment(time_s)
+    return f"{moment.day} {MONTHS[moment.month - 1]}"
