@@ -18,6 +18,7 @@ PALETTE = {
     "deep cut": "#725b41",
     "pit": "#4f4031",
     "timber": "#a87f4f",
+    "weathered timber": "#9d764a",
     "steel": "#55799e",
     "grating": "#98a3ad",
     "pipe": "#dfe3e6",

@@ -22,8 +22,8 @@ def pad_mesh() -> bpy.types.Mesh:
         return found
     solid, centre = MeshBuilder(), shapely.Point(0, 0)
     solid.sheet(centre.buffer(RING_M, 8).difference(centre.buffer(RING_M - 0.8, 8)), _TOP_M, "yellow")
-    for y in middles(9.6, 1.6):
-        solid.box((0, y, 0), (9.6, 1.35, _TOP_M), "timber")
+    for number, y in enumerate(middles(9.6, 1.6)):  # with gaps between them, they would shimmer from afar
+        solid.box((0, y, 0), (9.6, 1.6, _TOP_M), "weathered timber" if number % 2 else "timber")
     return solid.mesh("Craneway pad")
 
 

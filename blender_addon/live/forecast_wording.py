@@ -68,7 +68,7 @@ def change(project: Project, before: Replication, after: Replication) -> str:
 
 def over_seeds(project: Project, found: Difference) -> str:
     """Return a sentence such as "Over 10 seeds: about 2 days later and 60,000 USD more"."""
-    blocked = [f"{found.blocked} blocked by it"] * bool(found.blocked)
+    blocked = [f"{found.blocked} no longer finish"] * bool(found.blocked)
     if not (found.later_s and found.dearer):
         return f"Over {found.seeds} seeds: {listed(blocked) or 'none finishes either way'}"
     later_s, dearer = _clearly(found.later_s), _clearly(found.dearer)

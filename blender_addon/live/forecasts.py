@@ -80,7 +80,10 @@ class Forecasts:
 
     @property
     def is_costly(self) -> bool:
-        return not self.is_refining and bool((found := self.over_seeds) and found.is_costly)
+        """A hold blocks every seed until it is released, which no replan mends, so nothing counts as costly then."""
+        histories = self.latest.timeline.modules.values() if self.latest else ()
+        is_settled = not (self.is_refining or any(history.states[-1].held for history in histories))
+        return is_settled and bool((found := self.over_seeds) and found.is_costly)
 
     @property
     def is_replanning(self) -> bool:

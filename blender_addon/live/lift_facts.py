@@ -41,7 +41,8 @@ def _figures(timeline: Timeline, module: str, lift: Lift) -> dict[str, str]:
     weight, length = project.units.weight, project.units.length
     weight_t = next(row.weight_t for row in project.modules if row.id == module)
     share = f"{lift.utilisation_pct or 0:.0f}%" + ", critical" * lift.critical
-    clearance = length.text(lift.clearance_m or 0, 1) + f" to {lift.nearest}" * bool(lift.nearest)
+    gap = length.text(lift.clearance_m or 0, 1)
+    clearance = f"{gap} of {lift.nearest}" if lift.nearest else f"over {gap}"
     return {
         "Weight": f"{weight.text(weight_t)}, {weight.text(lift.gross_t)} gross",
         "Radius": length.text(lift.radius_m, 1),

@@ -10,6 +10,7 @@ from bridge.errors import InputError
 from bridge.recording import Header
 from bridge.timeline import Timeline
 from simcore.forecast import Forecast
+from simcore.rules.calendar import Calendar
 
 from ..navigation.geometry import Geometry
 from ..navigation.layout import Layout, standing_at
@@ -26,7 +27,7 @@ class ShownRun:
         self, scene: bpy.types.Scene, header: Header, timeline: Timeline, geometry: Geometry | None, folder: Path | None
     ) -> None:
         self.header, self.timeline, self.geometry, self.folder = header, timeline, geometry, folder
-        self.project = header.project
+        self.project, self._calendar = header.project, Calendar(header.project)
         self.picture = StandIns(scene, self.project)
         self.time_s: float = self.project.begin_s
         self.playing = False
@@ -60,6 +61,10 @@ class ShownRun:
     @property
     def is_in_the_past(self) -> bool:
         return int(self.time_s) < self.front_s
+
+    @property
+    def is_off_shift(self) -> bool:
+        return not self._calendar.working_s(int(self.time_s), int(self.time_s) + 1)
 
     @property
     def is_at_the_finish(self) -> bool:

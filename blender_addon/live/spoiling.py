@@ -76,7 +76,8 @@ class Spoiling:
             mesh = layout.mesh_of(envelope, (layout.standing | {self._facility.id: self._facility}).values())
             yield from ("" for _ in mesh.prepare())
             start, goal = pose_on(move.waypoints, self._now_s), move.waypoints[-1].pose.point
-            if not route_from(mesh, envelope, start, goal, any_will_do=True):
+            is_there = move.start_s <= self._now_s or mesh.can_turn(start.point)  # or else it would stand elsewhere
+            if is_there and not route_from(mesh, envelope, start, goal, any_will_do=True):
                 when = _day(geometry.project, max(move.start_s, self._now_s))
                 yield f"Closes {move.crane}'s only way to {move.destination}, needed on {when}"
                 return

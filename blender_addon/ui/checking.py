@@ -33,8 +33,9 @@ def draw_problem(layout: bpy.types.UILayout, problem: Problem, always_lit: bool 
     """Draw a problem with its remedies, and return the box that holds it."""
     box, offered = layout.box(), {choice.label for choice in problem.choices}
     paragraph(box, problem.message, _ICONS[problem.severity])
+    pads = [f"{x_m:.1f}, {y_m:.1f}" for x_m, y_m in problem.proposed_pads]
     for remedy in problem.remedies:
-        if remedy not in offered:
+        if not (remedy in offered or any(pad in remedy for pad in pads)):  # those have buttons
             paragraph(box, remedy, "DOT")
     for x_m, y_m in problem.proposed_pads:
         label = f"Add Pad at {site_units().length.point(x_m, y_m)}"

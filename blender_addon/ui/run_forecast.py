@@ -13,8 +13,11 @@ Layout: TypeAlias = bpy.types.UILayout
 _ACTIONS_SHOWN = 30
 
 
-def draw_replan_offer(layout: Layout, run: InteractiveRun) -> None:
+def draw_forecast(layout: Layout, run: InteractiveRun) -> None:
+    """Say what would block the run, and offer a replan if the actions have been costly."""
     forecasts = run.forecasts
+    if run.foresees and forecasts.latest and (figures := forecasts.latest.figures).problem and not run.prompt:
+        paragraph(layout, f"In the forecast: {figures.problem}", "ERROR")
     if not (run.foresees and forecasts.is_costly) or run.is_at_the_finish:
         return
     box = layout.box()

@@ -8,8 +8,7 @@ import bpy
 from ..live import current, forecast_wording, wording
 from ..live.interactive import InteractiveRun
 from ..live.overlay import Strip, draw_board, draw_ground, draw_labels, marks
-from ..live.overlay.marks import CAUTION, PROPOSED, WHITE, Area, Colour, Mark, rgba
-from ..live.overlay.paint import MARGIN_PX, scale
+from ..live.overlay.marks import CAUTION, WHITE, Area, Colour, Mark, rgba
 from ..live.remarks import remarks
 from ..live.shown import ShownRun
 from ..live.standing_room import StandingRoom
@@ -59,7 +58,7 @@ def _marks_of_run(run: ShownRun, owned: InteractiveRun | None) -> Iterator[Mark]
 
 @lru_cache(maxsize=1)
 def _shaded(room: StandingRoom) -> Area:
-    return Area(room.ground, rgba(PROPOSED, 0.4))
+    return Area(room.ground, rgba("#00b84a", 0.5))
 
 
 def board_lines(run: ShownRun) -> Iterator[tuple[str, Colour]]:
@@ -115,14 +114,15 @@ def _on_ground() -> None:
 def _on_screen() -> None:
     if not _is_wanted():
         return
-    draw_labels(list(_marks()), Frame.of(bpy.context.scene))
+    panels = []
     if (run := current.shown()) and run.has_begun:
-        bottom = MARGIN_PX * scale()
+        title = wording.date(run.project, run.time_s) + ", off shift" * run.is_off_shift
+        share = run.timeline.modules_set(run.time_s) / (len(run.project.modules) or 1)
+        panels.append(draw_board(title, share, list(board_lines(run))))
         if options().strip:
             (strip := Strip(run)).draw()
-            bottom += strip.panel.height + 4 * scale()
-        share = run.timeline.modules_set(run.time_s) / (len(run.project.modules) or 1)
-        draw_board(wording.date(run.project, run.time_s), share, list(board_lines(run)), bottom)
+            panels.append(strip.panel)
+    draw_labels(list(_marks()), Frame.of(bpy.context.scene), panels)
 
 
 def register() -> None:

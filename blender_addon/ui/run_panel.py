@@ -13,7 +13,7 @@ from ..live.shown import ShownRun
 from ..run.recent import RecentRun, recent_runs
 from .checking import draw_problem
 from .run_actions import draw_choice, selected_id
-from .run_forecast import draw_actions_taken, draw_replan_offer
+from .run_forecast import draw_actions_taken, draw_forecast
 from .run_options import options
 from .run_selection import draw_selection
 from .sidebar import OPERATORS, SidebarPanel, labelled, paragraph
@@ -61,7 +61,7 @@ class CRANEWAY_PT_run(SidebarPanel):
         if run and run.has_begun:
             _draw_problems(layout, run)
             if owned := current.owned():
-                draw_replan_offer(layout, owned)
+                draw_forecast(layout, owned)
             draw_selection(layout, context, run)
             _draw_what_next(layout, run)
         _draw_sections(layout, run)

@@ -88,9 +88,7 @@ def _usual_repair_h(works: Works, crane: CraneEntity) -> str:
     return f"{typical_s(crane.row.repair_h) / 3600:.3g}"
 
 
-@intent(
-    "break down", on="crane", when=lambda works, crane: crane.is_working, asks="Working hours", usual=_usual_repair_h
-)
+@intent("break down", on="crane", when=lambda works, crane: crane.is_working, asks="Hours", usual=_usual_repair_h)
 def break_down(works: Works, crane: CraneEntity, action: Action) -> None:
     """Stop the crane for the hours given, or else for its usual repair. A load on the hook is landed first."""
     crane.repair_s = seconds(action) if action.value else repair_s(works, crane)

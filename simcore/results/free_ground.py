@@ -58,4 +58,5 @@ def _swept(area: shapely.Geometry, corners: np.ndarray) -> shapely.Geometry:
     rings = map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(area)))
     edges = np.concatenate([np.empty((0, 2, 2)), *(np.stack([ring[:-1], ring[1:]], axis=1) for ring in rings)])
     ends = (edges[:, :, None] + corners).reshape(len(edges), 2 * len(corners), 2)
-    return shapely.union_all([affinity.translate(area, *corners[0]), *shapely.convex_hull(shapely.linestrings(ends))])
+    inner = affinity.translate(area, *corners.mean(axis=0))  # shifted by a corner, it would leave slivers uncovered
+    return shapely.union_all([inner, *shapely.convex_hull(shapely.linestrings(ends))])

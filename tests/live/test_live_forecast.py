@@ -151,9 +151,7 @@ def test_opening_a_menu_at_an_earlier_date_starts_no_branch(planner):
     run.seek(HOUR)
     ops.act(target="C1")
     planner.catch_up()
-    assert [(choice.label, choice.asks, choice.action.value) for choice in run.menu] == [
-        ("Break down", "Working hours", "8")
-    ]
+    assert [(choice.label, choice.asks, choice.action.value) for choice in run.menu] == [("Break down", "Hours", "8")]
     assert planner.folders() == ["run-001"]
 
 

@@ -24,11 +24,12 @@ def test_a_strip_too_narrow_for_the_facility_is_not_offered():
     assert (free.nearest, free.ground.is_empty) == (None, True)
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
+@settings(derandomize=True, max_examples=60, deadline=None)
 @given(rectangles, st.lists(rectangles, max_size=4), st.lists(rectangles, max_size=2))
 def test_the_nearest_place_is_clear_in_bounds_and_on_the_shaded_ground(shape, needed, built):
     free = FreeGround.for_shape(shape, SETTINGS, needed, built)
     moved = affinity.translate(shape, *free.nearest)
     assert all(moved.distance(area) >= 1 for area in needed)
     assert all(moved.distance(area) >= 0.5 for area in built)
+    assert not free.ground.intersects(shapely.union_all([*needed, *built]))
     assert shapely.box(0, 0, 100, 100).intersection(free.ground).buffer(0.01).covers(moved)

@@ -16,11 +16,13 @@ from bridge.project import Point3
 
 from ...scene.frame import Frame
 from .marks import WHITE, Area, KeptInView, Label, Line, Mark, rgba
-from .paint import PANEL, Rectangle, fill, scale, width_of, write
+from .paint import PANEL, Rectangle, fill, fill_triangles, scale, width_of, write
 
 Levels = Callable[[np.ndarray], np.ndarray]
 
 _ABOVE_GROUND_M = 0.4
+_SIDES = ((0, 1), (1, 0), (-1, 0), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
+"""Where a label is tried, right of its point and above it."""
 
 
 def draw_ground(marks: Sequence[Mark], frame: Frame, levels: Levels) -> None:
@@ -47,8 +49,8 @@ def draw_ground(marks: Sequence[Mark], frame: Frame, levels: Levels) -> None:
     gpu.state.blend_set("NONE")
 
 
-def draw_labels(marks: Sequence[Mark], frame: Frame) -> None:
-    """Draw each label over its point, and as much higher as it takes to hide no other label, crane or facility."""
+def draw_labels(marks: Sequence[Mark], frame: Frame, panels: Sequence[Rectangle]) -> None:
+    """Draw each label as near to its point as it can be without hiding another, a crane, a facility or a panel."""
     region, view, unit = bpy.context.region, bpy.context.region_data, scale()
     assert region and view
 
@@ -58,20 +60,39 @@ def draw_labels(marks: Sequence[Mark], frame: Frame) -> None:
     labels = [(mark, at) for mark in marks if isinstance(mark, Label) and (at := on_screen(mark.point))]
     kept = ([at[:] for at in map(on_screen, mark.points) if at] for mark in marks if isinstance(mark, KeptInView))
     taken = [shapely.MultiPoint(points).convex_hull for points in kept] if labels else []
+    taken += map(_polygon, panels)
     for label, at in labels:
         width, height = width_of(label.text, 11) + 16 * unit, 19 * unit
-        x, y = at.x - width / 2, at.y + 8 * unit
-        while y < region.height and shapely.box(x, y, x + width, y + height).intersects(np.array(taken, object)).any():
-            y += height / 3
-        taken.append(shapely.box(x, y, x + width, y + height))
-        fill([Rectangle(at.x - unit / 2, at.y, unit, y - at.y), Rectangle(x, y, width, height)], PANEL)
+        places = [
+            Rectangle(
+                at.x + (right - 1) * width / 2 + right * gap, at.y + (up - 1) * height / 2 + up * gap, width, height
+            )
+            for gap in np.arange(8, 160, 12) * unit
+            for right, up in _SIDES
+        ]
+        obstacles = np.array(taken, object)
+        x, y, *_ = place = next((each for each in places if not _polygon(each).intersects(obstacles).any()), places[0])
+        taken.append(_polygon(place))
+        nearest = shapely.shortest_line(shapely.Point(at[:]), taken[-1]).buffer(0.6 * unit, cap_style="flat")
+        fill_triangles(_corners(nearest), PANEL)
+        fill(place, PANEL)
         fill(Rectangle(x, y, 4 * unit, height), label.colour)
         write(label.text, x + 10 * unit, y + 5.5 * unit, 11, rgba(WHITE))
 
 
 @lru_cache(maxsize=8)
 def _triangles(area: Area, frame: Frame, levels: Levels) -> gpu.types.GPUBatch:
-    parts = shapely.get_parts(shapely.constrained_delaunay_triangles(shapely.get_parts(area.shape)))
-    corners = shapely.get_coordinates(parts).reshape(-1, 4, 2)[:, :3].reshape(-1, 2)
+    corners = _corners(area.shape)
     points = frame.to_scene(np.column_stack([corners, levels(corners) + _ABOVE_GROUND_M]))
     return batch_for_shader(gpu.shader.from_builtin("UNIFORM_COLOR"), "TRIS", {"pos": points.astype(np.float32)})
+
+
+def _corners(shape: shapely.Geometry) -> np.ndarray:
+    """Return the corners of triangles that fill the shape."""
+    parts = shapely.get_parts(shapely.constrained_delaunay_triangles(shapely.get_parts(shape)))
+    return shapely.get_coordinates(parts).reshape(-1, 4, 2)[:, :3].reshape(-1, 2)
+
+
+def _polygon(rectangle: Rectangle) -> shapely.Polygon:
+    x, y, width, height = rectangle
+    return shapely.box(x, y, x + width, y + height)

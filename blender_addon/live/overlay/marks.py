@@ -193,7 +193,7 @@ def blockers(problems: Sequence[Problem], project: Project, run: ShownRun | None
             yield Label(_over(box) if box else _along(points, 0.5), id, rgba(ALARM))
     for centre in dict.fromkeys(centre for problem in problems for centre in problem.proposed_pads):
         yield Line(_ring(centre, 6), rgba(PROPOSED), 3)
-        yield Label((*centre, 0), "Pad here?", rgba(PROPOSED))
+        yield Label((*centre, 0), f"Pad at {project.units.length.point(*centre)}?", rgba(PROPOSED))
 
 
 def _route(points: Sequence[Point3], colour: str, width_px: float) -> Iterator[Mark]:

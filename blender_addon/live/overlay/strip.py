@@ -16,7 +16,7 @@ from ..shown import ShownRun
 from .marks import ALARM, CAUTION, WHITE, Colour, rgba
 from .paint import MARGIN_PX, PANEL, Rectangle, fill, fill_triangles, open_width, scale, width_of, write
 
-_REDO_PANEL_PX = 190
+_REDO_PANEL_PX = 240
 """Blender's own redo panel takes the left corner."""
 _NAMES_PX, _PAD_PX, _DATES_PX, _FLAGS_PX, _ROW_PX, _MOST_ROWS_PX = 44, 8, 18, 14, 12, 96
 _GREY = "#9aa0a6"
@@ -62,7 +62,7 @@ class Strip:
         self._rule(run.time_s, rgba("#4aa3ff"), 2)
 
     def _draw_bars(self, timeline: Timeline) -> None:
-        """A crane's bar is in its colour while it lifts, white while it drives, and red while it cannot work."""
+        """A crane's bar is in its colour while it lifts, white while it drives, and yellow while it is down."""
         bars, row_px = self._bars, self._row_px
         for colour, spells in _spells(timeline, timeline.end_s).items():
             rows, (lefts, rights) = spells[:, 0], self.x_of(spells[:, 1:]).T
@@ -91,7 +91,8 @@ class Strip:
             colour = rgba(ALARM if timeline.status == "blocked" else CAUTION)
             self._rule(timeline.end_s, colour, 2)
             x = float(self.x_of(timeline.end_s))
-            write(word, max(x - width_of(word, 10) - 6 * scale(), self._bars.x), top, 10, colour)
+            before = min(x, float(self.x_of(planned_s or timeline.end_s))) - width_of(word, 10) - 6 * scale()
+            write(word, before if before > self._bars.x else x + 6 * scale(), top, 10, colour)
 
     def _rule(self, time_s: float, colour: Colour, width_px: float = 1) -> None:
         width, height = width_px * scale(), self._bars.height + (_FLAGS_PX - 2) * scale()
@@ -105,7 +106,7 @@ def _spells(timeline: Timeline, end_s: int) -> dict[Colour, NDArray[np.float64]]
     for row, crane in enumerate(project.cranes):
         history, own = timeline.cranes[crane.id], project.colour(crane)
         layers = {"rigging": (1, rgba(own, 0.45)), "lifting": (2, rgba(own)), "travelling": (3, rgba(WHITE, 0.7))}
-        layers |= dict.fromkeys(("broken down", "torn down"), (4, rgba(ALARM)))
+        layers |= dict.fromkeys(("broken down", "torn down"), (4, rgba("#ffe94d")))
         for state, start_s, until_s in zip(history.states, history.times_s, [*history.times_s[1:], end_s], strict=True):
             if state.activity != "off hire" and until_s > start_s:
                 found[layers.get(state.activity, (0, rgba("#33383e")))].append((row, start_s, until_s))
