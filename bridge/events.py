@@ -24,8 +24,9 @@ Activity = Literal[
     "torn down",
     "off shift",
     "idle",
+    "waiting for crane",
 ]
-MovePurpose = Literal["lift", "give way", "exit", "sent"]
+MovePurpose = Literal["lift", "give way", "exit", "sent", "walk"]
 Status = Literal["running", "complete", "blocked", "stopped"]
 
 
@@ -52,13 +53,40 @@ class Waypoint:
 
 
 @dataclass(frozen=True)
+class Stand:
+    """Where a crane is to stand. With no heading, it may point any way."""
+
+    x_m: float
+    y_m: float
+    heading_deg: float | None = None
+
+    @property
+    def point(self) -> Point:
+        return self.x_m, self.y_m
+
+
+@dataclass(frozen=True)
+class LaidBoom:
+    """The strip of ground, from the slew centre outwards, on which a boom lies while it is changed."""
+
+    bearing_deg: float
+    length_m: float
+    width_m: float
+
+
+@dataclass(frozen=True)
 class CraneState:
-    """What a crane is doing. `pose` is where it last stood still; `why` explains the activity to the planner."""
+    """What a crane is doing. `pose` is where it last stood still; `why` explains the activity to the planner.
+
+    `configuration` is empty while it is rigged as its own row says.
+    """
 
     id: str
     activity: Activity
     pose: Pose
     why: str = ""
+    configuration: str = ""
+    laid_boom: LaidBoom | None = None
 
 
 @dataclass(frozen=True)
@@ -99,6 +127,62 @@ class LoadPose:
 
 
 @dataclass(frozen=True)
+class GroundLoad:
+    """What a crane puts on the ground in one lift, at the worst slew angle.
+
+    `peak_kpa` is under its tracks or an outrigger's float, with the load at `radius_m` or else with the empty hook.
+    `bearing_kpa` is what the ground may carry, if that is known, and `zone` names that ground unless it is the site's.
+    """
+
+    peak_kpa: float
+    radius_m: float
+    is_empty_hook: bool = False
+    bearing_kpa: float | None = None
+    zone: str = ""
+    mats: str = ""
+    """The type of the mats that it needs, if it needs any."""
+    mat_count: int = 0
+    under_mats_kpa: float | None = None
+
+
+@dataclass(frozen=True)
+class SecondCrane:
+    """The tail crane of an upending, or the other crane of a shared lift. It holds its lug within `range_m`.
+
+    It may walk from its stand to `walks_to` as the load rises. It has no `pad` on open ground.
+    """
+
+    crane: str
+    stand: Stand
+    range_m: tuple[float, float]
+    walks_to: Point | None = None
+    pad: str = ""
+    boom_m: float | None = None
+    configuration: str = ""
+    gross_t: float | None = None
+    utilisation_pct: float | None = None
+    ground: GroundLoad | None = None
+
+    @property
+    def stands(self) -> tuple[Point, Point]:
+        """Where it is at hook-on, and where at the release."""
+        return self.stand.point, self.walks_to or self.stand.point
+
+
+@dataclass(frozen=True)
+class Upending:
+    """A module lies with its tail towards `lies_deg` from its pick point, and is upended with its low edge at `level_m`.
+
+    From the tilt `close_from_deg` on, if there is one, the head of the tail crane's boom is nearer than the lift
+    clearance to the module or to the main crane's hook line.
+    """
+
+    lies_deg: float
+    level_m: float
+    close_from_deg: float | None = None
+
+
+@dataclass(frozen=True)
 class Lift:
     """One lift, from hook-on to release. What was not checked is None."""
 
@@ -121,6 +205,26 @@ class Lift:
     """What the load is carried over on its way, the crane itself included."""
     lands_beside: tuple[str, ...] = ()
     """What the load comes nearer to than the lift clearance as it is lowered into its place."""
+    configuration: str = ""
+    ground: GroundLoad | None = None
+    second: SecondCrane | None = None
+    upending: Upending | None = None
+    """It comes before the `path`. With a second crane and no upending, both cranes hold the load all along the path."""
+    haul: tuple[Waypoint, ...] = ()
+    """The transporter's way from the delivery gate to the pick point. It ends at hook-on."""
+
+    @property
+    def cranes(self) -> tuple[str, ...]:
+        return (self.crane, self.second.crane) if self.second else (self.crane,)
+
+    @property
+    def taken_from_s(self) -> int:
+        """From when it has its cranes and its ground."""
+        return self.haul[0].time_s if self.haul else self.start_s
+
+    @property
+    def haul_m(self) -> float:
+        return sum(math.dist(a.pose.point, b.pose.point) for a, b in pairwise(self.haul))
 
     @property
     def pick(self) -> LoadPose | None:
@@ -130,10 +234,10 @@ class Lift:
 
 @dataclass(frozen=True)
 class ModuleState:
-    """A module that was set before the status date has no `lift`."""
+    """It has its `lift` from when that begins, with the haul if there is one, unless it was set before the status date."""
 
     id: str
-    stage: Literal["awaited", "delivered", "lifting", "set"]
+    stage: Literal["awaited", "delivered", "hauling", "lifting", "set"]
     held: bool = False
     lift: Lift | None = None
 

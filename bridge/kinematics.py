@@ -1,4 +1,4 @@
-"""Where a crane's boom tip and its load are. The clearance check, the wind limit and the drawings all ask here."""
+"""Where a crane and its load are, in plan. The clearance checks and the drawings all ask here."""
 
 import math
 from collections.abc import Sequence
@@ -8,23 +8,45 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from .equipment import Configuration
-from .events import LoadPose
+from .equipment import Envelope
+from .events import LaidBoom, LoadPose, Pose, Waypoint
 from .project import Box, Point
 
 Floats = NDArray[np.float64]
 
+ROUND = 1 / math.cos(math.pi / 16)
+"""Makes a circle of sixteen sides enclose the true one."""
 _FAN_STEP_DEG = 10.0
 
 
-def boom_reaches(configuration: Configuration, radius_m: float) -> bool:
-    return 0 < radius_m - configuration.boom_foot_m < configuration.boom_m
+def tracks(envelope: Envelope, pose: Pose, end: Point | None = None) -> shapely.Polygon:
+    """Return the ground that a crane's tracks cover as it stands, or as it goes straight to `end`."""
+    angle = math.radians(pose.heading_deg)
+    ahead, left = np.array([math.cos(angle), math.sin(angle)]), np.array([-math.sin(angle), math.cos(angle)])
+    corners = (
+        np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * (envelope.length_m / 2, envelope.width_m / 2) @ (ahead, left)
+    )
+    return shapely.convex_hull(
+        shapely.linestrings(np.concatenate([corners + pose.point, corners + (end or pose.point)]))
+    )
 
 
-def boom_tip_m(configuration: Configuration, radius_m: float) -> float:
-    """Return the height of the boom tip above the ground, with the hook at this radius."""
-    run_m = radius_m - configuration.boom_foot_m
-    return configuration.boom_foot_height_m + math.sqrt(max(configuration.boom_m**2 - run_m**2, 0))
+def swing_circle(radius_m: float, centre: Point) -> shapely.Polygon:
+    """Return a polygon that encloses the circle."""
+    return shapely.Point(centre).buffer(radius_m * ROUND, 4)
+
+
+def driven_ground(envelope: Envelope, waypoints: Sequence[Waypoint]) -> shapely.Geometry:
+    """Return the ground that a vehicle covers along these waypoints, with a whole circle wherever it turns."""
+    steps = [(before.pose, after.pose) for before, after in pairwise((waypoints[0], *waypoints))]
+    turns = [swing_circle(envelope.swing_radius_m, a.point) for a, b in steps if a.heading_deg != b.heading_deg]
+    return shapely.union_all([*turns, *(tracks(envelope, a, b.point) for a, b in steps)])
+
+
+def laid_outline(slew_centre: Point, boom: LaidBoom) -> shapely.Polygon:
+    """Return the strip of ground that a boom is laid down on."""
+    end = slew_centre + boom.length_m * directions(np.array(boom.bearing_deg))
+    return shapely.LineString([slew_centre, end]).buffer(boom.width_m / 2, cap_style="flat")
 
 
 def load_centre(slew_centre: Point, pose: LoadPose) -> Point:
@@ -55,6 +77,11 @@ def swept_fan(slew_centre: Point, box: Box, path: Sequence[LoadPose]) -> shapely
     corners = load_corners(slew_centre, box, np.concatenate([poses[:1], *legs]))
     hub = np.broadcast_to(slew_centre, (len(corners) - 1, 1, 2))
     return shapely.union_all(shapely.convex_hull(shapely.linestrings(np.hstack([corners[:-1], corners[1:], hub]))))
+
+
+def as_rows(path: Sequence[LoadPose]) -> Floats:
+    """Return a row for each pose: its slew angle, radius, level and rotation."""
+    return np.array([(pose.slew_deg, pose.radius_m, pose.z_m, pose.rotation_deg) for pose in path])
 
 
 def directions(degrees: Floats) -> Floats:

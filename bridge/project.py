@@ -9,7 +9,7 @@ from datetime import date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any, Literal, NewType
 
-from .equipment import Configuration, Envelope
+from .equipment import BoomSystem, Envelope, Stance
 from .shown_units import UNITS, Units
 
 Point = tuple[float, float]
@@ -17,6 +17,11 @@ Point3 = tuple[float, float, float]
 
 Duration = NewType("Duration", str)
 """Hours, as a constant ("4") or a named distribution ("triangular(2, 4, 7)"). See `simcore.rules.chance`."""
+
+TRAY_DEPTH_M = 4.0
+"""How much of the radius a superlift tray is taken to fill, corners included."""
+_TALL_M = 10.0
+_ALONG = "From its base if it is upended, or else along its length"
 
 
 @dataclass(frozen=True)
@@ -95,17 +100,105 @@ class Crane(Row):
         "Minimum Hire", "Days that are paid each time it comes on hire", 0.0, low=0, high=3650
     )
 
+    weight_t: float = about("Weight", "As rigged, with its boom, without hook block or superlift", 0.0, low=0)
+    boom_t: float = about("Boom Weight", "With its jib. It acts halfway along them", 0.0, low=0)
+    back_moment_tm: float = about("Back Moment", "Of all but the boom, about the slew centre; positive backwards", 0.0)
+    track_width_m: float = about("Track Width", "Across one track; 0 if unknown", 0.0, low=0, high=10)
+    track_length_m: float = about("Track Length", "Of the part that bears on the ground; 0 if unknown", 0.0, low=0)
+    outrigger_length_m: float = about("Spread Along", "Between the outriggers' centres; 0 if unknown", 0.0, low=0)
+    outrigger_width_m: float = about("Spread Across", "Between the outriggers' centres; 0 if unknown", 0.0, low=0)
+    float_m: float = about("Float", "The side of one outrigger's square foot; 0 if unknown", 0.0, low=0, high=10)
+    walking_pct: float = about(
+        "Walking Share", "Of its chart, while it walks as a tail crane; 0 if it may not", 0.0, low=0, high=100
+    )
+    jib_m: float = about("Jib", "Jib length; 0 for none", 0.0, low=0, high=200)
+    jib_kind: Literal["fixed", "luffing"] = about("Jib Kind", "Whether the jib moves with the boom, or on it", "fixed")
+    jib_offset_deg: float = about("Jib Offset", "Between a fixed jib and the line of the boom", 15.0, low=0, high=60)
+    boom_angle_deg: float = about("Boom Angle", "At which the boom stays under a luffing jib", 85.0, low=45, high=90)
+    superlift_t: float = about("Superlift", "The counterweight on its tray; 0 for none", 0.0, low=0)
+    superlift_radius_m: float = about("Superlift Radius", "From the slew centre to the tray's middle", 0.0, low=0)
+    telescope_h: Duration = about("Telescoping", "Working hours to change a telescopic boom's length", Duration("0.25"))
+    configuration: str = about(
+        "Comes As", "The configuration that it comes on hire in; empty for this row's", "", refers="configurations"
+    )
+
     @cached_property
     def envelope(self) -> Envelope:
         return Envelope(*(getattr(self, each.name) for each in fields(Envelope)))
 
-    def configuration(self, boom_m: float | None) -> Configuration:
-        """Return how it is rigged with a boom of this length, which its load chart may have decided."""
-        return Configuration(boom_m or 0.0, *(getattr(self, each.name) for each in fields(Configuration)[1:]))
+    @cached_property
+    def stance(self) -> Stance:
+        envelope, tray_m = self.envelope, self.superlift_radius_m + TRAY_DEPTH_M / 2 if self.superlift_t else 0
+        if self.kind == "outrigger":
+            length_m, width_m = self.outrigger_length_m + self.float_m, self.outrigger_width_m + self.float_m
+            envelope = replace(envelope, length_m=max(self.length_m, length_m), width_m=max(self.width_m, width_m))
+        return Stance(envelope, max(self.tail_swing_m, tray_m))
+
+    def boom_system(self, boom_m: float | None = None) -> BoomSystem:
+        """Return its boom and jib. `boom_m` is the length that its load chart, or a lift, has decided."""
+        return BoomSystem(boom_m or self.boom_m, *(getattr(self, each.name) for each in fields(BoomSystem)[1:]))
+
+    @property
+    def telescopes(self) -> bool:
+        """Whether it takes, for each lift, whichever of its chart's boom lengths will do."""
+        return self.kind == "outrigger" and not self.boom_m
 
     @property
     def swing_radius_m(self) -> float:
         return self.envelope.swing_radius_m
+
+
+def _as_for_a_crane(name: str) -> Any:
+    return field(default=getattr(Crane, name), metadata=Crane.__dataclass_fields__[name].metadata)
+
+
+def _or_the_cranes(name: str) -> Any:
+    own = Crane.__dataclass_fields__[name].metadata["about"]
+    return field(default=None, metadata={"about": replace(own, help="Empty if it is as the crane's own")})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Configuration(Row):
+    """Another way to rig a crane. It has a jib or a superlift only if it says so; all else is as the crane's own."""
+
+    cranes: tuple[str, ...] = about("Cranes", "The cranes that can be rigged so", (), refers="cranes")
+    chart: str = about("Load Chart", "Empty if it is as the crane's own", "", refers="charts")
+    boom_m: float | None = _or_the_cranes("boom_m")
+    jib_m: float = _as_for_a_crane("jib_m")
+    jib_kind: Literal["fixed", "luffing"] = _as_for_a_crane("jib_kind")
+    jib_offset_deg: float = _as_for_a_crane("jib_offset_deg")
+    boom_angle_deg: float = _as_for_a_crane("boom_angle_deg")
+    superlift_t: float = _as_for_a_crane("superlift_t")
+    superlift_radius_m: float = _as_for_a_crane("superlift_radius_m")
+    tail_swing_m: float | None = _or_the_cranes("tail_swing_m")
+    height_m: float | None = _or_the_cranes("height_m")
+    hook_block_t: float | None = _or_the_cranes("hook_block_t")
+    wind_limit_ms: float | None = _or_the_cranes("wind_limit_ms")
+    weight_t: float | None = _or_the_cranes("weight_t")
+    boom_t: float | None = _or_the_cranes("boom_t")
+    back_moment_tm: float | None = _or_the_cranes("back_moment_tm")
+    ground_pressure_kpa: float | None = _or_the_cranes("ground_pressure_kpa")
+    change_h: Duration = about("Change", "Working hours to change to it, or from it", Duration("8"))
+    change_cost: float = about("Change Cost", "Paid for each such change", 0.0, low=0)
+
+    def applied_to(self, crane: Crane) -> Crane:
+        shared = (each.name for each in fields(self)[len(fields(Row)) :] if each.name in Crane.__dataclass_fields__)
+        given = {name: value for name in shared if (value := getattr(self, name)) not in (None, "")}
+        return replace(crane, configuration=self.id, **given)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatType(Row):
+    """A kind of crane mat that the site can get. Unless they are given, its strengths are those of hardwood."""
+
+    length_m: float = about("Length", "It is laid across the track", low=0.1, high=50)
+    width_m: float = about("Width", "Of one mat", low=0.1, high=20)
+    depth_m: float = about("Depth", "Its thickness", low=0.01, high=5)
+    weight_t: float = about("Weight", "Of one mat", low=0, high=1000)
+    cost: float = about("Cost", "For one mat, each time that a crane has it laid on a pad", 0.0, low=0)
+    bending_mpa: float = about("Bending", "Allowable bending stress", 9.65, low=0.01)
+    shear_mpa: float = about("Shear", "Allowable shear stress", 1.38, low=0.01)
+    stiffness_mpa: float = about("Stiffness", "Modulus of elasticity", 8270.0, low=1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +209,12 @@ class Pad(Row):
     pick_y_m: float | None = about("Pick Y", "Where modules are hooked on for this pad", None)
     pick_rotation_deg: float | None = about("Pick Rotation", "How they lie there; empty for square to the boom", None)
     to_build: bool = about("To Be Built", "If a crane lifts from it, the site's pad cost is paid", False)
+    heading_deg: float | None = about("Heading", "Where a crane's tracks point on it; empty for any way", None)
+
+    def heading_for(self, crane: Crane) -> float | None:
+        """Return how the crane stands here, if that is settled. One on outriggers keeps the heading that it starts with."""
+        is_own = crane.kind == "outrigger" and crane.start == self.id
+        return crane.heading_deg if self.heading_deg is None and is_own else self.heading_deg
 
     @property
     def point(self) -> Point:
@@ -157,6 +256,32 @@ class Module(Shaped):
         "Step", "Its place in its crane's order, from 1; 0 to let the model choose", 0, low=0, high=1_000_000
     )
     rehire_on: datetime | None = about("Rehire On", "Its crane goes off hire before this step, until this date", None)
+    configuration: str = about(
+        "Configuration", "Of its crane; empty to let the model choose", "", refers="configurations"
+    )
+    arrives: Literal["unstated", "upright", "lying"] = about(
+        "Arrives", "One that arrives lying down is upended by two cranes", "unstated"
+    )
+    shared: bool = about("Shared", "Two cranes carry it, one at each end", False)
+    second_crane: str = about("Second Crane", "The tail crane, or the other; empty to choose", "", refers="cranes")
+    second_pad: str = about("Second Pad", "Where that crane stands; empty to find a place", "", refers="pads")
+    second_rigging_t: float = about("Second Rigging", "Counts as that crane's load", 0.0, low=0)
+    gravity_m: float | None = about("Centre of Gravity", f"{_ALONG}; empty for the middle", None, low=0, high=1000)
+    head_lug_m: float | None = about("Head Lug", f"{_ALONG}; empty for the far end, or near it", None, low=0, high=1000)
+    tail_lug_m: float | None = about("Tail Lug", f"{_ALONG}; empty for the near end, or by it", None, low=0, high=1000)
+    lug_offset_m: float | None = about(
+        "Tail Lug Offset", "From an upended module's axis; empty for just off its side", None, low=0, high=100
+    )
+
+    @property
+    def is_tall(self) -> bool:
+        """Whether it is so tall and slender that it would hardly be delivered upright."""
+        shorter_m, longer_m = sorted((self.box.length_m, self.box.width_m))
+        return self.box.height_m > max(_TALL_M, 2 * shorter_m, longer_m)
+
+    @property
+    def takes_two_cranes(self) -> bool:
+        return self.shared or self.arrives == "lying"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -186,6 +311,7 @@ class Zone(Shaped, Dated):
 
     bearing_kpa: float = about("Allowable Bearing", "0 for an excavation, which no crane may cross", 0.0, low=0)
     no_lifting_over: bool = about("No Lifting Over", "No load may pass over it", False)
+    setback_m: float | None = about("Setback", "From an excavation's edge; empty for the site's", None, low=0, high=100)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -254,6 +380,23 @@ class Settings:
         "Shown Units", "Whether panels, reports and sheets use metres and tonnes, or feet and pounds", "metric"
     )
     extra: dict[str, str] = field(default_factory=dict, hash=False)
+    bearing_kpa: float = about("Allowable Bearing", "Of the ground outside the zones; 0 if unknown", 0.0, low=0)
+    setback_m: float = about("Excavation Setback", "What a crane keeps from an excavation's edge", 0.0, low=0, high=100)
+    two_crane_margin_pct: float = about(
+        "Two-Crane Margin",
+        "How much more than its share each of two cranes must be able to lift",
+        20.0,
+        low=0,
+        high=100,
+    )
+    delivery_gate: str = about(
+        "Delivery Gate", "The pad from which each module is hauled to its pick point; empty for none", "", refers="pads"
+    )
+    transporter_files: int = about("Files", "Of the transporter, side by side, each 2.43 m wide", 2, low=1, high=12)
+    transporter_height_m: float = about("Deck Height", "Of the transporter", 1.5, low=0, high=10)
+    transporter_kmh: float = about("Haul Speed", "Of the loaded transporter", 1.5, low=0.01, high=100)
+    transporter_kpa: float = about("Haul Pressure", "Under the loaded transporter", 100.0, low=0)
+    transporter_slope_pct: float = about("Haul Slope", "Steepest ground that it may cross", 5.0, low=0, high=100)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -274,6 +417,8 @@ class Project:
     shifts: tuple[Shift, ...] = ()
     holidays: tuple[Holiday, ...] = ()
     wind: WindRecord | None = None
+    configurations: tuple[Configuration, ...] = ()
+    mats: tuple[MatType, ...] = ()
 
     @property
     def dated(self) -> tuple[Obstacle | Facility | Zone | PowerLine, ...]:
@@ -300,7 +445,29 @@ class Project:
         """Return the project as it is run, without the cranes that are only on offer. The others keep their colours."""
         if all(crane.hired for crane in self.cranes):
             return self
-        return replace(self, cranes=tuple(replace(c, colour=self.colour(c)) for c in self.cranes if c.hired))
+        hired = {crane.id: replace(crane, colour=self.colour(crane)) for crane in self.cranes if crane.hired}
+        own = (replace(each, cranes=tuple(id for id in each.cranes if id in hired)) for each in self.configurations)
+        return replace(self, cranes=tuple(hired.values()), configurations=tuple(own))
+
+    def configurations_of(self, crane: Crane) -> list[Crane]:
+        """Return the crane as it is in each of its configurations, first the one that it comes on hire in.
+
+        Its own row is one of them, unless that lacks the load chart which another has.
+        """
+        others = [each.applied_to(crane) for each in self.configurations if crane.id in each.cranes]
+        own = [replace(crane, configuration="") if crane.configuration else crane]
+        known = own * bool(crane.chart or not any(each.chart for each in others)) + others
+        return sorted(known, key=lambda each: each.configuration != crane.configuration)
+
+    def rigged(self, crane: str, configuration: str | None = None) -> Crane:
+        """Return the crane in this configuration, or else as it comes on hire."""
+        known = self._rigged[crane]
+        return known.get(configuration) or known[None]
+
+    @cached_property
+    def _rigged(self) -> dict[str, dict[str | None, Crane]]:
+        found = {crane.id: self.configurations_of(crane) for crane in self.cranes}
+        return {id: {None: own[0], **{each.configuration: each for each in own}} for id, own in found.items()}
 
     def stage(self, row: Dated, time_s: float) -> Literal["awaited", "present", "gone"]:
         """Return whether the plan has the thing still to come at that time, standing, or gone."""
@@ -314,7 +481,8 @@ class Project:
         return f"{moment.day} {MONTHS[moment.month - 1]} {moment.year}"
 
     def colour(self, crane: Crane) -> str:
-        return crane.colour or CRANE_COLOURS[self.cranes.index(crane) % len(CRANE_COLOURS)]
+        place = next(place for place, other in enumerate(self.cranes) if other.id == crane.id)
+        return crane.colour or CRANE_COLOURS[place % len(CRANE_COLOURS)]
 
 
 # Not strftime: Blender may change the locale, and messages are part of the event log.
@@ -323,3 +491,4 @@ MONTHS = (
     *("July", "August", "September", "October", "November", "December"),
 )
 CRANE_COLOURS = ("#e4372b", "#1f77e0", "#16a860", "#a347d6", "#ff8c1a", "#12b5c4", "#e84f9c", "#8a6d3b")
+HAUL_COLOUR = "#5c3a12"

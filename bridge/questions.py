@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
-from .events import Event, LoadPose, Pose, Waypoint
+from .events import Event, LaidBoom, Lift, LoadPose, Pose, SecondCrane, Stand, Upending, Waypoint
 from .project import Box, Point
 
 A = TypeVar("A")
@@ -43,10 +43,23 @@ class Passage:
 
 @dataclass(frozen=True)
 class Route(Asks[Passage]):
-    """How does this crane get to that pad, among the others?"""
+    """How does this crane get to that pad, or to `stand` if that is given, among the others?"""
 
     crane: str
     pad: str
+    fleet: tuple[Whereabouts, ...]
+    stand: Stand | None = None
+
+
+@dataclass(frozen=True)
+class Haul(Asks[Passage]):
+    """How does the module get from the delivery gate to where this lift picks it up, if it sets out now?
+
+    The one trip is the transporter's, under the module's id. It goes round the other cranes if it can.
+    """
+
+    module: str
+    lift: Lift
     fleet: tuple[Whereabouts, ...]
 
 
@@ -56,7 +69,8 @@ class MakeRoom(Asks[Passage]):
 
     If `keep` is to lift the thing from `pad` along `path`, they must also leave all that boom and load pass over. If
     the thing is `keep` itself, it is arriving on `pad`. To let another out, a crane that is to lift may be sent away
-    and back.
+    and back. With a `lift`, they must leave its second crane's ground and its haul road too. With a `boom`, they need
+    only leave the ground on which `keep` lays that down.
     """
 
     thing: str
@@ -64,6 +78,8 @@ class MakeRoom(Asks[Passage]):
     keep: str = ""
     pad: str = ""
     path: tuple[LoadPose, ...] = ()
+    lift: Lift | None = None
+    boom: LaidBoom | None = None
 
 
 @dataclass(frozen=True)
@@ -92,7 +108,8 @@ class Reach(Asks[Way]):
     """Could the crane ever reach that pad with `modules` set as well, other cranes aside?
 
     Whatever has a leaving date is taken as gone, and so are all facilities unless `facilities` is true. What arrives
-    by `until_s` and then stays is taken as standing.
+    by `until_s` and then stays is taken as standing. Here and in other questions, a crane with no `configuration` is
+    taken as it is rigged now.
     """
 
     crane: str
@@ -101,6 +118,7 @@ class Reach(Asks[Way]):
     modules: tuple[str, ...] = ()
     facilities: bool = True
     until_s: int | None = None
+    configuration: str | None = None
 
 
 @dataclass(frozen=True)
@@ -162,10 +180,32 @@ class LiftPath:
     passes_over: tuple[str, ...] = ()
     lands_beside: tuple[str, ...] = ()
     threats: tuple[str, ...] = ()
+    second: SecondCrane | None = None
+    upending: Upending | None = None
+    haul_m: float | None = None
+    """The length of one open way from the delivery gate to the pick point, if the site has a gate."""
 
 
 Range = tuple[float, float]
 """The least and the greatest radius, in metres, at which a load chart allows a load."""
+
+
+@dataclass(frozen=True)
+class SecondWanted:
+    """The second crane that a lift is to have. Where it has no `pad`, a stand is found that is off the zones `keep_off`.
+
+    It holds its lug within `range_m`, or within `walking_range_m` if it walks. Meanwhile the main crane holds its own
+    within `main_range_m`. A crane with no such range may not do that.
+    """
+
+    crane: str
+    boom_m: float
+    main_range_m: Range
+    range_m: Range | None
+    walking_range_m: Range | None = None
+    pad: str = ""
+    configuration: str | None = None
+    keep_off: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -182,6 +222,8 @@ class ClearLift(Asks[LiftPath]):
     module: str
     until_s: int
     range_m: Range | None = None
+    configuration: str | None = None
+    second: SecondWanted | None = None
 
 
 @dataclass(frozen=True)
@@ -201,6 +243,43 @@ class CouldLift(Asks[LiftPath]):
     until_s: int | None = None
     without: tuple[str, ...] = ()
     any_pick: bool = False
+    configuration: str | None = None
+    second: SecondWanted | None = None
+
+
+@dataclass(frozen=True)
+class Underfoot:
+    """The zones that some of a piece of ground is in, and those of them that all of it is in."""
+
+    zones: tuple[str, ...] = ()
+    covering: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class GroundUnder(Asks[Underfoot]):
+    """Which zones, of any date, lie within this distance of the line between these two points?"""
+
+    start: Point
+    end: Point
+    radius_m: float
+
+
+@dataclass(frozen=True)
+class BoomRoom:
+    """The strips on which a boom could be laid down, the best first; or else what is in the way of the best."""
+
+    strips: tuple[LaidBoom, ...] = ()
+    blockers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class RoomForBoom(Asks[BoomRoom]):
+    """Where could the crane, on that pad, lay down a boom of this length, among what stands by `until_s`?"""
+
+    crane: str
+    pad: str
+    length_m: float
+    until_s: int
 
 
 @dataclass(frozen=True)
@@ -240,6 +319,7 @@ class ProposePads(Asks[Points]):
     radii_m: tuple[float, ...]
     range_m: Range | None = None
     then: tuple[str, ...] = ()
+    configuration: str | None = None
 
 
 @dataclass(frozen=True)
@@ -252,9 +332,10 @@ class GroundLevel(Asks[Level]):
     pad: str
 
 
-RouteQuestion = Route | MakeRoom | WhoMustStop | Reach | Distance | WhatBlocks
-Question = RouteQuestion | Drop | RoomToAssemble | ClearLift | CouldLift | Supports | ProposePads | GroundLevel
-Answer = Passage | Names | Way | Length | Blockage | LiftPath | Resting | Points | Level
+RouteQuestion = Route | MakeRoom | WhoMustStop | Reach | Distance | WhatBlocks | Haul
+LiftQuestion = ClearLift | CouldLift | Supports | ProposePads | GroundUnder | RoomForBoom
+Question = RouteQuestion | LiftQuestion | Drop | RoomToAssemble | GroundLevel
+Answer = Passage | Names | Way | Length | Blockage | LiftPath | Resting | Points | Level | Underfoot | BoomRoom
 
 
 class Site(Protocol):

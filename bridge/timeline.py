@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Generic, TypeVar
 
@@ -20,13 +21,14 @@ from .events import (
     Status,
     Waypoint,
 )
-from .project import Project
+from .project import Crane, Project
 
 S = TypeVar("S")
 P = TypeVar("P", Pose, LoadPose)
 
 HOOK_ON_SHARE, RELEASE_SHARE = 0.3, 0.3
 """The shares of a lift in which the load rests: while it is hooked on, and while it is aligned and released."""
+_UPENDING_SHARE = 0.25
 
 
 class History(Generic[S]):
@@ -99,7 +101,7 @@ class Timeline:
         past.cranes, past.modules = _cut(self.cranes, time_s), _cut(self.modules, time_s)
         past.places, past.problems = _cut(self.places, time_s), _cut(self.problems, time_s)
         past.moves = {id: move for id, move in self.moves.items() if move.start_s <= time_s}
-        past.lifts = {id: lift for id, lift in self.lifts.items() if lift.start_s <= time_s}
+        past.lifts = {id: lift for id, lift in self.lifts.items() if lift.taken_from_s <= time_s}
         past.actions = [action for action in self.actions if action.time_s <= time_s]
         past.status, past.end_s = self.status if time_s >= self.end_s else "running", time_s
         return past
@@ -122,6 +124,15 @@ class Timeline:
 
     def pose(self, crane: str, time_s: float) -> Pose:
         return pose_on(self.track(crane), time_s)
+
+    def rigged(self, crane: str, time_s: float) -> Crane:
+        """Return the crane in the configuration that it has at this time."""
+        history = self.cranes.get(crane)
+        return self.project.rigged(crane, history.at(time_s).configuration if history else None)
+
+    def hauls(self) -> dict[str, Move]:
+        """Return each haul as a move, by module. Its crane is the one that the module is brought to."""
+        return {id: Move(id, lift.crane, "", lift.pad, lift.haul) for id, lift in self.lifts.items() if lift.haul}
 
     def modules_set(self, time_s: float) -> int:
         return sum(history.at(time_s).stage == "set" for history in self.modules.values())
@@ -157,14 +168,26 @@ def pose_on(track: Sequence[Waypoint], time_s: float) -> Pose:
     return _between(before.pose, after.pose, share)
 
 
-def load_keys(lift: Lift) -> list[tuple[float, LoadPose]]:
-    """Return when the load passes each pose of its path. It moves at one pace, between hook-on and release."""
+def upending_s(lift: Lift) -> tuple[float, float]:
+    """Return when the load starts to rise, and when it is upright. Those are the same if it is not upended."""
     start_s = lift.start_s + HOOK_ON_SHARE * (lift.end_s - lift.start_s)
-    moving_s = (1 - HOOK_ON_SHARE - RELEASE_SHARE) * (lift.end_s - lift.start_s)
-    efforts = list(accumulate((_effort(a, b) for a, b in pairwise(lift.path)), initial=0.0))
+    return start_s, start_s + _UPENDING_SHARE * (lift.end_s - lift.start_s) * bool(lift.upending)
+
+
+def tilt_at(lift: Lift, time_s: float) -> float:
+    """Return how far the load has been upended, in degrees from lying down."""
+    start_s, end_s = upending_s(lift)
+    return 90.0 if not lift.upending or time_s >= end_s else 90 * max(time_s - start_s, 0) / (end_s - start_s)
+
+
+def load_keys(lift: Lift) -> list[tuple[float, LoadPose]]:
+    """Return when the load passes each pose of its path. It moves at one pace, once it is hooked on and upright."""
+    start_s = upending_s(lift)[1]
+    moving_s = lift.end_s - RELEASE_SHARE * (lift.end_s - lift.start_s) - start_s
+    path = (replace(lift.path[0], z_m=lift.upending.level_m), *lift.path[1:]) if lift.upending else lift.path
+    efforts = list(accumulate((_effort(a, b) for a, b in pairwise(path)), initial=0.0))
     return [
-        (start_s + moving_s * effort / (efforts[-1] or 1), pose)
-        for effort, pose in zip(efforts, lift.path, strict=True)
+        (start_s + moving_s * effort / (efforts[-1] or 1), pose) for effort, pose in zip(efforts, path, strict=True)
     ]
 
 

@@ -22,12 +22,24 @@ _BEYOND_BOOM_M = 10.0
 _LONG_NIGHT_H = 13
 _HIGH_WIND_LIMIT_MS = 20
 _LONE_DATE = timedelta(days=270)
+_OUTRIGGER_FEET = ("outrigger_length_m", "outrigger_width_m", "float_m")
 _FAR_M, _FAR_TIMES = 500.0, 10
 
 
 def doubts(project: Project) -> list[str]:
     """Return a warning for each implausible value in the project. Each names the thing and what to check."""
-    checks = (_charts, _weights, _places, _shifts, _deliveries, _cranes, _names)
+    checks = (
+        _charts,
+        _weights,
+        _places,
+        _shifts,
+        _deliveries,
+        _cranes,
+        _ground,
+        _configurations,
+        _kept_columns,
+        _names,
+    )
     return [doubt for check in checks for doubt in check(project)]
 
 
@@ -154,6 +166,51 @@ def _cranes(project: Project) -> Iterator[str]:
             yield f"Crane {crane.id} may lift in a wind of {crane.wind_limit_ms:g} m/s: check the unit"
         if crane.chart.startswith(SAMPLE):
             yield f"Crane {crane.id} has an invented sample chart: import the maker's before you trust a lift"
+
+
+def _ground(project: Project) -> Iterator[str]:
+    bearing_kpa = project.settings.bearing_kpa
+    for crane in project.cranes:
+        feet = ("track_width_m", "track_length_m") if crane.kind == "crawler" else _OUTRIGGER_FEET
+        if lacking := [name for name in feet if not getattr(crane, name)] * bool(crane.weight_t):
+            yield f"Crane {crane.id} has a weight but no {listed(lacking)}, so its pressure on the ground is not checked"
+        elif crane.weight_t and not crane.boom_t:
+            yield f"Crane {crane.id}'s boom weighs nothing, which understates its pressure on the ground: give boom_t"
+        if crane.ground_pressure_kpa > bearing_kpa > 0:
+            pressures = f"{crane.ground_pressure_kpa:g} kPa on ground that carries {bearing_kpa:g} kPa"
+            yield f"Crane {crane.id} travels with {pressures}. Mats along its routes are not planned"
+        if crane.kind == "crawler" and crane.width_m < crane.length_m / 4:
+            yield f"Crane {crane.id} is only {crane.width_m:g} m wide: check that this is across both tracks"
+
+
+def _configurations(project: Project) -> Iterator[str]:
+    cranes = {crane.id: crane for crane in project.cranes}
+    for row in project.configurations:
+        own = [cranes[id] for id in row.cranes if id in cranes]
+        is_lengthened = any(
+            row.applied_to(crane).boom_system().length_m > crane.boom_system().length_m for crane in own
+        )
+        if not row.cranes:
+            yield f"Configuration {row.id} names no crane, so it is not used"
+        elif (row.jib_m or row.superlift_t) and not row.chart:
+            yield f"Configuration {row.id} has a jib or a superlift, but the crane's own chart: give it its own"
+        elif is_lengthened and row.boom_t is None and any(crane.weight_t for crane in own):
+            yield f"Configuration {row.id} has a longer boom, but the crane's own weights: give boom_t and weight_t"
+        elif is_lengthened and row.height_m is None and any(crane.kind == "crawler" for crane in own):
+            yield f"Configuration {row.id} has a longer boom, but the crane's own travelling height: give height_m"
+    fitted = {row.chart: row for row in project.configurations if row.jib_m or row.superlift_t}
+    for crane in (crane for crane in project.cranes if not (crane.jib_m or crane.superlift_t)):
+        if crane.chart and crane.chart in fitted:
+            yield f"Crane {crane.id} has the chart of {fitted[crane.chart].id} without that one's jib or superlift"
+
+
+def _kept_columns(project: Project) -> Iterator[str]:
+    """An older Craneway kept the columns that it did not know. Those that this one knows are not read from there."""
+    for table in ("cranes", "pads", "modules", "zones"):
+        if names := sorted(
+            {name for row in getattr(project, table) for name in row.extra if name in row.__dataclass_fields__}
+        ):
+            yield f"The {table} keep {listed(names)} from an earlier import, unread: import that table again"
 
 
 def _names(project: Project) -> Iterator[str]:

@@ -15,6 +15,7 @@ from bridge.project import About, Box, Crane, Duration, Project
 from bridge.wording import listed
 from simcore.rules.chance import parse
 from simcore.rules.chart import boom_column
+from simcore.rules.consistency import heavy_lift_faults
 
 MAX_ROWS = 100_000
 MAX_CRANES = 200
@@ -37,6 +38,8 @@ NOUNS = {
     "charts": "load chart",
     "shifts": "shift",
     "holidays": "holiday",
+    "configurations": "configuration",
+    "mats": "mat type",
 }
 """Each table of a project, and what one of its rows is called."""
 _NO_CRANE = "The site has no crane: add one, or import a crane table"
@@ -125,6 +128,7 @@ def find_faults(project: Project) -> Iterator[Fault]:
             yield from (Fault(table, row, name, reason) for name, reason in _values(row))
     for check in (_bounds, _ids, _references, _cycles, _cranes, _pads, _dates, _lines, _charts, _shifts, _wind):
         yield from check(project)
+    yield from (Fault(*fault) for fault in heavy_lift_faults(project))
 
 
 def _sizes(project: Project) -> Iterator[Fault]:
@@ -203,7 +207,7 @@ def _ids(project: Project) -> Iterator[Fault]:
     taken: dict[tuple[str, str], str] = {}
     for table in _WITH_IDS:
         for row in getattr(project, table):
-            key = table if table in ("pads", "scenery") else "", row.id
+            key = table if table in ("pads", "scenery", "configurations", "mats") else "", row.id
             if not row.id.strip():
                 yield Fault(table, row, "id", "is empty")
             elif key in taken:
@@ -216,11 +220,13 @@ def _ids(project: Project) -> Iterator[Fault]:
 def _references(project: Project) -> Iterator[Fault]:
     known = {table: {row.id for row in getattr(project, table)} for table in _WITH_IDS}
     known["charts"] = {cell.chart for cell in project.charts}
-    for table in _WITH_IDS:
-        rows = getattr(project, table)
+    for table in ("site", *_WITH_IDS):
+        rows = (project.settings,) if table == "site" else getattr(project, table)
         for field in fields(rows[0]) if rows else ():
             refers = field.metadata["about"].refers if "about" in field.metadata else ""
-            awaits_pads = table == "cranes" and refers == "pads" and not project.pads  # `missing` reports that
+            awaits_pads = (
+                table in ("site", "cranes") and refers == "pads" and not project.pads
+            )  # `missing` reports that
             for row in rows if refers and not awaits_pads else ():
                 value = getattr(row, field.name)
                 for name in value if isinstance(value, tuple) else filter(None, [value]):
@@ -249,7 +255,7 @@ def _unmatched_booms(project: Project) -> Iterator[tuple[Crane, str]]:
     booms = defaultdict(set)
     for cell in project.charts:
         booms[cell.chart].add(cell.boom_m)
-    for crane in (crane for crane in project.cranes if crane.chart in booms):
+    for crane in (crane for crane in project.cranes if crane.chart in booms and not crane.telescopes):
         try:
             boom_column(crane, booms[crane.chart])
         except ValueError as error:

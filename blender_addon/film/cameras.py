@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from bridge.errors import InputError
 from bridge.timeline import Timeline
 
-from ..library.rig import Rig
 from ..picture.borrowing import BORROWED
 from ..picture.choreography import Choreography
-from ..picture.figures import rigged
+from ..picture.crane_poses import fittings_of
 from ..scene.stage import OVERVIEW
 from .film_options import FilmOptions
 from .keys import animate, film_object
@@ -97,7 +96,7 @@ def _following(
     """
     project, id = timeline.project, options.followed(timeline)
     crane = next(crane for crane in project.cranes if crane.id == id)
-    boom_m = max(Rig(rigged(crane, project)).boom_m, 25)
+    boom_m = max(fittings_of(project, crane).boom_m, 25)
     poses = (choreography.pose(crane, timeline, time_s) for time_s in times.tolist())
     reach = max(options.fps // 6, 1)
     track = np.pad([(pose.x_m, pose.y_m, pose.z_m + boom_m * 0.45) for pose in poses], ((reach, reach), (0, 0)), "edge")

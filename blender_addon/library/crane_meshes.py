@@ -6,37 +6,43 @@ from bridge.project import Crane
 
 from .mesh_builder import MeshBuilder, middles, spaced
 from .parts import COMPONENT, Object, parts_of, put_part, remove, swap_data
-from .rig import HOOK_M, PartTransform, Rig
+from .rig import HIDDEN, HOOK_M, TRAY_M, Fittings, PartTransform, Rig
 
 _SIDES = (-1, 1)
 
 
-def draw_crane(root: Object, crane: Crane, colour: str) -> dict[str, Object]:
+def draw_crane(root: Object, crane: Crane, colour: str, fittings: Fittings | None = None) -> dict[str, Object]:
     """Make or reshape the crane's parts, stowed for travel, and return them by name.
 
     A carrier that the user modelled is kept.
     """
-    rig, old = Rig(crane), parts_of(root.children_recursive)
+    rig, old = Rig(crane, fittings), parts_of(root.children_recursive)
     deck_m = 0.8 * min(max(crane.boom_foot_height_m, 1), crane.height_m / 2, crane.width_m)
     solids = {"upper": _upper(rig, deck_m, colour), "slings": _slings()}
     block_m = min(crane.width_m / 6, 1.3)
     solids |= {"rope": _rope(block_m), "hook": _hook(block_m)}
     if crane.kind == "crawler":
         carrier = _tracks(crane, deck_m, colour)
-        solids |= {"boom": _lattice(rig, colour), "pendants": _pendants(crane)}
+        solids |= {"boom": _lattice(rig.fittings.boom_m, crane.boom_width_m, colour), "pendants": _pendants(crane)}
     else:
         carrier = _truck(crane, deck_m, colour)
         solids |= {"boom": _telescope(rig, colour), "outriggers": _outriggers(crane, deck_m)}
+    if rig.fittings.jib_m:
+        solids["jib"] = _lattice(rig.fittings.jib_m, 0.7 * crane.boom_width_m, colour)
+    if rig.fittings.has_superlift:
+        solids |= {"derrick": _derrick(crane, colour), "hangers": _pendants(crane), "tray": _tray(colour)}
+    if rig.fittings.has_mats:
+        solids["mats"] = _mats()
     if root.type == "MESH" and (COMPONENT in root.data or not root.data.vertices):
         swap_data(root, carrier.mesh("carrier"))
     remove(part for name, part in old.items() if name not in solids)
     parts: dict[str, Object] = {}
     stances = rig.stances(rig.stowed)
     for name, solid in solids.items():
-        parent = root if name in ("upper", "outriggers") else parts["upper"]
+        parent = root if name in ("upper", "outriggers", "mats") else parts["upper"]
         part = parts[name] = put_part(parent, name, solid.mesh(name), old.get(name))
         part.lock_location = part.lock_rotation = part.lock_scale = (True, True, True)
-        stand(part, stances[name])
+        stand(part, stances.get(name, HIDDEN))
     return parts
 
 
@@ -100,27 +106,27 @@ def _upper(rig: Rig, deck_m: float, colour: str) -> MeshBuilder:
     return solid
 
 
-def _lattice(rig: Rig, colour: str) -> MeshBuilder:
-    solid, width = MeshBuilder(), max(rig.crane.boom_width_m, 0.5)
-    chord, stations = width * 0.16, [x + rig.boom_m / 2 for x in spaced(rig.boom_m, width * 1.15, 40)]
-    half, taper_m = (width - chord) / 2, min(rig.boom_m / 3, 4 * width)
+def _lattice(length_m: float, width_m: float, colour: str) -> MeshBuilder:
+    solid, width = MeshBuilder(), max(width_m, 0.5)
+    chord, stations = width * 0.16, [x + length_m / 2 for x in spaced(length_m, width * 1.15, 40)]
+    half, taper_m = (width - chord) / 2, min(length_m / 3, 4 * width)
     frames = []
     for x in stations:
-        depth = half * min(1, 0.15 + x / taper_m, 0.3 + (rig.boom_m - x) / taper_m)
+        depth = half * min(1, 0.15 + x / taper_m, 0.3 + (length_m - x) / taper_m)
         frames.append([(x, -half, -depth), (x, half, -depth), (x, half, depth), (x, -half, depth)])
     for bay, (near, far) in enumerate(pairwise(frames)):
         for corner in range(4):
             solid.bar(near[corner], far[corner], chord, colour)
             start, end = (corner, (corner + 1) % 4)[:: 1 if bay % 2 else -1]
             solid.bar(near[start], far[end], chord * 0.55, colour, 3)
-    solid.bar((rig.boom_m, -half, 0), (rig.boom_m, half, 0), width * 0.55, "white", 8, capped=True)
+    solid.bar((length_m, -half, 0), (length_m, half, 0), width * 0.55, "white", 8, capped=True)
     return solid
 
 
 def _telescope(rig: Rig, colour: str) -> MeshBuilder:
     solid, width = MeshBuilder(), min(max(rig.crane.boom_width_m, 0.3), rig.crane.width_m * 0.45)
     for section in range(4):
-        ends = [(rig.boom_m * share / 4, 0, 0) for share in (section, section + 1)]
+        ends = [(rig.fittings.boom_m * share / 4, 0, 0) for share in (section, section + 1)]
         solid.bar(ends[0], ends[1], width * (1 - 0.16 * section), "white" if section % 2 else colour, capped=True)
     return solid
 
@@ -130,6 +136,32 @@ def _pendants(crane: Crane) -> MeshBuilder:
     solid = MeshBuilder()
     for y in (sign * crane.boom_width_m * 0.4 for sign in _SIDES):
         solid.bar((0, y, 0), (1, y, 0), 0.16, "dark")
+    return solid
+
+
+def _derrick(crane: Crane, colour: str) -> MeshBuilder:
+    """Draw a superlift's mast one metre long. It is two plain legs, since a lattice could not be stretched so far."""
+    solid = MeshBuilder()
+    for y in (sign * crane.boom_width_m * 0.4 for sign in _SIDES):
+        solid.bar((0, y, 0), (1, y, 0), 0.7, colour)
+    return solid
+
+
+def _tray(colour: str) -> MeshBuilder:
+    solid = MeshBuilder()
+    solid.box((0, 0, 0.3), (2.8, 8, 0.4), colour)
+    for slab, y in product(range(5), (-2.7, 0, 2.7)):
+        solid.box(
+            (0, y, 0.7 + slab * (TRAY_M - 0.7) / 5), (2.4, 2.3, (TRAY_M - 0.7) / 5.5), "dark" if slab % 2 else "grating"
+        )
+    return solid
+
+
+def _mats() -> MeshBuilder:
+    """Draw mats one metre each way in plan. They stand just proud of a pad, and have no gaps, which would shimmer."""
+    solid = MeshBuilder()
+    for number, x in enumerate(middles(1, 1 / 10)):
+        solid.box((x, 0, 0), (0.1, 1, 0.45), "weathered timber" if number % 2 else "timber")
     return solid
 
 

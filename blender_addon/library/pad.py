@@ -1,4 +1,4 @@
-"""A pad: a ring round timber mats, its id on the ground, and a marker where its modules are hooked on."""
+"""A pad: a ring round a square of hardstanding, its id on the ground, and a marker where its modules are hooked on."""
 
 import math
 
@@ -8,12 +8,12 @@ import shapely
 from bridge.project import Pad
 
 from .lettering import Lettering
-from .mesh_builder import MeshBuilder, middles
+from .mesh_builder import MeshBuilder
 from .parts import Object, put_part, remove
 
 RING_M = 8.0
 _TOP_M = 0.3
-"""As thick as a real mat. From afar, anything much thinner flickers against the ground."""
+"""From afar, anything much thinner flickers against the ground."""
 _TEXT = "craneway_text"
 
 
@@ -22,8 +22,7 @@ def pad_mesh() -> bpy.types.Mesh:
         return found
     solid, centre = MeshBuilder(), shapely.Point(0, 0)
     solid.sheet(centre.buffer(RING_M, 8).difference(centre.buffer(RING_M - 0.8, 8)), _TOP_M, "yellow")
-    for number, y in enumerate(middles(9.6, 1.6)):  # with gaps between them, they would shimmer from afar
-        solid.box((0, y, 0), (9.6, 1.6, _TOP_M), "weathered timber" if number % 2 else "timber")
+    solid.box((0, 0, 0), (9.6, 9.6, _TOP_M), "grating")
     return solid.mesh("Craneway pad")
 
 

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
-from bridge.events import Lift
+from bridge.events import GroundLoad, Lift
+from bridge.shown_units import Unit
 from bridge.timeline import Timeline
+from bridge.wording import listed
 from simcore.results import unchecked
 
 from .wording import date, doing
 
 _NOT_CHECKED = "not checked"
+_UNDER_WAY = {"hauling": "It is on its way from the gate", "lifting": "It is on the hook", "set": "It is set"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ def lift_facts(id: str, recorded: Timeline, foreseen: Timeline, now_s: float) ->
     """
     lifts = foreseen.lifts | recorded.lifts
     if id in recorded.cranes:
-        own = (module for module, lift in lifts.items() if lift.crane == id and lift.end_s > now_s)
+        own = (module for module, lift in lifts.items() if id in lift.cranes and lift.end_s > now_s)
         module = min(own, key=lambda module: lifts[module].start_s, default="")
         waiting = doing(recorded.cranes[id].at(now_s))
     else:
@@ -33,7 +36,9 @@ def lift_facts(id: str, recorded: Timeline, foreseen: Timeline, now_s: float) ->
     if not (lift := lifts.get(module)):
         return LiftFacts(f"No {'further ' * (id in recorded.cranes)}lift is foreseen for {id}", {}, waiting)
     when = ("Forecast for " if module not in recorded.lifts else "") + date(recorded.project, lift.start_s)
-    return LiftFacts(f"{module} by {lift.crane} from {lift.pad}. {when}", _figures(recorded, module, lift), waiting)
+    return LiftFacts(
+        f"{module} by {listed(lift.cranes)} from {lift.pad}. {when}", _figures(recorded, module, lift), waiting
+    )
 
 
 def _figures(timeline: Timeline, module: str, lift: Lift) -> dict[str, str]:
@@ -43,18 +48,37 @@ def _figures(timeline: Timeline, module: str, lift: Lift) -> dict[str, str]:
     share = f"{lift.utilisation_pct or 0:.0f}%" + ", critical" * lift.critical
     gap = length.text(lift.clearance_m or 0, 1)
     clearance = f"{gap} of {lift.nearest}" if lift.nearest else f"over {gap}"
-    return {
+    figures = {
         "Weight": f"{weight.text(weight_t)}, {weight.text(lift.gross_t)} gross",
         "Radius": length.text(lift.radius_m, 1),
         "Of Chart": _NOT_CHECKED if "capacity" in unchecked(project, lift) else share,
         "Boom Clear": _NOT_CHECKED if lift.clearance_m is None else clearance,
+        "Ground": _ground(project.units.pressure, lift.ground),
     }
+    if lift.configuration:
+        figures["Rigged As"] = lift.configuration
+    if second := lift.second:
+        used = "" if second.utilisation_pct is None else f", {second.utilisation_pct:.0f}% of chart"
+        figures["Tail Crane" if lift.upending else "Second Crane"] = f"{weight.text(second.gross_t or 0)}{used}"
+    return figures | ({"Haul": length.text(lift.haul_m)} if lift.haul else {})
+
+
+def _ground(pressure: Unit, load: GroundLoad | None) -> str:
+    if not load:
+        return _NOT_CHECKED
+    if load.mats:
+        return f"{pressure.text(load.peak_kpa)}, on {load.mat_count} mats"
+    return (
+        f"{pressure.number(load.peak_kpa)} of {pressure.text(load.bearing_kpa)}"
+        if load.bearing_kpa
+        else f"{pressure.text(load.peak_kpa)}, unchecked"
+    )
 
 
 def _waits_for(id: str, recorded: Timeline, foreseen: Timeline, now_s: float) -> str:
     project, state = recorded.project, recorded.modules[id].at(now_s)
-    if state.stage in ("lifting", "set"):
-        return "It is on the hook" if state.stage == "lifting" else "It is set"
+    if state.stage in _UNDER_WAY:
+        return _UNDER_WAY[state.stage]
     if state.held:
         return "It waits for you to release it"
     if state.stage == "awaited":

@@ -1,9 +1,10 @@
 """What a drag would do if it were let go of now. It is worked out a little in each tick, and asks the model nothing."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from time import perf_counter
 
-from bridge.events import Pose
+from bridge.events import Pose, Stand
 from bridge.project import Box, Crane
 from bridge.wording import listed
 from simcore.forecast import Forecast
@@ -27,7 +28,7 @@ class Preview:
         """The new remaining route of each moving crane whose route would change."""
         self.has_routes = False
         self._poses = {
-            crane: run.timeline.pose(crane.id, run.time_s)
+            run.timeline.rigged(crane.id, run.time_s): run.timeline.pose(crane.id, run.time_s)
             for crane in run.project.cranes
             if run.timeline.cranes[crane.id].at(run.time_s).activity not in ("off hire", "torn down")
         }
@@ -62,8 +63,11 @@ class Preview:
     def _look_at(self, boxes: dict[str, Box]) -> tuple[list[Spoiling], bool]:
         """Warn of what is plain at once. Return what each facility would spoil, and whether one is on a crane."""
         run, layout = self._run, self._layout
-        lifts = ((id, lift) for id, lift in run.timeline.lifts.items() if lift.start_s <= run.time_s < lift.end_s)
-        areas = {lift.crane: layout.work_area(lift.crane, lift.pad, id, lift.path) for id, lift in lifts}
+        lifts = ((id, lift) for id, lift in run.timeline.lifts.items() if lift.taken_from_s <= run.time_s < lift.end_s)
+        areas = layout.work_areas | {
+            lift.crane: layout.lift_area(id, lift if run.time_s < lift.start_s else replace(lift, haul=()))
+            for id, lift in lifts
+        }
         poses = {crane.id: pose for crane, pose in self._poses.items()}
         refusals = [
             f"{id} cannot stand here: {crane} needs this ground"
@@ -96,8 +100,8 @@ class Preview:
         pose, lost = self._poses[crane], []
         pads = [pad for pad in self._run.project.pads if pad.id == crane.exit or not self.knows_later_needs]
         for pad in sorted(pads, key=lambda pad: pad.id != crane.exit):
-            is_open = route_from(after, crane.envelope, pose, pad.point)
-            if not is_open and route_from(before, crane.envelope, pose, pad.point):
+            is_open = route_from(after, crane.envelope, pose, Stand(*pad.point, pad.heading_for(crane)))
+            if not is_open and route_from(before, crane.envelope, pose, Stand(*pad.point, pad.heading_for(crane))):
                 if pad.id == crane.exit:
                     self._closed_ways.append(f"This would shut {crane.id} in: it could not reach its exit, {pad.id}")
                     return
@@ -110,7 +114,7 @@ class Preview:
         now = self._run.time_s
         moves = (move for move in self._run.timeline.moves.values() if move.crane == crane.id)
         if move := next((move for move in moves if move.start_s <= now < move.end_s), None):
-            goal = move.waypoints[-1].pose.point
+            goal = Stand(*move.waypoints[-1].pose.point, move.waypoints[-1].pose.heading_deg)
             route = route_from(after, crane.envelope, pose, goal)
             return route if route != route_from(before, crane.envelope, pose, goal) else None
         return None

@@ -7,6 +7,7 @@ from itertools import compress
 
 import shapely
 
+from bridge.events import Event, PlaceState, Stand
 from bridge.project import MONTHS, Box, Project, Shaped
 from bridge.timeline import pose_on
 from bridge.wording import listed
@@ -17,12 +18,13 @@ from simcore.results.plan_shapes import outline, stays
 from ..navigation.layout import Layout
 from ..navigation.lifting.planning import places_taken
 from ..navigation.routing.driving import route_from
+from ..navigation.supply import haul_now
 from .shown import ShownRun
 from .wording import MOST_NAMED
 
 _GRAZE_M = 0.15
 """A route keeps just its clearance from a facility. That does not make the facility spoil it where it stands."""
-_KINDS = ("pad", "place", "pick", "way", "swing")
+_KINDS = ("pad", "place", "pick", "boom", "way", "haul", "swing")
 
 
 class Spoiling:
@@ -72,14 +74,22 @@ class Spoiling:
         geometry, timeline = self._geometry, self._forecast.timeline
         ways = (need for need in self._needs if need.move and need.pad and need.pad not in self._pads)
         for move in (timeline.moves[id] for id in dict.fromkeys(need.move for need in ways)):
-            envelope, layout = geometry.cranes[move.crane].envelope, Layout.at(geometry, timeline, move.start_s)
+            layout = Layout.at(geometry, timeline, move.start_s)
+            envelope, end = layout.cranes[move.crane].envelope, move.waypoints[-1].pose
             mesh = layout.mesh_of(envelope, (layout.standing | {self._facility.id: self._facility}).values())
             yield from ("" for _ in mesh.prepare())
-            start, goal = pose_on(move.waypoints, self._now_s), move.waypoints[-1].pose.point
+            start, goal = pose_on(move.waypoints, self._now_s), Stand(*end.point, end.heading_deg)
             is_there = move.start_s <= self._now_s or mesh.can_turn(start.point)  # or else it would stand elsewhere
             if is_there and not route_from(mesh, envelope, start, goal, any_will_do=True):
                 when = _day(geometry.project, max(move.start_s, self._now_s))
                 yield f"Closes {move.crane}'s only way to {move.destination}, needed on {when}"
+                return
+            yield ""
+        for need in {need.pad: need for need in reversed(self._needs) if need.kind == "haul"}.values():
+            layout = Layout.at(geometry, timeline, need.start_s - 1)
+            layout.observe(Event(need.start_s, PlaceState(self._facility.id, "present", self._facility.box)))
+            if not haul_now(layout, need.module, timeline.lifts[need.module], ()).found:
+                yield f"Closes the only haul road to {need.pad}, needed on {_day(geometry.project, need.start_s)}"
                 return
             yield ""
 
@@ -122,6 +132,10 @@ def _sentence(project: Project, needs: list[Need], now_s: float) -> str:
         case "pick":
             pads = listed(dict.fromkeys(need.pad for need in needs), MOST_NAMED)
             return f"Covers a pick point at {pads}, needed on {when} for {modules}"
+        case "haul":
+            return f"Stands on the haul road of {modules}, the first on {when}"
+        case "boom":
+            return f"Stands where {first.crane} lays its boom down on {when}"
         case "swing":
             return f"Stands under the lift of {modules}, the first on {when}"
     more = len({need.move for need in needs}) - 1

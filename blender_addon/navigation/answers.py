@@ -2,39 +2,45 @@
 
 from collections.abc import Generator, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import shapely
 
 from bridge import questions as q
 from bridge.equipment import Envelope
-from bridge.events import Event, Pose
+from bridge.events import Event, Pose, Stand
+from bridge.kinematics import ROUND, laid_outline, swing_circle, tracks
 from bridge.project import Crane, Pad, Point
+from bridge.two_cranes import Lugs
 
 from .geometry import Geometry
 from .layout import Layout
+from .lifting.case import LiftCase, SecondCase
+from .lifting.laying_down import room_for_boom
 from .lifting.places import supports
-from .lifting.planning import OWN_CRANE, LiftCase, clear_lift, could_lift, propose_pads
-from .lifting.work_area import ROUND, swing_circle
+from .lifting.planning import OWN_CRANE, clear_lift, could_lift, propose_pads
+from .lifting.work_area import joint_area, merged
 from .routing.access import access
-from .routing.blockers import what_blocks
-from .routing.driving import route_from, tracks
+from .routing.blockers import removal_weight, what_blocks
+from .routing.driving import route_from
 from .routing.footprints import Footprint, in_order
 from .routing.journeys import journey, way_through
 from .routing.mesh import Mesh
-from .routing.search import length_m, shortest_route
+from .routing.search import length_m
 from .standing import cranes_under
+from .supply import haul_now, supplied
 from .survey.whole_site import Survey, remembered
 from .traffic.rules import Traffic
 
-_FACILITY, _MODULE, _FIXTURE = 1, 10**4, 10**8
-"""What it takes to remove a blocker: any number of facilities is easier than one module, and so on."""
+_WALKWAYS_M = 4.0
+"""The ground beside a boom that is laid down, both sides together, for those who change it."""
 
 
 class SurveyedSite:
     def __init__(self, geometry: Geometry) -> None:
         self.geometry, self.layout = geometry, Layout(geometry)
-        self._survey, self._cranes, self._pads = geometry.survey, geometry.cranes, geometry.pads
+        self._survey, self._cranes, self._pads = geometry.survey, self.layout.cranes, geometry.pads
         widest_m = max((crane.swing_radius_m for crane in self._cranes.values()), default=0)
         self._crowding_m = widest_m * ROUND**2 + self._survey.clearance_m
         self._pad_points = tuple(pad.point for pad in self._pads.values())
@@ -63,47 +69,61 @@ class SurveyedSite:
             yield
         return self.ask(question, time_s)
 
-    def blockage(self, mesh: Mesh, envelope: Envelope, start: Pose | Point, goal: Point) -> q.Blockage:
+    def blockage(self, mesh: Mesh, envelope: Envelope, start: Pose | Point, goal: Stand) -> q.Blockage:
         """Return what keeps the crane from the goal. If it starts from a bare point, it must be able to turn there."""
 
         def opens(mesh: Mesh) -> bool:
             if isinstance(start, Pose):
                 return bool(route_from(mesh, envelope, start, goal))
-            return bool(shortest_route(mesh, start, goal))
+            return mesh.can_turn(start) and bool(route_from(mesh, envelope, Pose(*start, 0), goal))
 
-        def weight(id: str) -> int:
-            return _FACILITY if id in self.layout.facilities else _MODULE if id in self._survey.modules else _FIXTURE
-
-        return what_blocks(mesh, (start.point if isinstance(start, Pose) else start, goal), opens, weight)
+        ends = start.point if isinstance(start, Pose) else start, goal.point
+        return what_blocks(mesh, ends, opens, removal_weight(self.layout.facilities, self._survey.modules))
 
     def _meshes_needed(self, question: object) -> Iterator[Mesh]:
         if isinstance(question, q.Reach):
-            yield self.layout.final_mesh(self._cranes[question.crane].envelope, question.facilities, question.until_s)
+            envelope = self.layout.rigged(question.crane, question.configuration).envelope
+            yield self.layout.final_mesh(envelope, question.facilities, question.until_s)
         elif isinstance(question, q.Route | q.Distance | q.WhatBlocks | q.ProposePads):
             yield self.layout.mesh(self._cranes[question.crane].envelope, self.layout.now_s)
 
     def _route(self, question: q.Route) -> q.Passage:
-        return Traffic(self.layout, question.fleet).route(question.crane, self._pads[question.pad].point)
+        stand = question.stand or self.geometry.stand(question.crane, question.pad)
+        return Traffic(self.layout, question.fleet).route(question.crane, stand)
+
+    def _haul(self, question: q.Haul) -> q.Passage:
+        return haul_now(self.layout, question.module, question.lift, question.fleet)
 
     def _make_room(self, question: q.MakeRoom) -> q.Passage:
+        keep, lift = question.keep, question.lift
+
         def place(crane: Crane) -> list[Footprint]:
-            if question.thing == question.keep:
-                radius_m = self._cranes[question.keep].swing_radius_m
-                return [Footprint("", swing_circle(radius_m, self._pads[question.pad].point))]
+            if question.boom:
+                return [Footprint("", laid_outline(self._pads[question.pad].point, question.boom))]
+            if question.thing == keep:
+                return [Footprint("", swing_circle(self._cranes[keep].swing_radius_m, self._pads[question.pad].point))]
+            if lift:
+                return [self.layout.lift_area(question.thing, lift)]
             if question.path:
-                return [self.layout.work_area(question.keep, question.pad, question.thing, question.path)]
+                return [self.layout.work_area(self._cranes[keep], question.pad, question.thing, question.path)]
             return in_order(access(self._survey, crane.envelope).footprints[self.layout.find(question.thing)])
 
-        fleet = tuple(crane for crane in question.fleet if crane.crane != question.thing)  # it has yet to arrive
-        return Traffic(self.layout, fleet).make_room(place, question.keep, may_leave=bool(question.path))
+        is_arriving = question.thing == keep and not question.boom
+        fleet = tuple(crane for crane in question.fleet if not (is_arriving and crane.crane == keep))
+        back_to = self.geometry.stand(keep, question.pad) if question.path else None
+        return Traffic(self.layout, fleet).make_room(place, lift.cranes if lift else (keep,), back_to)
 
     def _who_must_stop(self, question: q.WhoMustStop) -> q.Names:
         return q.Names(tuple(Traffic(self.layout, question.fleet).who_must_stop(question.stopping)))
 
     def _reach(self, question: q.Reach) -> q.Way:
         """A way through the finished plant is sought first: no module threatens it, and that mesh seldom changes."""
-        survey, envelope, start = self._survey, self._cranes[question.crane].envelope, question.start
-        goal, outlook = self._pads[question.pad].point, (question.facilities, question.until_s)
+        survey, envelope, start = (
+            self._survey,
+            self.layout.rigged(question.crane, question.configuration).envelope,
+            question.start,
+        )
+        goal, outlook = self.geometry.stand(question.crane, question.pad), (question.facilities, question.until_s)
         final = self.layout.final_mesh(envelope, *outlook)
         if final.can_turn(start.point) and way_through(survey, envelope, final, start, goal):
             return q.Way(True)
@@ -114,7 +134,7 @@ class SurveyedSite:
         return q.Way(True, tuple(dict.fromkeys(each.id for each in beside if each not in mesh.footprints)))
 
     def _distance(self, question: q.Distance) -> q.Length:
-        envelope, goal = self._cranes[question.crane].envelope, self._pads[question.pad].point
+        envelope, goal = self._cranes[question.crane].envelope, self.geometry.stand(question.crane, question.pad)
         route = journey(self._survey, envelope, self.layout.mesh(envelope, self.layout.now_s), question.start, goal)
         return q.Length(round(length_m(route), 3) if route else None)
 
@@ -122,7 +142,7 @@ class SurveyedSite:
         layout, envelope = self.layout, self._cranes[question.crane].envelope
         things = [*layout.things(layout.now_s), *layout.arriving_to_stay(question.until_s)]
         mesh = layout.mesh_of(envelope, [*things, *map(self._survey.solid, question.modules)])
-        return self.blockage(mesh, envelope, question.start, self._pads[question.pad].point)
+        return self.blockage(mesh, envelope, question.start, self.geometry.stand(question.crane, question.pad))
 
     def _drop(self, question: q.Drop) -> q.Names:
         poses = {where.crane: where.track[0].pose for where in question.fleet}
@@ -136,17 +156,23 @@ class SurveyedSite:
         return q.Names(tuple(dict.fromkeys(footprint.id for footprint in near)))
 
     def _clear_lift(self, question: q.ClearLift) -> q.LiftPath:
-        lift = clear_lift(self.layout, self._case(question, self._pads[question.pad]), question.until_s)
+        layout, until_s, pad = self.layout, question.until_s, self._pads[question.pad]
+        case, find = self._case(question, pad), partial(clear_lift, layout, until_s=until_s)
+        lift = supplied(layout, question.crane, case, find, partial(layout.stands_by, until_s=until_s))
         if not lift.path:
             return lift
-        area = self.layout.work_area(question.crane, question.pad, question.module, lift.path)
+        area = layout.work_area(layout.rigged(question.crane, question.configuration), pad.id, case.module, lift.path)
+        if lift.second and case.second:
+            row, radius_m = self.geometry.modules[case.module], case.second.stance.radius_m
+            joint = joint_area(row, pad.point, lift.path, lift.second, lift.upending, radius_m, 0)
+            area = merged(question.crane, [area.polygon, joint])
         is_crowding = _are_near(self._survey, self._pad_points, area, self._crowding_m)
+        own = (pad.id, lift.second and lift.second.pad)
         return replace(
             lift,
-            crowds=tuple(
-                id for id, is_near in zip(self._pads, is_crowding, strict=True) if is_near and id != question.pad
-            ),
+            crowds=tuple(id for id, is_near in zip(self._pads, is_crowding, strict=True) if is_near and id not in own),
             passes_over=tuple(question.crane if id == OWN_CRANE else id for id in lift.passes_over),
+            threats=(),
         )
 
     def _could_lift(self, question: q.CouldLift) -> q.LiftPath:
@@ -156,7 +182,20 @@ class SurveyedSite:
             counts = id in question.modules or lasts(id, question.facilities, question.until_s)
             return counts and id not in question.without
 
-        return could_lift(self.layout, replace(case, pick=None) if question.any_pick else case, stands)
+        case, find = (
+            replace(case, pick=None) if question.any_pick else case,
+            partial(could_lift, self.layout, stands=stands),
+        )
+        return supplied(self.layout, question.crane, case, find, stands)
+
+    def _ground_under(self, question: q.GroundUnder) -> q.Underfoot:
+        ground = shapely.LineString([question.start, question.end]).buffer(question.radius_m * ROUND, 4)
+        zones = [zone for zone in self._survey.unmoving_near(ground, 0) if zone.id in self._survey.bearings_kpa]
+        return q.Underfoot(tuple(z.id for z in zones), tuple(z.id for z in zones if z.interior.covers(ground)))
+
+    def _room_for_boom(self, question: q.RoomForBoom) -> q.BoomRoom:
+        centre, width_m = self._pads[question.pad].point, self._cranes[question.crane].boom_width_m + _WALKWAYS_M
+        return room_for_boom(self.layout, centre, question.length_m, width_m, question.until_s)
 
     def _supports(self, question: q.Supports) -> q.Resting:
         survey = self._survey
@@ -174,11 +213,21 @@ class SurveyedSite:
             return self._case(question, Pad(id="", x_m=point[0], y_m=point[1]))
 
         then = [self._pads[id].point for id in question.then]
-        return propose_pads(self.layout, case_at, question.start, question.radii_m, then)
+        envelope = self.layout.rigged(question.crane, question.configuration).envelope
+        return propose_pads(self.layout, envelope, case_at, question.start, question.radii_m, then)
 
     def _case(self, question: q.ClearLift | q.CouldLift | q.ProposePads, pad: Pad) -> LiftCase:
-        crane, module = self._cranes[question.crane], self.geometry.modules[question.module]
-        return LiftCase.of(crane, question.boom_m, pad, module, question.range_m)
+        crane, module = (
+            self.layout.rigged(question.crane, question.configuration),
+            self.geometry.modules[question.module],
+        )
+        case = LiftCase.of(crane, question.boom_m, pad, module, question.range_m)
+        if isinstance(question, q.ProposePads) or not (wanted := question.second):
+            return case
+        other = self.layout.rigged(wanted.crane, wanted.configuration)
+        stand, lugs = self.geometry.stand(other.id, wanted.pad) if wanted.pad else None, Lugs.of(module)
+        wanted, system = replace(wanted, configuration=other.configuration), other.boom_system(wanted.boom_m)
+        return replace(case, second=SecondCase(wanted, other.stance, system, stand, lugs, module.arrives == "lying"))
 
 
 _ANSWERS: dict[type, Any] = {
@@ -194,6 +243,9 @@ _ANSWERS: dict[type, Any] = {
     q.CouldLift: SurveyedSite._could_lift,
     q.Supports: SurveyedSite._supports,
     q.ProposePads: SurveyedSite._propose_pads,
+    q.Haul: SurveyedSite._haul,
+    q.GroundUnder: SurveyedSite._ground_under,
+    q.RoomForBoom: SurveyedSite._room_for_boom,
     q.GroundLevel: SurveyedSite._ground_level,
 }
 

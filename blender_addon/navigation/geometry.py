@@ -2,6 +2,7 @@
 
 from copy import copy
 
+from bridge.events import Stand
 from bridge.project import Project
 
 from .caches import Caches
@@ -39,6 +40,10 @@ class Geometry:
 
     def _take_plan(self, project: Project) -> None:
         self.project = project
-        self.cranes = {crane.id: crane for crane in project.cranes}
+        self.cranes = {crane.id: project.rigged(crane.id) for crane in project.cranes}
+        """Each as it comes on hire."""
         self.pads = {pad.id: pad for pad in project.pads}
         self.modules = {module.id: module for module in project.modules}
+
+    def stand(self, crane: str, pad: str) -> Stand:
+        return Stand(*self.pads[pad].point, self.pads[pad].heading_for(self.cranes[crane]))

@@ -1,16 +1,19 @@
 """What stands on the site now. It follows the event stream, never the screen."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import shapely
 
 from bridge.equipment import Envelope
-from bridge.events import Event, LoadPose, ModuleState, PlaceState
-from bridge.project import Point
+from bridge.events import CraneState, Event, Lift, LoadPose, ModuleState, PlaceState
+from bridge.hauling import loaded_transporter
+from bridge.kinematics import driven_ground, laid_outline, swing_circle
+from bridge.project import Crane, Point
 from bridge.timeline import Timeline
 
 from .geometry import Geometry
-from .lifting.work_area import work_area
+from .lifting.work_area import joint_area, merged, work_area
 from .routing.access import access
 from .routing.footprints import Footprint
 from .routing.mesh import Mesh
@@ -20,7 +23,7 @@ from .survey.whole_site import Survey, Thing, remembered
 
 
 class Layout:
-    """It begins as the plan has it on the start date, or on the status date. A module stands from its hook-on."""
+    """It begins as the plan has it on the start date, or on the status date. A module stands from when its lift begins."""
 
     def __init__(self, geometry: Geometry) -> None:
         self.geometry, self.survey, project = geometry, geometry.survey, geometry.project
@@ -35,12 +38,15 @@ class Layout:
                 things[row.id] = self.survey.thing(row.id, getattr(row, "box", None))
         self._planned = {row.id for row in project.dated}
         self.work_areas: dict[str, Footprint] = {}
-        """For each crane that is lifting, the ground that its lift takes up."""
+        """For each crane that is lifting or has its boom down, the ground that this takes up."""
+        self.cranes = dict(geometry.cranes)
+        """Each as it is rigged now."""
         self.now_s = project.begin_s
         """Something that was due before now is waiting for a crane to leave its place, and is in nobody's way."""
         self._meshes: dict[tuple, Mesh] = {}
         self._final_meshes: dict[tuple, Mesh] = {}
         self._movable: list[Thing] | None = None
+        self._booms_down: set[str] = set()
 
     @classmethod
     def at(cls, geometry: Geometry, timeline: Timeline, time_s: float) -> "Layout":
@@ -48,17 +54,23 @@ class Layout:
         layout = cls(geometry)
         for state in standing_at(timeline, time_s):
             layout.observe(Event(int(time_s), state))
+        layout.cranes |= {id: timeline.rigged(id, time_s) for id in timeline.cranes}
         return layout
 
     def observe(self, event: Event) -> None:
         match event.state:
-            case ModuleState(id, "lifting", _, lift) if lift:
+            case CraneState() as crane:
+                self._follow(crane)
+                return
+            case ModuleState(id, "hauling" | "lifting" as stage, _, lift) if lift:
                 self.standing[id] = self.survey.solid(id)
-                self.work_areas[lift.crane] = self.work_area(lift.crane, lift.pad, id, lift.path)
+                area = self.lift_area(id, lift if stage == "hauling" else replace(lift, haul=()))
+                self.work_areas |= {crane: Footprint(crane, area.polygon) for crane in lift.cranes}
             case ModuleState(id, "set", _, lift):
-                self.work_areas.pop(lift.crane if lift else "", None)
+                for crane_id in lift.cranes if lift else ():
+                    self.work_areas.pop(crane_id, None)
                 if id in self.standing:
-                    return
+                    return None
                 self.standing[id] = self.survey.solid(id)
             case PlaceState(id, stage, box):
                 if id not in self._leaving:
@@ -71,18 +83,36 @@ class Layout:
                 if stage != "gone":
                     (self.standing if stage == "present" else self._awaited)[id] = self.survey.thing(id, box)
             case _:
-                return
+                return None
         self._meshes.clear()
 
     def find(self, id: str) -> Thing:
         """Return the thing where it stands, or where it will."""
         return self.standing.get(id) or self._awaited.get(id) or self.survey.thing(id)
 
-    def work_area(self, crane: str, pad: str, module: str, path: tuple[LoadPose, ...]) -> Footprint:
-        """Return the ground that another crane must keep the site's clearance from during this lift."""
-        row, survey = self.geometry.cranes[crane], self.survey
-        margin_m = survey.lift_clearance_m - survey.clearance_m if row.chart or row.boom_m else 0
-        return work_area(survey, crane, row.envelope, self.geometry.pads[pad].point, module, path, margin_m)
+    def rigged(self, crane: str, configuration: str | None) -> Crane:
+        """Return the crane in this configuration, or else as it is now."""
+        return self.cranes[crane] if configuration is None else self.geometry.project.rigged(crane, configuration)
+
+    def work_area(self, crane: Crane, pad: str, module: str, path: tuple[LoadPose, ...]) -> Footprint:
+        """Return the ground that another crane must keep the site's clearance from while this one lifts alone."""
+        centre, margin_m = self.geometry.pads[pad].point, self._margin_m * bool(crane.chart or crane.boom_m)
+        return work_area(self.survey, crane.id, crane.stance.radius_m, centre, module, path, margin_m)
+
+    def lift_area(self, module: str, lift: Lift) -> Footprint:
+        """Return the same for a whole lift, with its second crane and its haul."""
+        row, centre, others = self.geometry.modules[module], self.geometry.pads[lift.pad].point, []
+        alone = self.work_area(self.rigged(lift.crane, lift.configuration), lift.pad, module, lift.path)
+        if second := lift.second:
+            radius_m = self.rigged(second.crane, second.configuration).stance.radius_m
+            others.append(joint_area(row, centre, lift.path, second, lift.upending, radius_m, self._margin_m))
+        if lift.haul:
+            others.append(driven_ground(loaded_transporter(self.geometry.project.settings, row), lift.haul))
+        return merged(lift.crane, [alone.polygon, *others]) if others else alone
+
+    def all_things(self) -> list[Thing]:
+        """Return all that stands or is still to come, modules too."""
+        return [*({id: self.survey.solid(id) for id in self.survey.modules} | self.standing | self._awaited).values()]
 
     def things(self, until_s: float) -> list[Thing]:
         """Return what stands now, and what is due by `until_s`."""
@@ -137,6 +167,24 @@ class Layout:
     def mesh_of(self, envelope: Envelope, things: Iterable[Thing]) -> Mesh:
         return access(self.survey, envelope).mesh_of(things)
 
+    @property
+    def _margin_m(self) -> float:
+        """What a boom and a load keep beyond the site's clearance."""
+        return self.survey.lift_clearance_m - self.survey.clearance_m
+
+    def _follow(self, state: CraneState) -> None:
+        crane = self.cranes[state.id] = self.geometry.project.rigged(state.id, state.configuration)
+        if state.laid_boom:
+            self._booms_down.add(crane.id)
+            parts = (
+                swing_circle(crane.swing_radius_m, state.pose.point),
+                laid_outline(state.pose.point, state.laid_boom),
+            )
+            self.work_areas[crane.id] = merged(crane.id, parts)
+        elif crane.id in self._booms_down:
+            self._booms_down.remove(crane.id)
+            del self.work_areas[crane.id]
+
     def _due(self, until_s: float) -> list[Thing]:
         return [thing for id, thing in self._awaited.items() if self.now_s <= self._due_s[id] <= until_s]
 
@@ -144,7 +192,7 @@ class Layout:
 def standing_at(timeline: Timeline, time_s: float) -> list[PlaceState | ModuleState]:
     """Return the states that decide a run's layout at this time."""
     places = (history.at(time_s) for history in timeline.places.values() if history.times_s[0] <= time_s)
-    return [*places, *(ModuleState(id, "set") for id, lift in timeline.lifts.items() if lift.start_s <= time_s)]
+    return [*places, *(ModuleState(id, "set") for id, lift in timeline.lifts.items() if lift.taken_from_s <= time_s)]
 
 
 @remembered(4096)

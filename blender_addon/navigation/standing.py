@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 import shapely
 
 from bridge.events import Pose
+from bridge.kinematics import tracks
 
 from .layout import Layout
 from .routing.access import access
-from .routing.driving import tracks
 from .routing.footprints import Footprint
 from .survey.solid import Solid
 
@@ -18,7 +18,7 @@ def cranes_under(
 ) -> Iterator[str]:
     """Yield the cranes whose tracks the facility would land on, or whose lift it would come too near."""
     for id, pose in poses.items():
-        envelope = layout.geometry.cranes[id].envelope
+        envelope = layout.cranes[id].envelope
         if area := work_areas.get(id):
             is_under = bool(shapely.dwithin(area.polygon, facility.outline, layout.survey.clearance_m))
         else:

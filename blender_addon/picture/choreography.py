@@ -1,8 +1,4 @@
-"""Where everything stands at a time of a run. It touches no Blender object, so a film can ask for any frame.
-
-A crane swings to the pick and stows again within the lift's own hours, while the load rests. So a live run, which
-learns of a lift only as it begins, looks the same as its film.
-"""
+"""Where everything stands at a time of a run. It touches no Blender object, so a film can ask for any frame."""
 
 import math
 from collections.abc import Mapping
@@ -10,28 +6,29 @@ from functools import lru_cache
 
 import numpy as np
 
-from bridge.events import Lift, LoadPose, Pose
+from bridge.events import CraneState, Lift, Pose
+from bridge.hauling import vehicle_size_m
 from bridge.kinematics import load_centre
 from bridge.project import Box, Crane, Module, Point3, Project
-from bridge.timeline import HOOK_ON_SHARE, RELEASE_SHARE, Timeline, load_at
+from bridge.timeline import RELEASE_SHARE, Timeline, load_at, pose_on, tilt_at
+from bridge.two_cranes import Lugs, upended
 
-from ..library.rig import Hook, PartTransform, Rig, Slings
+from ..library.rig import HIDDEN, PartTransform
 from ..navigation.survey.ground import Ground
 from ..scene.frame import Frame
-from .figures import GHOST, box_for, rigged
+from .crane_poses import CraneRigs, Grip, engagement, grips, share, working
+from .figures import GHOST, TRANSPORTER, box_for
 
 Key = tuple[str, str]
 """An id and the name of a part, which is empty for the thing itself."""
 
-_SWINGING = 0.8
-"""The share of the hook-on time, and of the release time, in which the empty hook is moving."""
 _AWAY = ("off hire", "torn down")
 
 
 class Choreography:
     def __init__(self, project: Project, frame: Frame, ground: Ground) -> None:
         self.project, self.ground, self.frame = project, ground, frame
-        self._rigs = {crane.id: Rig(rigged(crane, project)) for crane in project.cranes}
+        self._rigs = CraneRigs(project)
         self._pads = {pad.id: pad for pad in project.pads}
         self._modules = {
             module.id: (self._standing(module.box, None, True), self._standing(module.box, None, False))
@@ -46,26 +43,32 @@ class Choreography:
 
         `sizes` lists the dated things, and the size that each is drawn to.
         """
-        stances: dict[Key, PartTransform] = {}
-        lifting: dict[str, tuple[Module, Lift]] = {}
+        stances: dict[Key, PartTransform] = {(TRANSPORTER, ""): HIDDEN} if self.project.settings.delivery_gate else {}
+        lifting: dict[str, tuple[Module, Lift, Grip]] = {}
         for module in self.project.modules:
             state = history.at(time_s) if (history := timeline.modules.get(module.id)) else None
             shown, hidden = self._modules[module.id]
             pair = (shown, hidden) if state and state.stage == "set" else (hidden, shown)
-            if state and state.stage == "lifting" and (lift := state.lift) and lift.path:
-                lifting[lift.crane] = module, lift
-                landed = _share(lift, time_s) >= 1 - RELEASE_SHARE
-                pair = (shown, hidden) if landed else (self._load(lift, time_s), shown)
+            if state and state.stage == "hauling" and (lift := state.lift):
+                stances[TRANSPORTER, ""], load = self._hauled(module, lift, time_s)
+                pair = load, shown
+            elif state and state.stage == "lifting" and (lift := state.lift) and lift.path:
+                held = grips(module, lift, self._pads[lift.pad].point, time_s)
+                lifting |= {crane: (module, lift, grip) for crane, grip in held.items()}
+                landed = share(lift, time_s) >= 1 - RELEASE_SHARE
+                pair = (shown, hidden) if landed else (self._load(module, lift, time_s), shown)
             stances[module.id, ""], stances[module.id, GHOST] = pair
         for id, size in sizes.items():
             box, present = self.place(timeline, time_s, id)
-            stances[id, ""] = self._placed(box, size, present) if box else PartTransform(shown=False)
+            stances[id, ""] = self._placed(box, size, present) if box else HIDDEN
         for crane in self.project.cranes:
             pose, states = self.pose(crane, timeline, time_s), timeline.cranes.get(crane.id)
             if crane.id in lifting:
-                stances |= self._lifting(crane.id, pose, *lifting[crane.id], time_s)
+                stances |= self._lifting(crane.id, pose, *lifting[crane.id])
             else:
-                stances |= self._stowed_at(crane.id, pose, not states or states.at(time_s).activity not in _AWAY)
+                stances |= self._stowed_at(crane.id, pose, states.at(time_s) if states else None)
+            mats = self._rigs.mats(timeline, crane, pose, time_s)
+            stances |= {(crane.id, part): own if stances[crane.id, ""].shown else HIDDEN for part, own in mats.items()}
         return stances
 
     def place(self, timeline: Timeline, time_s: float, id: str) -> tuple[Box | None, bool]:
@@ -95,27 +98,53 @@ class Choreography:
         length, width, height = (value / self.frame.metres_per_unit for value in stretch)
         return PartTransform((x, y, z), rotation, (length, width, height), shown)
 
-    def _load(self, lift: Lift, time_s: float) -> PartTransform:
+    def _load(self, module: Module, lift: Lift, time_s: float) -> PartTransform:
         """Return the load's transform.
 
         With no pick point the path begins in the air, and the load appears there once the hook has come.
         """
-        load, pad = load_at(lift, time_s), self._pads[lift.pad]
-        point = (*load_centre(pad.point, load), load.z_m)
-        shown = lift.pick is not None or _engagement(lift, time_s) == 1
-        return self._stance(point, (0, 0, math.radians(load.rotation_deg)), [1, 1, 1], shown)
+        load, centre = load_at(lift, time_s), self._pads[lift.pad].point
+        if lift.upending and (tilt_deg := tilt_at(lift, time_s)) < 90:
+            x_m, y_m, z_m = upended(
+                module.box, Lugs.of(module), load_centre(centre, load), lift.upending, tilt_deg
+            ).bases[0]
+            return self._stance((x_m, y_m, z_m), _tilted(lift, lift.upending.lies_deg, tilt_deg), [1, 1, 1], True)
+        shown = lift.pick is not None or engagement(lift, time_s) == 1
+        return self._stance(
+            (*load_centre(centre, load), load.z_m), (0, 0, math.radians(load.rotation_deg)), [1, 1, 1], shown
+        )
 
-    def _stowed(self, id: str, pose: Pose, shown: bool) -> dict[Key, PartTransform]:
-        rig = self._rigs[id]
-        parts = rig.stances(rig.stowed) | {"": self._carrier(pose, *self._footing(rig.crane, pose))}
+    def _hauled(self, module: Module, lift: Lift, time_s: float) -> tuple[PartTransform, PartTransform]:
+        """Return the transforms of the transporter and of the module on its deck."""
+        settings, box, pose = self.project.settings, module.box, pose_on(lift.haul, time_s)
+        heading, deck_m = math.radians(pose.heading_deg), pose.z_m + settings.transporter_height_m
+        size = [*vehicle_size_m(settings, module), max(settings.transporter_height_m, 0.01)]
+        vehicle = self._stance((*pose.point, pose.z_m), (0, 0, heading), size, True)
+        if not lift.upending:
+            turned = math.radians(lift.path[0].rotation_deg + pose.heading_deg - lift.haul[-1].pose.heading_deg)
+            return vehicle, self._stance((*pose.point, deck_m), (0, 0, turned), [1, 1, 1], True)
+        base = pose.x_m + box.height_m / 2 * math.cos(heading), pose.y_m + box.height_m / 2 * math.sin(heading)
+        return vehicle, self._stance(
+            (*base, deck_m + box.length_m / 2), _tilted(lift, pose.heading_deg, 0), [1, 1, 1], True
+        )
+
+    def _stowed(self, id: str, pose: Pose, state: CraneState | None) -> dict[Key, PartTransform]:
+        rig = self._rigs.of(id, state.configuration if state else None)
+        laid = state and state.laid_boom
+        parts = rig.laid_down(math.radians(laid.bearing_deg - pose.heading_deg)) if laid else rig.stances(rig.stowed)
+        parts[""], shown = (
+            self._carrier(pose, *self._footing(rig.crane, pose)),
+            not state or state.activity not in _AWAY,
+        )
         return {(id, part): stance if shown else stance._replace(shown=False) for part, stance in parts.items()}
 
-    def _lifting(self, id: str, pose: Pose, module: Module, lift: Lift, time_s: float) -> dict[Key, PartTransform]:
-        rig = self._rigs[id]
+    def _lifting(self, id: str, pose: Pose, module: Module, lift: Lift, grip: Grip) -> dict[Key, PartTransform]:
+        own = lift.second if lift.second and lift.second.crane == id else lift
+        rig = self._rigs.of(id, own.configuration, own.boom_m)
         z_m, roll, pitch = self._footing(rig.crane, pose)
-        tilt = 1 - _engagement(lift, time_s)  # a crane lifts level, on its mats
+        tilt = 1 - grip.engagement  # a crane lifts level, on its mats
         carrier = self._carrier(pose, z_m, roll * tilt, pitch * tilt)
-        parts = _working(rig, pose, z_m, module, lift, time_s) | {"": carrier}
+        parts = working(rig, pose, z_m, grip, module.rigging_height_m) | {"": carrier}
         return {(id, part): stance for part, stance in parts.items()}
 
     def _carrier(self, pose: Pose, z_m: float, roll: float, pitch: float) -> PartTransform:
@@ -132,36 +161,8 @@ class Choreography:
         return middle, math.atan2(port - starboard, crane.width_m), math.atan2(back - front, crane.length_m)
 
 
-def _working(
-    rig: Rig, pose: Pose, ground_m: float, module: Module, lift: Lift, time_s: float
-) -> dict[str, PartTransform]:
-    """Return the transforms of a crane's parts during a lift.
-
-    The crane slews with its boom still inside the swing circle. It then reaches out, and the hook comes down last.
-    """
-    load: LoadPose = load_at(lift, time_s)
-    engagement, stowed, box = _engagement(lift, time_s), rig.stowed, module.box
-    slewed, reached, lowered = (_eased((engagement - begins) / 0.4) for begins in (0, 0.35, 0.6))
-    slew = math.radians(math.remainder(load.slew_deg - pose.heading_deg, 360))
-    hook_m = load.z_m + box.height_m + module.rigging_height_m - ground_m
-    radius_m = stowed.radius_m + (load.radius_m - stowed.radius_m) * reached
-    high_m = rig.hook_high_m(radius_m, reached)
-    hook = Hook(slew * slewed, radius_m, high_m + (hook_m - high_m) * lowered)
-    turn = math.radians(load.rotation_deg - load.slew_deg)
-    slings = Slings(box.length_m * 0.6, box.width_m * 0.9, module.rigging_height_m, turn) if engagement == 1 else None
-    return rig.stances(hook, slings, reached)
-
-
-def _share(lift: Lift, time_s: float) -> float:
-    return (time_s - lift.start_s) / max(lift.end_s - lift.start_s, 1)
-
-
-def _engagement(lift: Lift, time_s: float) -> float:
-    """Return how far the crane has reached for its load: 0 while it is stowed, and 1 while it has the load."""
-    share = _share(lift, time_s)
-    return max(0.0, min(share / (HOOK_ON_SHARE * _SWINGING), (1 - share) / (RELEASE_SHARE * _SWINGING), 1.0))
-
-
-def _eased(share: float) -> float:
-    share = min(max(share, 0), 1)
-    return share * share * (3 - 2 * share)
+def _tilted(lift: Lift, to_tail_deg: float, tilt_deg: float) -> Point3:
+    """Return the rotation of a module that is being upended. It faces the way round in which its lift goes on."""
+    assert lift.upending
+    is_reversed = abs(math.remainder(lift.path[0].rotation_deg - lift.upending.lies_deg, 360)) > 90
+    return 0, math.radians(90 - tilt_deg) * (1 if is_reversed else -1), math.radians(to_tail_deg + 180 * is_reversed)

@@ -1,7 +1,7 @@
 """Makes the objects that stand in for the site's own. They share no mesh with them, so editing one harms nothing."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, replace
+from dataclasses import astuple
 
 import bmesh
 import bpy
@@ -15,22 +15,20 @@ from ..library.crane_meshes import draw_crane
 from ..library.materials import material
 from ..library.modules import ghost_box
 from ..library.parts import COMPONENT, PART, swap_data
+from ..library.transporter import transporter_mesh
 from ..scene.evaluated import evaluated, instances
 from ..scene.frame import Frame
 from ..scene.read import objects_by_id, read_box, read_outlines
 from ..scene.tags import STAND_IN, Object, children, family
 from .borrowing import BORROWED, hide
+from .crane_poses import as_drawn, fittings_of
 
 SIZE = "craneway_size"
 """The custom property that holds the size, in metres, to which a stand-in's mesh is drawn."""
 GHOST = "ghost"
+TRANSPORTER = " Transporter"
+"""The id of the one transporter's stand-in. No id of the user's begins with a space."""
 _ROLES = {Module: "module", Facility: "facility", Zone: "zone"}
-
-
-def rigged(crane: Crane, project: Project) -> Crane:
-    """Return the crane, with the longest boom of its chart if it states no boom length."""
-    booms = (cell.boom_m for cell in project.charts if cell.chart == crane.chart)
-    return crane if crane.boom_m else replace(crane, boom_m=max(booms, default=0.0))
 
 
 def box_for(row: Row) -> Box:
@@ -55,8 +53,12 @@ def make_figures(scene: bpy.types.Scene, collection: bpy.types.Collection, proje
     for row in rows:
         if isinstance(row, Crane):
             root = _figure(collection, row.id, bpy.data.meshes.new(row.id))
-            for part in draw_crane(root, rigged(row, project), project.colour(row)).values():
+            crane = as_drawn(project, project.rigged(row.id))
+            for part in draw_crane(root, crane, project.colour(row), fittings_of(project, row)).values():
                 part[STAND_IN] = row.id
+            continue
+        if row.id == TRANSPORTER:
+            _figure(collection, row.id, transporter_mesh()).hide_select = True
             continue
         mesh = meshes.get(by_id[row.id]) if row.id in by_id else None
         if mesh is None and isinstance(row, Shaped):

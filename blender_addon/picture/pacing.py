@@ -9,12 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bridge.events import Move
-from bridge.timeline import Timeline
+from bridge.timeline import Timeline, load_keys, upending_s
 
 Span = tuple[float, float]
 
 _MOVES, _LIFTS, _WAITS = 0.5, 0.45, 0.05
 """The shares of a film's length that go to moves, lifts and waits."""
+_HAULS_FASTER = 4
+"""Every lift has a haul, so those are played this many times as fast as a crane's move."""
+_JOINT_SLOWER = 8
+"""A film gives a lift with two cranes as much time as this many moves."""
 
 
 @dataclass(frozen=True)
@@ -38,13 +42,18 @@ def advance(pace: Pace, timeline: Timeline, time_s: float, viewing_s: float, nex
     if not (pace.skip_idle or pace.slow_for_moves):
         return time_s + pace.ratio * viewing_s
     moves = [span for move in timeline.moves.values() if move.end_s > time_s for span in _driving(move)]
-    lifts = [(lift.start_s, lift.end_s) for lift in timeline.lifts.values() if lift.end_s > time_s]
+    lifts = [(lift.taken_from_s, lift.end_s) for lift in timeline.lifts.values() if lift.end_s > time_s]
+    hauls = [
+        (lift.taken_from_s, lift.start_s) for lift in timeline.lifts.values() if lift.haul and lift.start_s > time_s
+    ]
     limit_s = math.inf if next_event_s is None else max(next_event_s, time_s)
-    edges = {edge for span in (*moves, *lifts) for edge in span} | {timeline.end_s}
+    edges = {edge for span in (*moves, *hauls, *lifts) for edge in span} | {timeline.end_s}
     for edge_s in (*sorted(edge for edge in edges if time_s < edge < limit_s), limit_s):
         ratio = pace.ratio
         if _within(moves, time_s):
             ratio = min(ratio, pace.move_ratio) if pace.slow_for_moves else ratio
+        elif _within(hauls, time_s):
+            ratio = min(ratio, _HAULS_FASTER * pace.move_ratio) if pace.slow_for_moves else ratio
         elif pace.skip_idle and not _within(lifts, time_s) and edge_s < math.inf:
             ratio = math.inf
         if (needs_s := (edge_s - time_s) / ratio) > viewing_s:
@@ -69,7 +78,8 @@ def film_times(
     """
     moves, lifts = work(timeline, start_s, end_s, crane)
     driving = [span for spans in moves for span in spans]
-    edges = np.unique([start_s, end_s, *(edge for span in (*driving, *lifts) for edge in span)])
+    slow = list(_shown_slowly(timeline, start_s, end_s, crane)) if slow_for_moves else []
+    edges = np.unique([start_s, end_s, *(edge for span in (*driving, *lifts, *(s for s, _ in slow)) for edge in span)])
     if len(edges) < 2:
         return np.full(frames, float(start_s))
     lengths = np.diff(edges)
@@ -81,6 +91,9 @@ def film_times(
         for span in spans:
             during = attention[slice(*edges.searchsorted(span))]
             np.maximum(during, weight, out=during)
+    for span, weight in slow:
+        during = attention[slice(*edges.searchsorted(span))]
+        np.maximum(during, weight, out=during)
     idle = ~busy if skip_idle else np.zeros_like(busy)
     shares = ((_MOVES, attention * lengths), (_LIFTS, lengths * ~idle), (_WAITS, lengths * idle))
     viewing = np.append(0, np.sum([share * weights / (weights.sum() or 1) for share, weights in shares], 0).cumsum())
@@ -90,8 +103,20 @@ def film_times(
 def work(timeline: Timeline, start_s: float, end_s: float, crane: str = "") -> tuple[list[list[Span]], list[Span]]:
     """Return when each move and each lift is under way, between these times."""
     moves = (_clipped(_driving(move), start_s, end_s) for move in timeline.moves.values() if crane in ("", move.crane))
-    lifts = ((lift.start_s, lift.end_s) for lift in timeline.lifts.values() if crane in ("", lift.crane))
+    lifts = ((lift.taken_from_s, lift.end_s) for lift in timeline.lifts.values() if crane in ("", *lift.cranes))
     return list(filter(None, moves)), _clipped(lifts, start_s, end_s)
+
+
+def _shown_slowly(timeline: Timeline, start_s: float, end_s: float, crane: str) -> Iterator[tuple[Span, float]]:
+    """Yield the hauls and the two-crane lifts, each with its weight beside that of a crane's move."""
+    for lift in (lift for lift in timeline.lifts.values() if crane in ("", *lift.cranes)):
+        spans: list[tuple[float, float, float]] = [(lift.taken_from_s, lift.start_s, 1 / _HAULS_FASTER)] * bool(
+            lift.haul
+        )
+        spans += [(upending_s(lift)[0], load_keys(lift)[-1][0], _JOINT_SLOWER)] if lift.second else []
+        for since_s, until_s, weight in spans:
+            for span in _clipped(iter([(since_s, until_s)]), start_s, end_s):
+                yield span, weight * (until_s - since_s) ** -0.5
 
 
 def _driving(move: Move) -> Iterator[Span]:

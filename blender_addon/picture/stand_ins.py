@@ -27,7 +27,7 @@ from ..scene.read import read_grounds
 from ..scene.tags import GENERATED, STAND_IN, Object, family, owner, with_role
 from .borrowing import clear, hide
 from .choreography import Choreography, Key
-from .figures import SIZE, convert, make_figures
+from .figures import SIZE, TRANSPORTER, convert, make_figures
 
 __all__ = ["StandIns", "clear"]
 
@@ -44,6 +44,7 @@ class StandIns:
         self.choreography = Choreography(project, self.frame, Ground(read_grounds(scene), project.settings.cell_m))
         changing = [row for row in project.dated if isinstance(row, Facility) or row.since or row.until]
         self._rows: dict[str, Row] = {row.id: row for row in (*project.cranes, *project.modules, *changing)}
+        self._rows |= {TRANSPORTER: Row(id=TRANSPORTER)} if project.settings.delivery_gate else {}
         self._fixed = {row.id for row in project.dated} - set(self._rows)
         self._uids: dict[Key, int] = {}
         self._slots: dict[Key, int] = {}

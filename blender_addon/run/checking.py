@@ -26,7 +26,20 @@ from ..scene.read import read_meshes, read_project
 from .direct import ObservedSite
 from .placement import placement_problems
 
-TABLES = ("cranes", "pads", "modules", "obstacles", "facilities", "zones", "lines", "charts", "shifts", "holidays")
+TABLES = (
+    "cranes",
+    "pads",
+    "modules",
+    "obstacles",
+    "facilities",
+    "zones",
+    "lines",
+    "charts",
+    "shifts",
+    "holidays",
+    "configurations",
+    "mats",
+)
 SEED = 1
 
 Steps = Iterator[tuple[float, str]]
@@ -100,9 +113,9 @@ def _of_pad(site: SurveyedSite, pad: Pad) -> list[Problem]:
 
     if any(site.ask(Reach(crane.id, start(crane), pad.id), project.begin_s).open for crane in project.cranes):
         return []
-    crane = min(project.cranes, key=lambda crane: crane.swing_radius_m)
+    crane = min(site.geometry.cranes.values(), key=lambda crane: crane.swing_radius_m)
     mesh = site.layout.lasting_mesh(crane.envelope, ())
-    blockage = site.blockage(mesh, crane.envelope, start(crane), pad.point)
+    blockage = site.blockage(mesh, crane.envelope, start(crane), site.geometry.stand(crane.id, pad.id))
     message = f"No crane can {'reach' if mesh.can_turn(pad.point) else 'stand on'} {pad.id}"
     can_be_cleared = blockage.blockers and site.layout.facilities.issuperset(blockage.blockers)
     remedies = (f"Move {listed(blockage.blockers)}, so that {crane.id} can reach {pad.id}",) if can_be_cleared else ()
@@ -128,7 +141,11 @@ def _rehearse(geometry: Geometry) -> Generator[tuple[float, str], None, list[Pro
 
 
 def _unchecked(project: Project) -> Iterator[Problem]:
-    chartless = [crane for crane in project.cranes if not crane.chart] if project.modules else []
+    chartless = (
+        [rigged for crane in project.cranes if not (rigged := project.rigged(crane.id)).chart]
+        if project.modules
+        else []
+    )
     for has_boom, what in (
         (True, "capacity: there is no load chart"),
         (False, "capacity or clearance: there is no load chart"),

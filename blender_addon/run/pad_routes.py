@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from bridge.errors import InputError
+from bridge.events import Pose
 from bridge.project import Point
 
 from ..navigation.answers import SurveyedSite
 from ..navigation.geometry import Geometry
-from ..navigation.routing.search import length_m, shortest_route
+from ..navigation.routing.driving import route_from
+from ..navigation.routing.search import length_m
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,10 @@ def route_through(geometry: Geometry, crane: str, pads: Sequence[str]) -> Iterat
     site, row, project = SurveyedSite(geometry), geometry.cranes[crane], geometry.project
     mesh = site.layout.mesh(row.envelope, project.begin_s)
     for origin, destination in pairwise(pads):
-        start, goal = geometry.pads[origin].point, geometry.pads[destination].point
-        if route := shortest_route(mesh, start, goal):
+        first, goal = geometry.stand(crane, origin), geometry.stand(crane, destination)
+        start = first.point if first.heading_deg is None else Pose(*first.point, first.heading_deg)
+        can_leave = first.heading_deg is not None or mesh.can_turn(first.point)
+        if route := can_leave and route_from(mesh, row.envelope, Pose(*first.point, first.heading_deg or 0), goal):
             turns, length = len(route) - 2, project.units.length.text(length_m(route), 1)
             message = f"{crane} from {origin} to {destination}: {length}, {turns} turn{'s' * (turns != 1)}"
             yield PadRoute(origin, destination, route, message)

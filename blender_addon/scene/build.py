@@ -9,7 +9,7 @@ import bpy
 from mathutils import Matrix
 
 from bridge.codec import encode
-from bridge.project import CRANE_COLOURS, Box, ChartCell, Crane, Holiday, Pad, PowerLine, Project, Row, Shaped, Shift
+from bridge.project import CRANE_COLOURS, Box, Crane, Pad, PowerLine, Project, Row, Shaped, Shift
 
 from ..library.components import Catalogue
 from ..library.crane_meshes import draw_crane
@@ -17,7 +17,7 @@ from ..library.line import draw_line
 from ..library.pad import draw_pad, pad_mesh
 from ..library.parts import COMPONENT, PART, parts_of, remove, swap_data
 from .evaluated import evaluated
-from .fields import SPELLINGS, write_fields
+from .fields import LISTS, SPELLINGS, write_fields
 from .frame import Frame, choose_origin
 from .instancing import instanced_obstacles
 from .read import SIDES, pads_by_id, read_crane, read_outlines
@@ -181,14 +181,16 @@ def _write_site(project: Project, scene: bpy.types.Scene) -> None:
     write_bounds(scene, project.settings.bounds_m)
     site.extra = json.dumps(project.settings.extra)
     site.wind = encode(project.wind) if project.wind else ""
-    for table in ("charts", "shifts", "holidays"):
+    for table in LISTS:
         getattr(site, table).clear()
         append_rows(scene, table, getattr(project, table))
 
 
-def append_rows(scene: bpy.types.Scene, table: str, rows: Iterable[ChartCell | Shift | Holiday]) -> None:
+def append_rows(scene: bpy.types.Scene, table: str, rows: Iterable[object]) -> None:
     """Add rows to one of the site's tables that have no objects."""
     for row in rows:
         write_fields(item := getattr(scene.craneway, table).add(), row)
         if isinstance(row, Shift):
             item.days = [day in row.days for day in range(7)]
+        elif isinstance(row, Row):
+            item.extra = json.dumps(row.extra)

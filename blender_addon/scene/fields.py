@@ -17,7 +17,7 @@ import bpy
 import numpy as np
 
 from bridge.errors import InputError
-from bridge.project import About, ChartCell, Crane, Holiday, Pad, Settings, Shift
+from bridge.project import About, ChartCell, Configuration, Crane, Holiday, MatType, Pad, Settings, Shift
 
 PLACED = {Crane: ("heading_deg",), Pad: ("pick_x_m", "pick_y_m"), Settings: ("bounds_m",)}
 """Fields that are not one property each: they come from where an object stands, or have a property for each side."""
@@ -34,7 +34,17 @@ LISTED = {
         "end": About("End", "When work ends; at or before the start, it falls on the next day"),
     },
     Holiday: {"date": About("Date", "A day with no work"), "name": About("Name", "What the day is called")},
+    Configuration: {"id": About("Name", "The name by which cranes and modules refer to this configuration")},
+    MatType: {"id": About("Name", "What this type of mat is called in the results")},
 }
+LISTS: dict[str, type] = {
+    "charts": ChartCell,
+    "shifts": Shift,
+    "holidays": Holiday,
+    "configurations": Configuration,
+    "mats": MatType,
+}
+"""The site's tables that have no objects, each with the class of its rows."""
 
 
 @dataclass(frozen=True)

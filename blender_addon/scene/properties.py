@@ -9,15 +9,15 @@ from typing import Any, Literal, get_args, get_origin
 import bpy
 from bpy import props
 
-from bridge.project import About, ChartCell, Duration, Holiday, Settings, Shift
+from bridge.project import About, Duration, Settings
 from bridge.shown_units import IMPERIAL, METRIC
 
-from .fields import SPELLINGS, Field, fields_of
+from .fields import LISTS, SPELLINGS, Field, fields_of
 from .imperial import accessors, twin_of
 from .linked import role_changed
 from .read import SIDES
 from .sizing import SIZE_FIELDS, size_accessors
-from .tags import ROLES, with_role
+from .tags import ROLES, ids_in
 from .upkeep import crane_edited, pad_edited, start_pad_chosen
 
 UNITS = {
@@ -27,6 +27,8 @@ UNITS = {
     "min": "°/min",
     "pct": "%",
     "kv": "kV",
+    "mpa": "MPa",
+    "tm": "t m",
 }
 DURATION_HELP = ". A number, or a distribution such as triangular(2, 4, 7)"
 SIDE_FIELDS = tuple(
@@ -77,11 +79,8 @@ def _twins(fields: Iterable[Field], **more: Any) -> dict[str, Any]:
 
 def _search(table: str, several: bool) -> Callable[..., list[str]]:
     def search(_group: bpy.types.PropertyGroup, context: bpy.types.Context, text: str) -> list[str]:
-        if table == "charts":
-            return sorted({cell.chart for cell in context.scene.craneway.charts})
-        roles = [name for name, role in ROLES.items() if role.table == table]
         before = text.rpartition(";")[0] + "; " if several and ";" in text else ""
-        return [before + obj.craneway.id for obj in with_role(context.scene, *roles)]
+        return [before + id for id in ids_in(context.scene, table)]
 
     return search
 
@@ -104,7 +103,8 @@ def _hidden(default: str) -> Any:
 
 _ROLE_GROUPS = {name: _row_group(role.row, name) for name, role in ROLES.items() if fields_of(role.row)}
 _DAYS = props.BoolVectorProperty(name="Days", description="Days on which the shift starts", size=7, options=set())
-_LISTS = {"charts": _row_group(ChartCell), "shifts": _row_group(Shift, days=_DAYS), "holidays": _row_group(Holiday)}
+_MORE = {"shifts": {"days": _DAYS}, "configurations": {"extra": _hidden("{}")}, "mats": {"extra": _hidden("{}")}}
+_LISTS = {table: _row_group(row, **_MORE.get(table, {})) for table, row in LISTS.items()}
 _SETTINGS = _row_group(Settings)
 
 _OBJECT = _group(

@@ -14,17 +14,16 @@ import shapely
 
 from bridge.codec import decode
 from bridge.errors import InputError
-from bridge.project import Box, ChartCell, Crane, Holiday, Pad, Project, Row, Settings, Shift, WindRecord
+from bridge.project import Box, Crane, Pad, Project, Row, Settings, Shift, WindRecord
 
 from ..library.parts import PART
 from .evaluated import EvaluatedMesh, Floats, evaluated, line_points, millimetres, shapes, yaw_deg
-from .fields import read_fields, read_text
+from .fields import LISTS, read_fields, read_text
 from .frame import Frame
 from .instancing import instanced_obstacles, obstacle_placers
 from .tags import ROLES, SURVEYED, Object, children, family, id_of, key, tagged, with_role
 
 SIDES = {"west_m": "West", "south_m": "South", "east_m": "East", "north_m": "North"}
-_LISTS: dict[str, type] = {"charts": ChartCell, "shifts": Shift, "holidays": Holiday}
 BOUNDS_MARGIN_M = 30
 ON_PAD_M = 8
 """A crane within this distance of a pad's centre stands on it."""
@@ -47,11 +46,12 @@ def read_project(scene: bpy.types.Scene) -> Project:
                 row = _row(obj, frame, found.get(obj), parts.get(obj, ()), pads)
                 rows[ROLES[obj.craneway.role].table].append(row)
     site = scene.craneway
-    for table, kind in _LISTS.items():
+    for table, kind in LISTS.items():
         for number, item in enumerate(getattr(site, table), 1):
             with _noting(faults, f"{table.title()}, row {number}"):
-                days = {"days": tuple(np.flatnonzero(item.days).tolist())} if kind is Shift else {}
-                rows[table].append(kind(**read_fields(item, kind), **days))
+                more: dict[str, Any] = {"days": tuple(np.flatnonzero(item.days).tolist())} if kind is Shift else {}
+                more |= {"extra": json.loads(item.extra)} if issubclass(kind, Row) else {}
+                rows[table].append(kind(**read_fields(item, kind), **more))
     with _noting(faults, "Site settings"):
         bounds = _bounds(site) or _bounds_round(found.values(), rows["pads"])
         settings = Settings(**read_fields(site.settings, Settings), bounds_m=bounds, extra=json.loads(site.extra))

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import bpy
 
 from bridge.errors import InputError
-from bridge.project import Crane, Facility, Module, Obstacle, Pad, PowerLine, Row, Shaped, Zone
+from bridge.project import Configuration, Crane, Facility, Module, Obstacle, Pad, PowerLine, Row, Settings, Shaped, Zone
 
 from .fields import fields_of
 from .linked import restore_roles
@@ -162,13 +162,21 @@ def rename(scene: bpy.types.Scene, obj: Object, id: str) -> None:
     obj.craneway.id = id
     if obj.name == old and _is_local(obj):
         obj.name = id
-    for other in objects:
-        for field in fields_of(ROLES[other.craneway.role].row):
-            if field.about.refers and field.about.refers == ROLES[obj.craneway.role].table:
-                group = getattr(other.craneway, other.craneway.role)
-                names = [name.strip() for name in getattr(group, field.name).split(";")]
-                if old in names:
-                    setattr(group, field.name, "; ".join(id if name == old else name for name in names))
+    site, table = scene.craneway, ROLES[obj.craneway.role].table
+    groups = [(getattr(each.craneway, each.craneway.role, None), ROLES[each.craneway.role].row) for each in objects]
+    for group, row in (*groups, (site.settings, Settings), *((each, Configuration) for each in site.configurations)):
+        for field in (field for field in fields_of(row) if field.about.refers and field.about.refers == table):
+            if old in (names := [name.strip() for name in getattr(group, field.name).split(";")]):
+                setattr(group, field.name, "; ".join(id if name == old else name for name in names))
+
+
+def ids_in(scene: bpy.types.Scene, table: str) -> list[str]:
+    """Return the ids by which other rows can refer to those of this table."""
+    if table == "charts":
+        return sorted({cell.chart for cell in scene.craneway.charts})
+    if table == "configurations":
+        return [row.id for row in scene.craneway.configurations]
+    return [obj.craneway.id for obj in with_role(scene, *(name for name, role in ROLES.items() if role.table == table))]
 
 
 def owner(obj: Object | None) -> Object | None:

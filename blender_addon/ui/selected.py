@@ -1,5 +1,7 @@
 """The Selected Object panel: what an object is on the site, and every field of its row."""
 
+from collections.abc import Iterable
+
 import bpy
 
 from bridge.errors import InputError
@@ -26,13 +28,26 @@ from .sidebar import (
 
 TAGS = ("obstacle", "facility", "module", "zone", "ground", "scenery", "line")
 """The roles that the user's own objects can take. Cranes and pads come from the Add menu."""
+JIB_AND_SUPERLIFT = ("jib_m", "jib_kind", "jib_offset_deg", "boom_angle_deg", "superlift_t", "superlift_radius_m")
+_NOT_FOR = {
+    "crawler": ("outrigger_length_m", "outrigger_width_m", "float_m", "telescope_h"),
+    "outrigger": ("track_width_m", "track_length_m", "walking_pct"),
+    "fixed": ("boom_angle_deg",),
+    "luffing": ("jib_offset_deg",),
+}
+"""The fields that mean nothing for a kind of crane, or of jib."""
 SECTIONS = {
     "crane": {
-        "": ("kind", "hired", "start", "exit", "chart", "boom_m", "speed_kmh"),
+        "": ("kind", "hired", "start", "exit", "chart", "boom_m", "configuration", "speed_kmh"),
         "Size": ("length_m", "width_m", "tail_swing_m", "height_m"),
-        "Travel": ("turn_deg_min", "max_slope_pct", "ground_pressure_kpa"),
+        "Travel": ("turn_deg_min", "max_slope_pct", "ground_pressure_kpa", "walking_pct"),
         "Boom and Hook": ("boom_width_m", "boom_foot_m", "boom_foot_height_m", "hook_block_t", "wind_limit_ms"),
-        "Dates and Durations": ("on_hire", "assembly_h", "set_up_h", "teardown_h", "status_pad"),
+        "Jib and Superlift": JIB_AND_SUPERLIFT,
+        "Ground Pressure": (
+            *("weight_t", "boom_t", "back_moment_tm", "track_width_m", "track_length_m"),
+            *("outrigger_length_m", "outrigger_width_m", "float_m"),
+        ),
+        "Dates and Durations": ("on_hire", "assembly_h", "set_up_h", "telescope_h", "teardown_h", "status_pad"),
         "Breakdowns": ("failure_h", "repair_h"),
         "Costs": (
             *("cost_per_h", "cost_per_day", "cost_per_week", "cost_per_month", "minimum_hire_days"),
@@ -40,9 +55,13 @@ SECTIONS = {
         ),
     },
     "module": {
-        "": ("weight_t", "delivery", "after", "crane", "pad", "step"),
+        "": ("weight_t", "delivery", "after", "crane", "pad", "configuration", "step"),
         "Dates and Durations": ("lift_h", "delivery_delay_h", "set_by", "rehire_on", "set_on", "activity"),
         "Rigging": ("rigging", "rigging_t", "rigging_height_m"),
+        "Two Cranes": (
+            *("arrives", "shared", "second_crane", "second_pad", "second_rigging_t"),
+            *("gravity_m", "head_lug_m", "tail_lug_m", "lug_offset_m"),
+        ),
         "Wind": ("sail_area_m2", "drag"),
     },
 }
@@ -57,6 +76,13 @@ def sections(role: str) -> dict[str, tuple[str, ...]]:
         field.name for field in fields_of(ROLES[role].row) if not any(field.name in names for names in placed.values())
     )
     return placed | {"Other" if placed else "": rest} if rest else placed
+
+
+def applying(group: bpy.types.PropertyGroup, names: Iterable[str]) -> list[str]:
+    """Return those of the fields that mean something for this kind of crane and of jib."""
+    kinds = (getattr(group, name, "") for name in ("kind", "jib_kind"))
+    left_out = {name for kind in kinds for name in _NOT_FOR.get(kind, ())}
+    return [name for name in names if name not in left_out]
 
 
 def _site_object(obj: Object) -> Object:
@@ -199,7 +225,7 @@ class CRANEWAY_PT_selected(SidebarPanel):
         if len(selection) > 1:
             paragraph(layout, f"{len(selection)} selected. Hold Alt as you click a field to change it in all.", "INFO")
         if data.role == "pad":
-            self._draw_pick_point(obj)
+            self._draw_pad(obj)
             return
         if has_size_fields(obj):
             column = layout.column(align=True)
@@ -209,7 +235,8 @@ class CRANEWAY_PT_selected(SidebarPanel):
             paragraph(layout, "Its chart is an invented sample. Import the maker's before you trust a lift.", "ERROR")
         for title, names in sections(data.role).items():
             if title:
-                draw_section(layout, title, getattr(data, data.role), ROLES[data.role].row, names)
+                group = getattr(data, data.role)
+                draw_section(layout, title, group, ROLES[data.role].row, applying(group, names))
             else:
                 draw_fields(layout, getattr(data, data.role), ROLES[data.role].row, names)
                 if data.role == "module":
@@ -224,9 +251,11 @@ class CRANEWAY_PT_selected(SidebarPanel):
             row.label(text=role.label, icon=role.icon)
         row.operator("craneway.change_id", text=obj.craneway.id, icon="GREASEPENCIL", translate=False)
 
-    def _draw_pick_point(self, pad: Object) -> None:
-        if "pick" in parts_of(pad.children):
-            draw_fields(self.layout, pad.craneway.pad, Pad, sections("pad")[""])
+    def _draw_pad(self, pad: Object) -> None:
+        has_pick = "pick" in parts_of(pad.children)
+        names = [name for name in sections("pad")[""] if has_pick or name != "pick_rotation_deg"]
+        draw_fields(self.layout, pad.craneway.pad, Pad, names)
+        if has_pick:
             paragraph(self.layout, "Move the white marker to where modules are hooked on.")
             self.layout.operator("craneway.toggle_pick_point", text="Remove Pick Point", icon="X")
         else:

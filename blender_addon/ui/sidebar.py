@@ -16,7 +16,7 @@ from simcore.validate import NOUNS, YEARS
 from ..scene.fields import SPELLINGS, Field, fields_of, read_text
 from ..scene.imperial import twin_of
 from ..scene.properties import unit
-from ..scene.tags import ROLES, with_role
+from ..scene.tags import ids_in
 
 if TYPE_CHECKING:
     from bpy.stub_internal.rna_enums import IconItems
@@ -137,18 +137,13 @@ def fault(field: Field, value: Any) -> str:
         return f"The year must be from {YEARS[0]} to {YEARS[-1]}"
     if field.kind == float | None and value is not None:  # Blender itself keeps other numbers within their limits
         within = (about.low is None or value >= about.low) and (about.high is None or value <= about.high)
-        return "" if within else f"{about.label} must be from {about.low:g} to {about.high:g}"
+        limits = f"at least {about.low or 0:g}" if about.high is None else f"from {about.low or 0:g} to {about.high:g}"
+        return "" if within else f"{about.label} must be {limits}"
     if about.refers and value:
-        known = _known_ids(bpy.context.scene, about.refers)
+        known = ids_in(bpy.context.scene, about.refers)
         unknown = [id for id in ([value] if isinstance(value, str) else value) if id not in known]
         return f"There is no {NOUNS[about.refers]} {', '.join(unknown)}" if unknown else ""
     return ""
-
-
-def _known_ids(scene: bpy.types.Scene, table: str) -> set[str]:
-    if table == "charts":
-        return {cell.chart for cell in scene.craneway.charts}
-    return {obj.craneway.id for obj in with_role(scene, *(name for name, role in ROLES.items() if role.table == table))}
 
 
 def has_fault(group: bpy.types.PropertyGroup, row: type, names: Iterable[str] = ()) -> bool:

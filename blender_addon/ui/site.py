@@ -121,9 +121,24 @@ class CRANEWAY_PT_bounds(SitePart):
 class CRANEWAY_PT_lifts(SitePart):
     bl_label = "Lifts"
     settings = (
-        *("lift_clearance_m", "contingency_pct", "max_utilisation_pct", "critical_pct"),
+        *("lift_clearance_m", "contingency_pct", "max_utilisation_pct", "critical_pct", "two_crane_margin_pct"),
         *("crews", "lift_h", "rigging_change_h", "delivery_delay_h"),
     )
+
+
+class CRANEWAY_PT_hauling(SitePart):
+    bl_label = "Hauling"
+    bl_order = 3
+    settings = tuple(
+        field.name for field in fields_of(Settings) if field.name.startswith(("delivery_g", "transporter"))
+    )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        if context.scene.craneway.settings.delivery_gate:
+            super().draw(context)
+        else:
+            draw_fields(self.layout, context.scene.craneway.settings, Settings, self.settings[:1])
+            paragraph(self.layout, "Choose a pad as the gate, and each module is hauled from there to its pick point.")
 
 
 class CRANEWAY_PT_costs(SitePart):
@@ -161,5 +176,12 @@ class CRANEWAY_PT_status(SitePart):
 
 CLASSES = (
     *(CRANEWAY_OT_fit_bounds, CRANEWAY_OT_mark_set),
-    *(CRANEWAY_PT_site, CRANEWAY_PT_bounds, CRANEWAY_PT_lifts, CRANEWAY_PT_costs, CRANEWAY_PT_status),
+    *(
+        CRANEWAY_PT_site,
+        CRANEWAY_PT_bounds,
+        CRANEWAY_PT_lifts,
+        CRANEWAY_PT_hauling,
+        CRANEWAY_PT_costs,
+        CRANEWAY_PT_status,
+    ),
 )

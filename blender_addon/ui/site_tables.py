@@ -1,21 +1,31 @@
-"""The site's tables that have no objects: the calendar, the load charts and the wind record."""
+"""The site's tables that have no objects: the calendar, load charts, configurations, mats and the wind record."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from functools import lru_cache
+from itertools import count
 from typing import Any
 
 import bpy
 
 from bridge.codec import decode
-from bridge.project import ChartCell, Holiday, Shift, WindRecord
+from bridge.project import ChartCell, Configuration, Holiday, MatType, Shift, WindRecord
 from bridge.shown_units import METRIC, Unit
 from simcore.tables.dates import DAYS
 
-from ..scene.fields import fields_of
-from .sidebar import OperatorResult, draw_fields, fault, has_fault, paragraph, site_units
+from ..scene.fields import LISTS, fields_of
+from ..scene.tags import ids_in
+from .selected import JIB_AND_SUPERLIFT, applying
+from .sidebar import OperatorResult, draw_fields, draw_section, fault, has_fault, paragraph, site_units
 from .site import SitePart
 
-_TABLES = {"shifts": "shift", "holidays": "holiday", "charts": "row of a load chart"}
+_TABLES = {
+    "shifts": "shift",
+    "holidays": "holiday",
+    "charts": "row of a load chart",
+    "configurations": "configuration",
+    "mats": "mat type",
+}
 _TABLE = bpy.props.EnumProperty(items=[(table, table, "") for table in _TABLES], options={"HIDDEN"})
 
 
@@ -26,10 +36,20 @@ def _next_row(site: bpy.types.PropertyGroup, table: str) -> dict[str, Any]:
         return {"start": start, "end": end, "days": [day < 5 for day in range(7)]}
     if table == "holidays":
         return {"date": site.settings.start[:10], "name": "Holiday"}
+    if table == "configurations":
+        cranes = ids_in(site.id_data, "cranes")
+        return {"id": _free_name("Rigging", site.configurations), "cranes": cranes[0] if cranes else ""}
+    if table == "mats":
+        return {"id": _free_name("Timber", site.mats), "length_m": 6, "width_m": 1.2, "depth_m": 0.3, "weight_t": 1.8}
     if not site.charts:
         return {"chart": "Chart-1", "boom_m": 60, "radius_m": 12, "capacity_t": 100}
     cell = site.charts[min(site.charts_index, len(site.charts) - 1)]
     return {"chart": cell.chart, "boom_m": cell.boom_m, "radius_m": cell.radius_m + 2, "capacity_t": cell.capacity_t}
+
+
+def _free_name(stem: str, rows: Iterable[Any]) -> str:
+    taken = {row.id for row in rows}
+    return next(name for number in count(1) if (name := f"{stem}-{number}") not in taken)
 
 
 class CRANEWAY_OT_add_row(bpy.types.Operator):
@@ -138,16 +158,36 @@ class CRANEWAY_UL_charts(bpy.types.UIList):
         return [self.bitflag_filter_item * each for each in shown], []
 
 
-def _draw_list(layout: bpy.types.UILayout, site: bpy.types.PropertyGroup, table: str, kind: type) -> None:
-    """Draw a table's rows, and under them the fields of the chosen row."""
-    rows, index = getattr(site, table), getattr(site, f"{table}_index")
+class CRANEWAY_UL_named(bpy.types.UIList):
+    def draw_item(  # type: ignore[override]  # Blender lets a list leave out the last arguments
+        self,
+        _context: bpy.types.Context,
+        layout: bpy.types.UILayout,
+        _data: Any,
+        row: Any,
+        _icon: int,
+        _owner: Any,
+        index_name: str,
+    ) -> None:
+        layout.alert = has_fault(row, LISTS[index_name.removesuffix("_index")])
+        columns = layout.split(factor=0.6)
+        columns.label(text=row.id, translate=False)
+        columns.label(text=getattr(row, "cranes", ""), translate=False)
+
+
+def _draw_list(layout: bpy.types.UILayout, site: bpy.types.PropertyGroup, table: str, names: Iterable[str] = ()) -> Any:
+    """Draw a table's rows, and under them these fields of the chosen row, or else all. Return that row, if any."""
+    rows, index, kind = getattr(site, table), getattr(site, f"{table}_index"), LISTS[table]
     if rows:
-        layout.template_list(f"CRANEWAY_UL_{table}", "", site, table, site, f"{table}_index", rows=min(len(rows), 6))
-    buttons = layout.row(align=True)
-    buttons.operator("craneway.add_row", text="Add Holiday" if kind is Holiday else "Add Row", icon="ADD").table = table
-    if index < len(rows):
-        _draw_remove(buttons, table, index, "Remove")
-        draw_fields(layout, rows[index], kind, [field.name for field in fields_of(kind)])
+        style = "named" if kind in (Configuration, MatType) else table
+        layout.template_list(f"CRANEWAY_UL_{style}", table, site, table, site, f"{table}_index", rows=min(len(rows), 6))
+    buttons, text = layout.row(align=True), "Add Row" if kind is ChartCell else f"Add {_TABLES[table].title()}"
+    buttons.operator("craneway.add_row", text=text, icon="ADD").table = table
+    if index >= len(rows):
+        return None
+    _draw_remove(buttons, table, index, "" if kind is Configuration else "Remove")
+    draw_fields(layout, rows[index], kind, names or [field.name for field in fields_of(kind)])
+    return rows[index]
 
 
 def _draw_remove(layout: bpy.types.UILayout, table: str, index: int, text: str = "") -> None:
@@ -172,7 +212,7 @@ class CRANEWAY_PT_calendar(SitePart):
             self._draw_shift(index, shift)
         layout.operator("craneway.add_row", text="Add Shift", icon="ADD").table = "shifts"
         layout.separator()
-        _draw_list(layout, site, "holidays", Holiday)
+        _draw_list(layout, site, "holidays")
 
     def _draw_shift(self, index: int, shift: bpy.types.PropertyGroup) -> None:
         column = self.layout.column(align=True)
@@ -201,7 +241,39 @@ class CRANEWAY_PT_charts(SitePart):
             layout.label(text=f"Chart, boom at radius ({site_units().length}), capacity")
         else:
             paragraph(layout, "A crane with no chart lifts anything, unchecked.")
-        _draw_list(layout, site, "charts", ChartCell)
+        _draw_list(layout, site, "charts")
+
+
+class CRANEWAY_PT_configurations(SitePart):
+    bl_label = "Configurations"
+    bl_order = 2
+    first = ("id", "cranes", "chart", "boom_m", "change_h", "change_cost")
+
+    def is_faulty(self, site: bpy.types.PropertyGroup) -> bool:
+        return any(has_fault(row, Configuration) for row in site.configurations)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        site, layout = context.scene.craneway, self.layout
+        if not site.configurations:
+            paragraph(layout, "Add one for each other way to rig a crane: another boom, a jib or a superlift.")
+        if row := _draw_list(layout, site, "configurations", self.first):
+            rest = [
+                field.name for field in fields_of(Configuration) if field.name not in self.first + JIB_AND_SUPERLIFT
+            ]
+            draw_section(layout, "Jib and Superlift", row, Configuration, applying(row, JIB_AND_SUPERLIFT))
+            draw_section(layout, "Size and Weights", row, Configuration, rest)
+
+
+class CRANEWAY_PT_ground(SitePart):
+    bl_label = "Ground and Mats"
+    bl_order = 2
+    settings = ("bearing_kpa", "setback_m")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        super().draw(context)
+        if not context.scene.craneway.mats:
+            paragraph(self.layout, "With no type of mat, a pad whose ground is too weak is refused.")
+        _draw_list(self.layout, context.scene.craneway, "mats")
 
 
 class CRANEWAY_PT_weather(SitePart):
@@ -238,5 +310,6 @@ def _describe(stored: str, unit: Unit) -> str:
 
 CLASSES = (
     *(CRANEWAY_OT_add_row, CRANEWAY_OT_remove_row, CRANEWAY_OT_remove_wind, CRANEWAY_UL_holidays, CRANEWAY_UL_charts),
-    *(CRANEWAY_PT_calendar, CRANEWAY_PT_charts, CRANEWAY_PT_weather),
+    *(CRANEWAY_PT_calendar, CRANEWAY_PT_charts, CRANEWAY_PT_configurations, CRANEWAY_PT_ground, CRANEWAY_PT_weather),
+    CRANEWAY_UL_named,
 )

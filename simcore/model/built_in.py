@@ -68,9 +68,16 @@ def _drop(works: Works, action: Action, old: Box | None) -> None:
     if action.target not in works.places or works.places[action.target].state.stage != "awaited":
         under = works.ask(Drop(action.target, box, fleet(works, absent=off_site(works, works.now)))).ids
         if under and (crane := works.cranes[under[0]]):
-            where = f"where {crane.id} is lifting {crane.on_hook}" if crane.is_lifting else f"on {crane.id}"
-            raise Refusal(f"{action.target} cannot stand {where}")
+            raise Refusal(f"{action.target} cannot stand {_ground_of(works, crane)}")
     places.put(works, action.target, box)
+
+
+def _ground_of(works: Works, crane: CraneEntity) -> str:
+    if crane.is_lifting and works.modules[crane.on_hook].state.stage == "hauling":
+        return f"where {crane.on_hook} is being hauled to {crane.id}, or will be lifted"
+    if crane.is_lifting:
+        return f"where {crane.id} is lifting {crane.on_hook}"
+    return f"where {crane.id} has its boom down" if crane.state.laid_boom else f"on {crane.id}"
 
 
 # Cranes

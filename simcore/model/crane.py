@@ -4,16 +4,15 @@ import math
 
 import simpy
 
-from bridge.events import Activity
-from bridge.project import Duration
 from bridge.questions import RoomToAssemble
 from bridge.wording import listed
 
-from ..rules.options import Option
+from .configuring import begin_change, finish_change, must_telescope
 from .driving import drive, find_way, make_room, wait_for_shift
 from .entities import CraneEntity, Job, Task
 from .foresight import Foresight
-from .lifting import lift
+from .lifting import stand_ready
+from .tasks import do_task, spend
 from .works import Steps, Works
 
 _ASSEMBLY: Task = ("assembly",)
@@ -24,6 +23,8 @@ def work(works: Works, foresight: Foresight, crane: CraneEntity) -> Steps:
         try:
             if not crane.assembled:
                 yield from _mobilise(works, crane)
+            elif crane.refit:
+                yield from finish_change(works, crane, crane.refit)
             elif crane.repair_s is not None:
                 yield from _be_repaired(works, crane, crane.repair_s)
             elif crane.moves:
@@ -32,15 +33,15 @@ def work(works: Works, foresight: Foresight, crane: CraneEntity) -> Steps:
                 yield works.env.event()  # until it is interrupted
             elif job.purpose == "rebuild":
                 yield from _be_rebuilt(works, crane, job)
-            elif crane.pad != job.pad:
-                if not (crane.halted and crane.halted.state.end_s == works.now):
-                    yield from wait_for_shift(works, crane)
-                yield from find_way(works, crane, job)
+            elif not crane.is_at_goal:
+                yield from _set_out(works, crane)
+            elif crane.must_change:
+                yield from begin_change(works, crane)
             elif job.option:
-                yield from _rig(works, crane, job.option)
-                yield from lift(works, foresight, crane, job.option)
+                yield from _rig(works, crane)
+                yield from stand_ready(works, foresight, crane, job.option)
             else:
-                yield from _rig(works, crane, job.next_lift) if job.next_lift else ()
+                yield from _rig(works, crane) if job.next_lift else ()
                 _arrive(works, crane, job)
         except simpy.Interrupt:
             crane.is_interrupted = False
@@ -56,7 +57,7 @@ def _mobilise(works: Works, crane: CraneEntity) -> Steps:
         yield from _come_on_site(works, crane, 0)
     crane.on_site = True
     if not is_at_work_already:
-        yield from _task(works, crane, _ASSEMBLY, row.assembly_h, "rigging", "assembly")
+        yield from do_task(works, crane, _ASSEMBLY, row.assembly_h, "rigging", "assembly")
     crane.assembled, crane.set_up = True, bool(project.settings.status_date and row.status_pad)
     crane.life_s = life_s(works, crane)
     crane.does("idle")
@@ -81,7 +82,7 @@ def _have_place_cleared(works: Works, crane: CraneEntity) -> Steps:
 
 def _come_on_site(works: Works, crane: CraneEntity, assembly_s: int) -> Steps:
     """Wait until nothing stands on the crane's pad, or will before it is assembled and could leave."""
-    pose, why = works.pose_on(crane.pad, crane.state.pose.heading_deg), crane.state.why
+    pose, why = works.pose_on(crane.pad, crane.row, crane.state.pose.heading_deg), crane.state.why
     is_sharing = any(other.on_site and other.pad == crane.pad for other in works.cranes.values())
     while True:
         until_s = works.with_notice(works.calendar.after_work(works.now, assembly_s))
@@ -99,41 +100,39 @@ def _come_on_site(works: Works, crane: CraneEntity, assembly_s: int) -> Steps:
         yield works.traffic.wait()
 
 
-def _rig(works: Works, crane: CraneEntity, option: Option) -> Steps:
+def _set_out(works: Works, crane: CraneEntity) -> Steps:
+    """The second crane of a lift lets the main one get to its pad first, so that it never stands in that one's way."""
+    while crane.goal[1] and crane.job and (option := crane.job.option):
+        main = works.cranes[option.crane]
+        if main.is_at_goal and not (main.moves or (main.must_change and main.goal[0] != option.pad)):
+            break
+        crane.does("waiting for crane", f"{main.id} is on its way to {option.pad}")
+        yield works.traffic.wait()
+    if not (crane.halted and crane.halted.state.end_s == works.now):
+        yield from wait_for_shift(works, crane)
+    yield from find_way(works, crane)
+
+
+def _rig(works: Works, crane: CraneEntity) -> Steps:
+    option, where = crane.own_option, crane.pad or "its stand"
+    assert option
     if not crane.set_up:
-        yield from _task(works, crane, ("set-up", crane.pad), crane.row.set_up_h, "rigging", f"set-up on {crane.pad}")
+        yield from do_task(works, crane, ("set-up", crane.pad), crane.row.set_up_h, "rigging", f"set-up on {where}")
         crane.set_up = True
-    rigging = works.modules[option.module].row.rigging
+    if must_telescope(crane, option):
+        why = f"boom to {option.boom_m:g} m for {option.module}"
+        yield from do_task(works, crane, ("telescoping", option.module), crane.row.telescope_h, "rigging", why)
+    crane.boom_m = option.boom_m
+    rigging = "" if crane.goal[1] else works.modules[option.module].row.rigging
     if rigging and crane.rigging not in ("", rigging):
         change_h = works.project.settings.rigging_change_h
         why = f"change to {rigging} for {option.module}"
-        yield from _task(works, crane, ("rigging change", option.module), change_h, "rigging", why)
+        yield from do_task(works, crane, ("rigging change", option.module), change_h, "rigging", why)
     crane.rigging = rigging or crane.rigging
 
 
-def _task(works: Works, crane: CraneEntity, task: Task, duration: Duration, activity: Activity, why: str) -> Steps:
-    """The task keys its own draw, so it takes as long whatever else has happened, and however `why` is worded."""
-    yield from _spend(works, crane, task, works.chance.seconds(duration, *task, crane.id), activity, why)
-
-
-def _spend(works: Works, crane: CraneEntity, task: Task, work_s: int, activity: Activity, why: str) -> Steps:
-    """Do work that pauses off shift. After an interruption it goes on from where it was."""
-    done_s, start_s = crane.work_done_s.pop(task, 0), works.now
-    if work_s > done_s:
-        crane.does(activity, why)
-        crane.busy_until_s = works.calendar.after_work(start_s, work_s - done_s)
-        try:
-            yield works.until(crane.busy_until_s)
-        except simpy.Interrupt:
-            crane.work_done_s[task] = done_s + works.calendar.working_s(start_s, works.now)
-            raise
-        finally:
-            crane.busy_until_s = None
-        works.traffic.fire()
-
-
 def _be_repaired(works: Works, crane: CraneEntity, repair_s: int) -> Steps:
-    yield from _spend(
+    yield from spend(
         works, crane, ("repair", crane.breakdowns), repair_s, "broken down", f"repair {crane.breakdowns + 1}"
     )
     crane.repair_s = None
@@ -148,11 +147,11 @@ def _be_rebuilt(works: Works, crane: CraneEntity, job: Job) -> Steps:
     crane.on_site = False
     crane.does("torn down", why := f"to be rebuilt on {job.pad}")
     works.changed()
-    yield from _task(works, crane, ("teardown", job.pad), crane.row.teardown_h, "torn down", why)
+    yield from do_task(works, crane, ("teardown", job.pad), crane.row.teardown_h, "torn down", why)
     crane.pad = job.pad
     yield from _come_on_site(works, crane, 0)
     crane.on_site, crane.set_up, crane.halted, crane.job = True, False, None, None
-    crane.change(activity="idle", why="", pose=works.pose_on(job.pad, crane.state.pose.heading_deg))
+    crane.change(activity="idle", why="", pose=works.pose_on(job.pad, crane.row, crane.state.pose.heading_deg))
     works.layout_changed(crane.id)
 
 

@@ -3,12 +3,15 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
+from typing import Literal
 
-from bridge.questions import Distance
+from bridge.questions import Distance, LiftPath
 
 from ..rules.chance import typical_s
 from ..rules.options import Option
+from .configuring import change_for, must_telescope, place_to_change
 from .entities import CraneEntity, ModuleEntity
 from .foresight import Foresight, Harm
 from .lifting import check
@@ -23,6 +26,9 @@ NEARBY_S = 1800
 _MOST_SENDINGS = 3
 """How often a crane is sent out of harm's way while no module is set. Giving way may bring it back each time."""
 
+Effort = Literal["near", "far", "change"]
+"""How much a crane is asked to do for a lift: stay near, drive far, or change its configuration too."""
+
 
 class Dispatcher:
     def __init__(self, works: Works, foresight: Foresight) -> None:
@@ -34,8 +40,8 @@ class Dispatcher:
         """A crane goes ahead once for each module that is set, or two could send each other away for ever."""
         self._sendings = Counter[tuple[str, int, int]]()
         self._layout = (-1, -1)
-        self._cleared: dict[Option, tuple[str, ...]] = {}
-        """The lifts found clear on that layout, each with the pads in its way. They are checked again at hook-on."""
+        self._cleared: dict[Option, LiftPath] = {}
+        """The lifts found clear on that layout. They are checked again at hook-on."""
         self._index()
         self._suspects = {id: module for id, module in works.to_come.items() if not module.options}
         """Modules for which the free cranes have had no clear lift, or no route."""
@@ -43,6 +49,8 @@ class Dispatcher:
         """The ready modules that the look-ahead put off in the last round."""
         self._left_to: dict[str, str] = {}
         """The ready modules that were left in the last round to a busy crane that is on the right pad, with its id."""
+        self._kept_for: dict[str, str] = {}
+        """The free cranes that were kept in the last round for a lift whose other crane is busy, each with that module."""
         self.unliftable: list[ModuleEntity] = []
         """The modules that no crane can lift as things stand, whether it is free or not."""
         self.cut_off: dict[tuple[str, str], str] = {}
@@ -65,33 +73,54 @@ class Dispatcher:
     def give_out(self) -> None:
         works = self._works
         free = {id: crane for id, crane in works.cranes.items() if crane.is_free}
-        self.held_back, self._left_to = {}, {}
+        self.held_back, self._left_to, self._kept_for = {}, {}, {}
         if self._layout != (layout := (works.layout_version, len(works.to_come))):
             self._layout, self._cleared = layout, {}
         for is_pressing, ready in self._ready(free):
-            self._give_out(ready, free, stay_near=True)
+            self._give_out(ready, free, "near")
             staying = () if is_pressing else [id for id, crane in free.items() if self._expects_delivery(crane)]
             leaving = {id: crane for id, crane in free.items() if id not in staying}
-            self._give_out(ready, leaving, stay_near=False)
-            free = {id: crane for id, crane in free.items() if crane.is_free}
+            self._give_out(ready, leaving, "far")
+            if works.project.configurations:
+                self._give_out(ready, leaving, "change")
+            for module in (module for module in ready if module.row.takes_two_cranes):
+                self._keep_for(module, free)
+            free = {id: crane for id, crane in free.items() if crane.is_free and id not in self._kept_for}
         for crane in free.values():
             if crane.is_free:
                 self._stand_by(crane)
         self._take_stock()
 
-    def _give_out(self, ready: list[ModuleEntity], free: dict[str, CraneEntity], stay_near: bool) -> None:
-        """Take each module that is given out from `ready`, and its crane from `free`."""
+    def _give_out(self, ready: list[ModuleEntity], free: dict[str, CraneEntity], effort: Effort) -> None:
+        """Take each module that is given out from `ready`, and its cranes from `free`."""
         works, backlog_s = self._works, dict.fromkeys(self._works.cranes, 0)
         for module in list(ready):
             if module.cranes.isdisjoint(free):
                 continue
-            option = self._choose(module, free, backlog_s, stay_near)
+            option = self._choose(module, free, backlog_s, effort)
             if option and option.crane in free:
-                works.give(free.pop(option.crane), option.pad, "lift", option)
+                second, changes_on = self._cleared[option].second, self._changes_on(option)
+                works.give_lift(option, second.stand if second else None, changes_on or {})
+                for part in option.parts:
+                    del free[part.crane]
                 ready.remove(module)
             elif option:
                 self._left_to[module.id] = option.crane
                 backlog_s[option.crane] += works.usual_lift_s(option)
+
+    def _keep_for(self, module: ModuleEntity, free: dict[str, CraneEntity]) -> None:
+        """Keep one crane of a two-crane lift free until the other has done what it is doing.
+
+        A crane that is kept has no job, so it still gives way, and it waits only for work that will end.
+        """
+        for option in module.options:
+            cranes = [crane for crane in self._works.cranes_of(option) if crane.id not in self._kept_for]
+            kept = [crane for crane in cranes if crane.id in free and crane.is_free]
+            busy = [crane for crane in cranes if crane.on_site and not crane.is_free and not _is_leaving(crane)]
+            if kept and busy and self._is_open(option) and self._is_safe(option):
+                self._kept_for[kept[0].id] = module.id
+                kept[0].does("waiting for crane", f"{module.id} needs {busy[0].id} as well")
+                return
 
     def _take_stock(self) -> None:
         """Sort what cannot be done into lifts that are not clear and ways that are closed."""
@@ -129,16 +158,13 @@ class Dispatcher:
 
     def _is_open(self, option: Option) -> bool:
         """Tell whether the lift is clear and the crane has a route to it, whatever the other cranes are doing."""
-        return (
-            self._clear(option) is not None
-            and self._distance_m(self._works.cranes[option.crane], option.pad) < math.inf
-        )
+        return self._clear(option) is not None and self._route_m(option) < math.inf
 
     def _ready(self, free: dict[str, CraneEntity]) -> list[tuple[bool, list[ModuleEntity]]]:
         """Return the ready modules in groups, each with whether it is pressing.
 
-        First come those that the user wants next, then those that an arrival will close off, then those that have no
-        step, and last those whose turn it is.
+        First come those that the user wants next, then those that an arrival will close off, then those that need two
+        cranes, then those that have no step, and last those whose turn it is.
         """
         works, claimed = self._works, self._works.claimed()
         unclaimed = (module for id, module in works.to_come.items() if id not in claimed) if free else ()
@@ -146,11 +172,12 @@ class Dispatcher:
         ready = [module for module in unclaimed if (not holds(module) or is_due(module)) and self._is_ready(module)]
         deadlines_s = self._foresight.deadlines_s() if ready else {}
 
-        def group(module: ModuleEntity) -> tuple[int, float, bool]:
-            return min(module.rank, 0), deadlines_s.get(module.id, math.inf), holds(module)
+        def group(module: ModuleEntity) -> tuple[int, float, bool, bool]:
+            is_single = not module.row.takes_two_cranes
+            return min(module.rank, 0), deadlines_s.get(module.id, math.inf), is_single, holds(module)
 
         groups = groupby(sorted(ready, key=lambda module: (group(module), module.rank)), group)
-        return [(key != (0, math.inf, False), list(modules)) for key, modules in groups]
+        return [(key != (0, math.inf, True, False), list(modules)) for key, modules in groups]
 
     def _expects_delivery(self, crane: CraneEntity) -> bool:
         """Tell whether a module for the crane's pad will come sooner than the crane could be set up there again."""
@@ -166,18 +193,59 @@ class Dispatcher:
         )
 
     def _contenders(
-        self, module: ModuleEntity, free: dict[str, CraneEntity], backlog_s: dict[str, int], stay_near: bool
+        self, module: ModuleEntity, free: dict[str, CraneEntity], backlog_s: dict[str, int], effort: Effort
     ) -> Iterator[tuple[float, int, bool]]:
         """Yield, for each option that might do, the least delay, its index, and whether that delay is exact."""
         works = self._works
+        if effort == "change" and any(
+            self._needs_no_change(option) and self._is_open(option) for option in module.options
+        ):
+            return
         for index, option in enumerate(module.options):
             crane = works.cranes[option.crane]
-            if option.crane in free:
+            if self._changes(option) != (effort == "change"):
+                continue
+            if option.crane in free and (not option.second or option.second.crane in free):
                 straight_m = math.dist(crane.state.pose.point, works.pads[option.pad].point)
-                if (not stay_near or self._is_near(crane, option.pad, straight_m)) and self._is_unused(option.pad):
+                is_near = effort != "near" or option.second or self._is_near(crane, option.pad, straight_m)
+                if is_near and all(self._is_unused(part.pad) for part in option.parts if part.pad):
                     yield self._delay_s(crane, option, straight_m), index, False
-            elif (job := crane.job) and job.option and job.pad == option.pad and not works.obstructions.of_lift(option):
+            elif self._is_working_there(crane, option):
                 yield self._remaining_s(crane) + backlog_s[crane.id], index, True
+
+    def _is_working_there(self, crane: CraneEntity, option: Option) -> bool:
+        is_there = crane.job and crane.job.option and crane.job.pad == option.pad
+        return bool(is_there and not option.second and not self._works.obstructions.of_lift(option))
+
+    def _changes(self, option: Option) -> bool:
+        """Tell whether one of the lift's cranes would have to change its configuration."""
+        return any(self._works.cranes[part.crane].rigged.configuration != part.configuration for part in option.parts)
+
+    def _needs_no_change(self, option: Option) -> bool:
+        return not self._changes(option) and all(crane.assembled for crane in self._works.cranes_of(option))
+
+    def _changes_on(self, option: Option) -> dict[str, str] | None:
+        """Return the pad for each crane that has to change, or None if one has none. That is then reported."""
+        works, pads = self._works, dict[str, str]()
+        for crane, part in zip(works.cranes_of(option), option.parts, strict=True):
+            if change_for(works, crane, part):
+                if isinstance(pad := place_to_change(works, crane, part, option.pad, set(pads.values())), Obstruction):
+                    works.obstructions.report_lift(option, pad)
+                    return None
+                pads[crane.id] = pad
+        return pads
+
+    def _route_m(self, option: Option) -> float:
+        """Return how far the main crane has to drive. By way of a change, that is taken as the crow flies."""
+        works, crane = self._works, self._works.cranes[option.crane]
+        if not self._changes(option):
+            return self._distance_m(crane, option.pad)
+        if (pads := self._changes_on(option)) is None:
+            return math.inf
+        if crane.id not in pads:
+            return self._distance_m(crane, option.pad)
+        by = works.pads[pads[crane.id]].point
+        return math.dist(crane.last_pose.point, by) + math.dist(by, works.pads[option.pad].point)
 
     def _is_near(self, crane: CraneEntity, pad: str, straight_m: float) -> bool:
         """No other pad is near for a crane that would have to set up again."""
@@ -187,14 +255,16 @@ class Dispatcher:
 
     def _is_unused(self, pad: str) -> bool:
         jobs = ((crane, crane.job) for crane in self._works.cranes.values() if crane.job and not crane.job.next_lift)
-        return not any(job.pad == pad or (job.option and pad in self._crowds[crane.id]) for crane, job in jobs)
+        return not any(
+            pad in (job.pad, job.change_on) or (job.option and pad in self._crowds[crane.id]) for crane, job in jobs
+        )
 
     def _choose(
-        self, module: ModuleEntity, free: dict[str, CraneEntity], backlog_s: dict[str, int], stay_near: bool
+        self, module: ModuleEntity, free: dict[str, CraneEntity], backlog_s: dict[str, int], effort: Effort
     ) -> Option | None:
         """Return the option that could hook on soonest. That may be a busy crane's, if it is on the right pad."""
-        works, queue = self._works, list(self._contenders(module, free, backlog_s, stay_near))
-        lifting = {crane.job.pad for crane in works.claimed().values() if crane.job}
+        works, queue = self._works, list(self._contenders(module, free, backlog_s, effort))
+        lifting = {crane.job.pad for crane in works.cranes.values() if crane.job and crane.job.option}
         is_suspect = bool(queue)
         # A straight line is never longer than the route, so only an option that comes first is routed.
         while queue:
@@ -208,10 +278,10 @@ class Dispatcher:
             if not (lifting.isdisjoint(crowds) and self._is_safe(option)):
                 is_suspect = False
             elif routed:
-                self._crowds[crane.id] = crowds
+                self._crowds |= {part.crane: crowds for part in option.parts}
                 self.held_back.pop(module.id, None)
                 return option
-            elif (distance_m := self._distance_m(crane, option.pad)) < math.inf:
+            elif (distance_m := self._route_m(option)) < math.inf:
                 queue.append((self._delay_s(crane, option, distance_m), index, True))
         if is_suspect:
             self._suspects[module.id] = module
@@ -220,15 +290,15 @@ class Dispatcher:
     def _clear(self, option: Option) -> tuple[str, ...] | None:
         """Return the pads that are in the lift's way, or None if the lift is not clear."""
         works = self._works
-        if works.obstructions.of_lift(option) or works.cranes[option.crane].departed:
+        if works.obstructions.of_lift(option) or any(crane.departed for crane in works.cranes_of(option)):
             return None
         if option not in self._cleared:
             set_up_s = typical_s(works.cranes[option.crane].row.set_up_h)
             clear = check(works, option, works.now + set_up_s + works.usual_lift_s(option))
             if not clear.path:
                 return None
-            self._cleared[option] = clear.crowds
-        return self._cleared[option]
+            self._cleared[option] = clear
+        return self._cleared[option].crowds
 
     def _is_safe(self, option: Option) -> bool:
         works, crane, module = self._works, self._works.cranes[option.crane], self._works.modules[option.module]
@@ -275,6 +345,9 @@ class Dispatcher:
         set_up_s = 0 if crane.set_up and crane.pad == option.pad else typical_s(crane.row.set_up_h)
         must_change = rigging and crane.rigging not in ("", rigging)
         change_s = typical_s(self._works.project.settings.rigging_change_h) if must_change else 0
+        change_s += typical_s(crane.row.telescope_h) if must_telescope(crane, option) else 0
+        for each, part in zip(self._works.cranes_of(option), option.parts, strict=True):
+            change_s += typical_s(change.duration) if (change := change_for(self._works, each, part)) else 0
         return distance_m / crane.row.speed_kmh * 3.6 + set_up_s + change_s
 
     def _remaining_s(self, crane: CraneEntity) -> float:
@@ -296,7 +369,7 @@ class Dispatcher:
             works.give(crane, home(crane), "break")
         elif option := self._worth_going_ahead(crane):
             self._went_ahead.add((crane.id, len(works.to_come)))
-            works.give(crane, option.pad, "ahead", option)
+            works.give(crane, option.pad, "ahead", option, (self._changes_on(option) or {}).get(crane.id, ""))
         elif own or not crane.row.exit:
             crane.does(*self._waiting_for(crane))
             soon = self._foresight.prospects.by(works.with_notice(works.now))
@@ -310,12 +383,14 @@ class Dispatcher:
     def _worth_going_ahead(self, crane: CraneEntity) -> Option | None:
         """Return the crane's next lift in its order, if it can get ready for that now and is in nobody's way there."""
         works, module = self._works, self.sequences.next_of(crane)
-        if not (module and len(module.options) == 1) or (crane.id, len(works.to_come)) in self._went_ahead:
+        if not module or (crane.id, len(works.to_come)) in self._went_ahead:
             return None
-        option, clearance_m = module.options[0], works.project.settings.clearance_m
-        point, reach_m = works.pads[option.pad].point, crane.row.swing_radius_m + clearance_m
+        if len({(each.crane, each.pad) for each in module.options}) != 1:
+            return None
+        option = replace(min(module.options, key=lambda each: self._delay_s(crane, each, 0)), second=None)
+        point, reach_m = works.pads[option.pad].point, crane.rigged.swing_radius_m + works.project.settings.clearance_m
         is_taken = any(
-            math.dist(other.last_pose.point, point) < reach_m + other.row.swing_radius_m
+            math.dist(other.last_pose.point, point) < reach_m + other.rigged.swing_radius_m
             for other in works.cranes.values()
             if other is not crane and other.on_site
         )
@@ -324,7 +399,7 @@ class Dispatcher:
             return None
         soon = self._foresight.prospects.by(works.with_notice(works.now))
         is_doomed = self._foresight.shut_in_by_arrival(crane, option.pad, frozenset(), soon)
-        return None if is_doomed or self._distance_m(crane, option.pad) == math.inf else option
+        return None if is_doomed or self._route_m(option) == math.inf else option
 
     def _waiting_for(self, crane: CraneEntity) -> Reason:
         """Return why the crane is not working on the first module that it could lift and that no other has taken."""
@@ -337,8 +412,14 @@ class Dispatcher:
         harm = self.held_back[module.id][1] if module.id in self.held_back else None
         if reason := not_ready(works, module, harm) or obstructed(works, crane, module):
             return reason
+        if module.row.takes_two_cranes:
+            return "waiting for crane", f"{module.id} needs two cranes"
         if self._expects_delivery(crane):
             return "waiting for delivery", f"staying on {crane.pad} for its next module"
         if other := self._left_to.get(module.id):
             return "idle", f"{other} can start on {module.id} sooner"
         return "waiting for way", f"another crane has the ground that {module.id} needs"
+
+
+def _is_leaving(crane: CraneEntity) -> bool:
+    return bool(crane.job and crane.job.purpose in ("exit", "break", "rebuild"))

@@ -4,17 +4,18 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bridge.events import LoadPose, Move, MovePurpose
+from bridge.events import LaidBoom, Lift, Move, MovePurpose
 from bridge.questions import MakeRoom, Passage, Route, Trip, Whereabouts, WhoMustStop
 from bridge.wording import listed
 
 from ..rules.chance import typical_s
-from .entities import CraneEntity, Job
+from .entities import CraneEntity
 from .obstructions import Obstruction
 from .probe import Entity
 from .works import Steps, Works
 
 _PURPOSES: dict[str, MovePurpose] = {"lift": "lift", "ahead": "lift", "exit": "exit", "break": "exit", "sent": "sent"}
+_ON_OPEN_GROUND = {True: "to its stand as the second crane", False: "out of the way"}
 
 
 def fleet(works: Works, asker: CraneEntity | None = None, absent: Iterable[str] = ()) -> tuple[Whereabouts, ...]:
@@ -25,7 +26,7 @@ def fleet(works: Works, asker: CraneEntity | None = None, absent: Iterable[str] 
             crane.track(works.now),
             _would_give_way(works, crane, asker),
             typical_s(crane.row.set_up_h) if crane.set_up else 0,
-            crane.busy_until_s if crane.is_lifting else None,
+            crane.busy_until_s if crane.is_lifting or crane.refit else None,
         )
         for crane in works.cranes.values()
         if not (crane.id in absent or crane.departed)
@@ -41,7 +42,7 @@ def displaced(works: Works, but: CraneEntity | None) -> list[str]:
         if not (absent.on_site or absent is but)
         and any(
             math.dist(absent.last_pose.point, crane.last_pose.point) - clearance_m
-            < absent.row.swing_radius_m + crane.row.swing_radius_m
+            < absent.rigged.swing_radius_m + crane.rigged.swing_radius_m
             for crane in present
         )
     ]
@@ -55,7 +56,7 @@ def off_site(works: Works, until_s: int, but: CraneEntity | None = None) -> list
 
 def _would_give_way(works: Works, crane: CraneEntity, asker: CraneEntity | None) -> bool:
     """A crane with a job gives way only to an older job, and only while it waits. So no two wait for each other."""
-    if crane is asker or crane.moves or crane.is_lifting or crane.repair_s is not None:
+    if crane is asker or crane.moves or crane.is_lifting or crane.refit or crane.repair_s is not None:
         return False
     if not (crane.on_site and crane.assembled):
         return False
@@ -64,10 +65,10 @@ def _would_give_way(works: Works, crane: CraneEntity, asker: CraneEntity | None)
     return asker.job.purpose != "ahead" and crane.job.ticket > asker.job.ticket and crane.busy_until_s is None
 
 
-def find_way(works: Works, crane: CraneEntity, job: Job) -> Steps:
-    """Wait until the crane has moves that take it to the job's pad, or give the job up if it never will."""
-    while True:
-        passage = _ask_way(works, crane, job.pad)
+def find_way(works: Works, crane: CraneEntity) -> Steps:
+    """Wait until the crane has moves that take it to its goal, or give its job up if it never will."""
+    while job := crane.job:
+        passage = _ask_way(works, crane)
         if passage.found:
             return commit(works, passage, crane)
         if job.purpose == "ahead":  # it is worth no waiting
@@ -78,12 +79,13 @@ def find_way(works: Works, crane: CraneEntity, job: Job) -> Steps:
         yield from wait_for_shift(works, crane)
 
 
-def _ask_way(works: Works, crane: CraneEntity, pad: str) -> Passage:
+def _ask_way(works: Works, crane: CraneEntity) -> Passage:
     """A crane keeps off the places of those still to come if it can, and else if they are due before it is past."""
     ignored, away = displaced(works, crane), off_site(works, works.with_notice(works.now))
-    passage = works.ask(Route(crane.id, pad, fleet(works, crane, ignored)))
+    pad, stand = crane.goal
+    passage = works.ask(Route(crane.id, pad, fleet(works, crane, ignored), stand))
     while away and not passage.found:
-        through = works.ask(Route(crane.id, pad, fleet(works, crane, [*ignored, *away])))
+        through = works.ask(Route(crane.id, pad, fleet(works, crane, [*ignored, *away]), stand))
         end_s = max((trip.waypoints[-1].time_s for trip in through.trips), default=works.now)
         if (still_away := off_site(works, works.with_notice(end_s))) == away or not through.found:
             return through
@@ -111,36 +113,46 @@ def give_up(works: Works, crane: CraneEntity, others: tuple[str, ...], is_deadlo
     assert crane.job
     reason = f"{listed(others)} stand{'s' * (len(others) == 1)} in the way and cannot give way"
     obstruction = Obstruction(reason, others, "deadlock" if is_deadlock else "traffic") if others else Obstruction()
-    if crane.job.option and crane.pad == crane.job.pad:
-        works.obstructions.report_lift(crane.job.option, obstruction)
+    option, (pad, stand) = crane.job.option, crane.goal
+    if option and (crane.is_at_goal or stand or crane.must_change):
+        lack = f"{crane.id} cannot reach {'its stand' if stand else pad}"
+        works.obstructions.report_lift(option, obstruction if others else Obstruction(lack))
     else:
-        works.obstructions.report_way(crane.id, crane.job.pad, obstruction)
+        works.obstructions.report_way(crane.id, pad, obstruction)
     works.take_job_from(crane)
 
 
 def make_room(
-    works: Works, thing: str, asker: CraneEntity | None = None, path: tuple[LoadPose, ...] = (), until_s: int = 0
+    works: Works,
+    thing: str,
+    asker: CraneEntity | None = None,
+    until_s: int = 0,
+    lift: Lift | None = None,
+    boom: LaidBoom | None = None,
 ) -> tuple[str, ...]:
-    """Send off whoever will go, and return the cranes that are still in the thing's place or in its lift's way.
+    """Send off whoever will go, and return the cranes that are still in the thing's place, or in the lift's or boom's way.
 
     A crane that is due on site by `until_s` counts as being there. To let another out, the asker may get moves too.
     """
     keep, pad = (asker.id, asker.pad) if asker else ("", "")
-    absent = off_site(works, until_s, but=asker)
-    passage = works.ask(MakeRoom(thing, fleet(works, asker, absent), keep, pad, path))
+    cranes, whole = (
+        fleet(works, asker, off_site(works, until_s, but=asker)),
+        lift if lift and (lift.second or lift.haul) else None,
+    )
+    passage = works.ask(MakeRoom(thing, cranes, keep, pad, lift.path if lift else (), whole, boom))
     commit(works, passage, asker)
     return passage.wait_for
 
 
 def commit(works: Works, passage: Passage, asker: CraneEntity | None) -> None:
-    """Turn the trips into moves. The asker's last takes it to its job's pad, and in all others a crane gives way."""
+    """Turn the trips into moves. The asker's last takes it to its goal, and in all others a crane gives way."""
     last = next((trip for trip in reversed(passage.trips) if asker and trip.crane == asker.id), None)
     for trip in passage.trips:
         crane = works.cranes[trip.crane]
         if trip is last:
             _set_out(works, crane, trip)
         elif len(trip.waypoints) > 1:
-            _add_move(works, crane, Move("", crane.id, crane.pad, "", trip.waypoints, "give way"))
+            add_move(works, crane, Move("", crane.id, crane.pad, "", trip.waypoints, "give way"))
             crane.pad = ""
             if crane is not asker:
                 works.take_job_from(crane)
@@ -148,20 +160,20 @@ def commit(works: Works, passage: Passage, asker: CraneEntity | None) -> None:
 
 def _set_out(works: Works, crane: CraneEntity, trip: Trip) -> None:
     assert crane.job and crane.job.purpose != "rebuild"
-    origin, crane.pad = crane.pad, crane.job.pad
+    origin, crane.pad = crane.pad, crane.goal[0]
     if len(trip.waypoints) < 2:
         return
-    if (halted := crane.halted) and halted.state.destination == crane.job.pad:
+    if (halted := crane.halted) and crane.pad and halted.state.destination == crane.pad:
         done = halted.state.waypoints
         halted.change(waypoints=done + trip.waypoints[trip.waypoints[0] == done[-1] :])
         crane.moves.append(halted)
         crane.halted = None
     else:
         purpose = _PURPOSES[crane.job.purpose]
-        _add_move(works, crane, Move("", crane.id, origin, crane.job.pad, trip.waypoints, purpose))
+        add_move(works, crane, Move("", crane.id, origin, crane.pad, trip.waypoints, purpose))
 
 
-def _add_move(works: Works, crane: CraneEntity, move: Move) -> None:
+def add_move(works: Works, crane: CraneEntity, move: Move) -> None:
     crane.halted = None
     crane.moves.append(works.probe.watch(Entity(replace(move, id=f"M{next(works.move_numbers)}"))))
 
@@ -174,9 +186,11 @@ def drive(works: Works, crane: CraneEntity) -> Steps:
         if len(track) > 1 and track[1].pose == track[0].pose:
             crane.does("waiting for way", "letting another crane pass")
             yield works.until(track[1].time_s)
-        crane.set_up = False
+        crane.set_up, crane.boom_m = False, None
         crane.work_done_s.clear()
-        crane.does("travelling", f"to {move.destination}" if move.destination else "out of the way")
+        crane.does(
+            "travelling", f"to {move.destination}" if move.destination else _ON_OPEN_GROUND[move.purpose == "lift"]
+        )
         yield works.until(move.end_s)
         crane.moves.pop(0)
         crane.change(activity="idle", why="", pose=move.waypoints[-1].pose)

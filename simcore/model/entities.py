@@ -1,12 +1,13 @@
 """The cranes and modules of a run. `row` is what the plan says, and `state` is what viewers see."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import simpy
 
-from bridge.events import Activity, CraneState, ModuleState, Move, Pose, Waypoint
-from bridge.project import Crane, Module
+from bridge.events import Activity, CraneState, ModuleState, Move, Pose, Stand, Waypoint
+from bridge.project import Crane, Duration, Module
 from bridge.timeline import pose_on
 
 from ..rules.options import Option
@@ -16,6 +17,7 @@ Purpose = Literal["lift", "exit", "sent", "rebuild", "ahead", "break"]
 """A crane goes `ahead` to be ready for its next lift, and to its exit for a `break` in its hire."""
 Task = tuple[str | int, ...]
 """The stable name of a piece of a crane's work, such as ("set-up", "P7"). It is never shown, and keys random draws."""
+_SAME_HEADING_DEG = 0.5
 
 
 @dataclass(frozen=True)
@@ -29,14 +31,35 @@ class Job:
     """The lift to make there."""
     next_lift: Option | None = None
     """The lift to rig for there."""
+    stand: Stand | None = None
+    """Where the second crane of a lift is to be. It has no `pad` on open ground."""
+    change_on: str = ""
+    """The pad on which it first changes its configuration, if it has to."""
+
+
+@dataclass(frozen=True)
+class Refit:
+    """A change of configuration that has begun. Nothing takes the crane from it."""
+
+    to: Crane
+    duration: Duration
 
 
 class CraneEntity(Entity[CraneState]):
     process: simpy.Process
 
-    def __init__(self, row: Crane, pose: Pose, pad: str, due_s: int) -> None:
-        super().__init__(CraneState(row.id, "off hire", pose))
+    def __init__(self, row: Crane, rigged: Crane, pose: Pose, pad: str, due_s: int) -> None:
+        super().__init__(CraneState(row.id, "off hire", pose, configuration=rigged.configuration))
         self.row, self.id = row, row.id
+        self.rigged = rigged
+        """The crane in the configuration that it has now."""
+        self.boom_m: float | None = None
+        """The length to which a telescopic boom is out."""
+        self.refit: Refit | None = None
+        self.refits = 0
+        self.is_ready_to_lift = False
+        self.lift: simpy.Process | None = None
+        """The process of the lift that it is ready for, once all of that lift's cranes are."""
         self.pad = pad
         """The pad that it stands on, or will at the end of its moves. Empty on open ground."""
         self.due_s = due_s
@@ -49,7 +72,7 @@ class CraneEntity(Entity[CraneState]):
         self.departed = False
         self.job: Job | None = None
         self.on_hook = ""
-        """The module that it is lifting."""
+        """The module that it is lifting, or that is being hauled to its hook."""
         self.moves: list[Entity[Move]] = []
         """The moves that it is making or has promised to make."""
         self.halted: Entity[Move] | None = None
@@ -82,12 +105,36 @@ class CraneEntity(Entity[CraneState]):
     @property
     def can_leave(self) -> bool:
         """Whether it could be sent away or torn down now."""
-        return self.is_working and not self.is_lifting
+        return self.is_working and not (self.is_lifting or self.refit)
 
     @property
     def is_free(self) -> bool:
         """Whether it could take a job now."""
-        return self.is_working and not (self.job or self.moves)
+        return self.is_working and not (self.job or self.moves or self.refit)
+
+    @property
+    def own_option(self) -> Option | None:
+        """Return its own part of the lift that it is to make, or to get ready for."""
+        option = self.job and (self.job.option or self.job.next_lift)
+        return next(part for part in option.parts if part.crane == self.id) if option else None
+
+    @property
+    def must_change(self) -> bool:
+        return bool((own := self.own_option) and own.configuration != self.rigged.configuration)
+
+    @property
+    def goal(self) -> tuple[str, Stand | None]:
+        """Return the pad, and perhaps the stand, that its job takes it to next."""
+        assert self.job
+        return (self.job.change_on, None) if self.job.change_on and self.must_change else (self.job.pad, self.job.stand)
+
+    @property
+    def is_at_goal(self) -> bool:
+        (pad, stand), pose = self.goal, self.last_pose
+        if not stand:
+            return self.pad == pad
+        turn_deg = 0 if stand.heading_deg is None else math.remainder(stand.heading_deg - pose.heading_deg, 180)
+        return pose.point == stand.point and abs(turn_deg) < _SAME_HEADING_DEG
 
     @property
     def last_pose(self) -> Pose:
@@ -123,7 +170,7 @@ class ModuleEntity(Entity[ModuleState]):
         self.after = row.after
         self.followers: list[str] = []
         """The modules that come directly before and after it, because the user says so or one rests on the other."""
-        self.cranes = frozenset(option.crane for option in options)
+        self.cranes = frozenset(part.crane for option in options for part in option.parts)
         self.due_s = 0
         self.soonest_end_s = 0
         """When its lift could end, going by shift and wind, as the last crane that was rigged for it found."""
@@ -135,11 +182,11 @@ class ModuleEntity(Entity[ModuleState]):
     def offer(self, options: list[Option]) -> None:
         """Add ways to lift it."""
         self.options = [*self.options, *options]
-        self.cranes = frozenset(option.crane for option in self.options)
+        self.cranes = frozenset(part.crane for option in self.options for part in option.parts)
 
     @property
     def stands(self) -> bool:
-        return self.state.stage in ("lifting", "set")
+        return self.state.stage in ("hauling", "lifting", "set")
 
 
 def _rounded(pose: Pose) -> Pose:

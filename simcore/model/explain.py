@@ -54,7 +54,7 @@ def trap(works: Works, foresight: Foresight, option: Option, harm: Harm, unavoid
     problem = Problem("", f"{message}, so it is put off", "note", module.id, (module.id,), crane=cut_off)
     if not (unavoidable and harm.kind == "way"):
         return problem
-    start, modules = foresight.prospects.pose_at(harm.start), tuple(sorted(harm.modules))
+    start, modules = foresight.prospects.pose_at(harm.crane, harm.start), tuple(sorted(harm.modules))
     cause = _blockage(works, WhatBlocks(harm.crane, start, harm.pad, modules, harm.until_s))
     found = remedies.clearing(works, cause.blockers, f"{harm.crane} can still reach {harm.pad}")
     found += remedies.other_crane_or_pad(works, module, lambda other: not foresight.harm(other, works.now))

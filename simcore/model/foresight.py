@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from ..rules.options import Option
@@ -62,13 +63,15 @@ class Foresight:
         before = frozenset(id for id in works.claimed() if id in works.to_come) - {option.module}
         after = before | {option.module}
         cranes = [crane for crane in works.cranes.values() if not crane.departed]
-        were_at = {crane.id: crane.job.pad if crane.job else position(crane) for crane in cranes}
+        were_at = {crane.id: (crane.job and crane.job.pad) or position(crane) for crane in cranes}
         are_at = were_at | {option.crane: option.pad}
-        journeys = [(c.id, position(c), c.job.pad) for c in cranes if c.job and c.id != option.crane]
+        journeys = [(c.id, position(c), c.job.pad) for c in cranes if c.job and c.job.pad and c.id != option.crane]
         journeys += [(crane.id, are_at[crane.id], crane.row.exit) for crane in cranes if crane.row.exit]
         soon = self.prospects.by(works.with_notice(end_s))
         for journey in journeys:
-            if outlook := self._closing(lambda *args: self.prospects.reaches(*journey, *args), before, after, soon):  # noqa: B023
+            rigged = option.configuration if journey[0] == option.crane else None
+            is_open = partial(self.prospects.reaches, *journey, configuration=rigged)
+            if outlook := self._closing(is_open, before, after, soon):
                 return Harm("way", *journey, after, until_s=outlook.until_s)
         shut_in = self.shut_in_by_arrival(works.cranes[option.crane], option.pad, after, soon)
         return shut_in or self._harm_to_modules(option, before, were_at, are_at)

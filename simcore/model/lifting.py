@@ -1,12 +1,23 @@
-"""A lift, from the moment that the crane is rigged on its pad."""
+"""A lift's process. It begins once all its cranes are rigged in their places, and takes them, a crew and its ground at once.
 
-from bridge.events import Lift, Problem
-from bridge.questions import ClearLift, LiftPath
+It holds nothing while it waits, so lifts cannot deadlock. Whatever takes one of its cranes away ends it, until it has
+taken them. From then on nothing stops it: a load never waits in mid-air, or on the road.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import simpy
+
+from bridge.events import Activity, Lift, Move, Problem, Waypoint
+from bridge.questions import Haul, LiftPath
+from bridge.timeline import upending_s
+from bridge.two_cranes import WALKING_TILTS_DEG, walked_shares
 
 from ..rules.chance import typical_s
-from ..rules.options import Option, Rating
+from ..rules.options import Option
 from ..rules.windows import next_window
-from .driving import make_room, wait_for_way
+from .driving import add_move, fleet, make_room, off_site, wait_for_way
 from .entities import CraneEntity, ModuleEntity
 from .foresight import Foresight
 from .obstructions import Obstruction
@@ -14,37 +25,21 @@ from .probe import Entity
 from .works import Steps, Works
 
 
-def lift(works: Works, foresight: Foresight, crane: CraneEntity, option: Option) -> Steps:
-    """Wait until shift, wind, crew and room are all there at once. Give the job up if the lift is no longer clear."""
-    module = works.modules[option.module]
-    length_s = works.chance.seconds(module.row.lift_h or works.project.settings.lift_h, "lift", module.id)
-    while (clear := check(works, option, works.now + length_s)).path:
-        rating = works.options.rate(module.row, crane.row, option.boom_m, [pose.radius_m for pose in clear.path])
-        start_s = _next_window(works, option, rating, length_s)
-        if start_s is None:
-            break
-        module.soonest_end_s = start_s + length_s
-        if foresight.harm(option, start_s + length_s):
-            break
-        if start_s > works.now:
-            yield from _wait_for_window(works, crane, option, rating, length_s, start_s)
-        elif not _has_crew(works):
-            crane.does("waiting for crew", module.id)
-            yield works.traffic.wait()
-        elif others := make_room(works, module.id, crane, clear.path, _gone_by_s(works, crane, length_s)):
-            if crane.moves:  # it backs out to let them leave, and keeps its job
-                return
-            yield from wait_for_way(works, crane, others)
-        else:
-            yield from _hoist(works, crane, module, _lift(works, option, rating, length_s, clear))
-            break
-    works.take_job_from(crane)
+def stand_ready(works: Works, foresight: Foresight, crane: CraneEntity, option: Option) -> Steps:
+    """The crane's side of it: the last to be ready starts the lift's process. Each then waits to be interrupted."""
+    crane.is_ready_to_lift, cranes = True, works.cranes_of(option)
+    if late := [each.id for each in cranes if not each.is_ready_to_lift]:
+        crane.does("waiting for crane", f"{late[0]} is getting ready for {option.module}")
+    else:
+        process = works.env.process(_LiftProcess(works, foresight, option).steps())
+        for each in cranes:
+            each.lift = process
+    yield works.env.event()
 
 
 def path_of(works: Works, option: Option, end_s: int) -> LiftPath:
     """Ask whether the lift is clear, with time to leave the pad after it."""
-    lift = option.crane, option.boom_m, option.pad, option.module
-    return works.ask(ClearLift(*lift, works.with_notice(end_s), option.range_m))
+    return works.lift_checks.clear(option, works.now, works.with_notice(end_s))
 
 
 def check(works: Works, option: Option, end_s: int) -> LiftPath:
@@ -55,81 +50,178 @@ def check(works: Works, option: Option, end_s: int) -> LiftPath:
     return clear
 
 
-def _gone_by_s(works: Works, crane: CraneEntity, length_s: int) -> int:
-    """Return when the crane can have left after this lift. One that may break down is allowed a usual repair."""
-    repair_s = typical_s(crane.row.repair_h) if crane.row.failure_h.strip() else 0
-    return works.with_notice(works.calendar.after_work(works.now + length_s, repair_s))
+def repair_s(works: Works, crane: CraneEntity) -> int:
+    return works.chance.seconds(crane.row.repair_h, "repair", crane.id, crane.breakdowns)
 
 
-def _next_window(works: Works, option: Option, rating: Rating, length_s: int) -> int | None:
-    """Return the first start from which shift and wind both hold to the release."""
-    earliest_s = max(works.now, works.wind_stop_until_s)
-    if (start_s := next_window(works.calendar, works.wind, earliest_s, length_s, rating.mean_limit_ms)) is not None:
-        return start_s
-    reason = f"the wind never stays under {rating.gust_limit_ms:g} m/s at the boom tip for {length_s / 3600:.1f} h"
-    works.obstructions.report_lift(option, Obstruction(reason, cause="wind"))
-    return None
-
-
-def _wait_for_window(
-    works: Works, crane: CraneEntity, option: Option, rating: Rating, length_s: int, start_s: int
-) -> Steps:
-    """Time that the calendar alone would have cost is not blamed on the weather."""
-    in_shift_s = works.calendar.next_window(works.now, length_s)
-    if in_shift_s > works.now:
-        crane.does("idle", f"too little of the shift is left for {option.module}")
-        yield works.until(in_shift_s)
-    if start_s > works.now:
-        crane.does("waiting for weather", f"{option.module} needs gusts under {rating.gust_limit_ms:g} m/s")
-        yield works.until(start_s)
-
-
-def _has_crew(works: Works) -> bool:
-    crews = works.project.settings.crews
-    return not crews or sum(crane.is_lifting for crane in works.cranes.values()) < crews
-
-
-def _lift(works: Works, option: Option, rating: Rating, length_s: int, clear: LiftPath) -> Lift:
-    return Lift(
-        option.crane,
-        option.pad,
-        works.now,
-        works.now + length_s,
-        clear.path,
-        rating.radius_m,
-        rating.gross_t,
-        rating.utilisation_pct,
-        (rating.utilisation_pct or 0) >= works.project.settings.critical_pct,
-        clear.clearance_m,
-        clear.nearest,
-        rating.gust_limit_ms,
-        option.boom_m,
-        clear.passes_over,
-        clear.lands_beside,
-    )
-
-
-def _hoist(works: Works, crane: CraneEntity, module: ModuleEntity, lift: Lift) -> Steps:
-    """Nothing interrupts this: a load never waits in mid-air."""
-    del works.to_come[module.id]
-    crane.on_hook, crane.busy_until_s = module.id, lift.end_s
-    crane.does("lifting", module.id)
-    module.change(stage="lifting", lift=lift)
-    works.hook_ons.fire()
-    yield works.until(lift.end_s)
-    module.change(stage="set")
-    if module.row.set_by and works.now > (due_s := works.project.seconds(module.row.set_by)):
-        message = (
-            f"{module.id} was to be set by {works.project.day(due_s)}, and is {(works.now - due_s) / 3600:,.1f} h late"
+class _LiftProcess:
+    def __init__(self, works: Works, foresight: Foresight, option: Option) -> None:
+        self._works, self._foresight, self._option = works, foresight, option
+        self._module, self._cranes = works.modules[option.module], works.cranes_of(option)
+        self._main = self._cranes[0]
+        self._length_s = works.chance.seconds(
+            self._module.row.lift_h or works.project.settings.lift_h, "lift", option.module
         )
-        works.probe.watch(Entity(Problem(f"late {module.id}", message, "warning", module.id)))
+
+    def steps(self) -> Steps:
+        with suppress(simpy.Interrupt):
+            while self._main.lift is self._works.env.active_process:
+                yield from self._try()
+
+    def _try(self) -> Steps:
+        """Make the lift if shift, wind, crew and room are all there at once, or else wait for one of them or give it up."""
+        works, option, main = self._works, self._option, self._main
+        if not (planned := self._plan()):
+            return works.take_job_from(main)
+        clear, lift = planned
+        if lift.second and self._redirect(self._cranes[1], lift):
+            return None
+        taken_s, limit_ms = (
+            lift.end_s - works.now,
+            min(each.mean_limit_ms for each in works.lift_checks.ratings(option, clear)),
+        )
+        if (start_s := self._next_window(lift, taken_s, limit_ms)) is None:
+            return works.take_job_from(main)
+        self._module.soonest_end_s = start_s + taken_s
+        if self._foresight.harm(option, start_s + taken_s):
+            return works.take_job_from(main)
+        if start_s > works.now:
+            yield from self._wait_for_window(lift, taken_s, start_s)
+        elif not self._has_crew():
+            self._do("waiting for crew", option.module)
+            yield works.traffic.wait()
+        elif others := make_room(works, option.module, main, self._gone_by_s(lift), lift):
+            if main.moves:  # it backs out to let them leave, and keeps its job
+                return works.interrupt(main)
+            yield from wait_for_way(works, main, others)
+        elif main.lift:
+            yield from self._make(lift)
+            works.take_job_from(main)
+
+    def _plan(self) -> tuple[LiftPath, Lift] | None:
+        """Return the lift as it would be if it began now, with its haul. None if it is no longer clear."""
+        works, option, haul_s = self._works, self._option, 0
+        while (clear := check(works, option, works.now + haul_s + self._length_s)).path:
+            lift = works.lift_checks.lift(option, clear, works.now + haul_s, works.now + haul_s + self._length_s)
+            if clear.haul_m is None:
+                return clear, lift
+            passage = works.ask(Haul(option.module, lift, fleet(works, self._main, off_site(works, lift.end_s))))
+            if not passage.found:
+                works.obstructions.report_lift(option, Obstruction("it cannot be hauled to the pick point"))
+                return None
+            haul = passage.trips[0].waypoints
+            if haul[-1].time_s <= lift.start_s:
+                return clear, replace(lift, start_s=haul[-1].time_s, end_s=haul[-1].time_s + self._length_s, haul=haul)
+            haul_s = haul[-1].time_s - works.now
+        return None
+
+    def _redirect(self, second: CraneEntity, lift: Lift) -> bool:
+        """If the site has changed so that the second crane must stand elsewhere, send it there, and tell whether."""
+        assert second.job and lift.second
+        if is_elsewhere := lift.second.stand != second.job.stand:
+            second.job = replace(second.job, stand=lift.second.stand)
+            self._works.interrupt(second)
+        return is_elsewhere
+
+    def _do(self, activity: Activity, why: str) -> None:
+        for crane in self._cranes:
+            crane.does(activity, why)
+
+    def _has_crew(self) -> bool:
+        crews = self._works.project.settings.crews
+        return not crews or len({crane.on_hook for crane in self._works.cranes.values()} - {""}) < crews
+
+    def _gone_by_s(self, lift: Lift) -> int:
+        """Return when the crane can have left after this lift. One that may break down is allowed a usual repair."""
+        row = self._main.row
+        repair_s = typical_s(row.repair_h) if row.failure_h.strip() else 0
+        return self._works.with_notice(self._works.calendar.after_work(lift.end_s, repair_s))
+
+    def _next_window(self, lift: Lift, taken_s: int, limit_ms: float) -> int | None:
+        """Return the first start from which shift and wind both hold to the release."""
+        works = self._works
+        earliest_s = max(works.now, works.wind_stop_until_s)
+        if (start_s := next_window(works.calendar, works.wind, earliest_s, taken_s, limit_ms)) is None:
+            reason = f"the wind never stays under {lift.wind_limit_ms:g} m/s at the boom tip for {taken_s / 3600:.1f} h"
+            works.obstructions.report_lift(self._option, Obstruction(reason, cause="wind"))
+        return start_s
+
+    def _wait_for_window(self, lift: Lift, taken_s: int, start_s: int) -> Steps:
+        """Time that the calendar alone would have cost is not blamed on the weather."""
+        works, id = self._works, self._module.id
+        if (in_shift_s := works.calendar.next_window(works.now, taken_s)) > works.now:
+            self._do("idle", f"too little of the shift is left for {id}")
+            yield works.until(in_shift_s)
+        if start_s > works.now:
+            self._do("waiting for weather", f"{id} needs gusts under {lift.wind_limit_ms:g} m/s")
+            yield works.until(start_s)
+
+    def _make(self, lift: Lift) -> Steps:
+        works, module = self._works, self._module
+        del works.to_come[module.id]
+        for crane in self._cranes:
+            crane.on_hook, crane.busy_until_s = module.id, lift.end_s
+        if lift.haul:
+            self._do("waiting for delivery", f"{module.id} is on its way from the gate")
+            module.change(stage="hauling", lift=lift)
+            works.hook_ons.fire()
+            yield works.until(lift.start_s)
+        self._do("lifting", module.id)
+        module.change(stage="lifting", lift=lift)
+        works.hook_ons.fire()
+        if lift.haul:  # the road is free again
+            works.traffic.fire()
+        if lift.second and lift.second.walks_to:
+            _walk(works, self._cranes[1], lift)
+        yield works.until(lift.end_s)
+        module.change(stage="set")
+        _warn_of(works, module)
+        for crane in self._cranes:
+            _release(works, crane, lift)
+        works.obstructions.forget_cranes()
+
+
+def _walk(works: Works, crane: CraneEntity, lift: Lift) -> None:
+    """Publish the tail crane's walk. It is inside the lift's ground, so the other cranes need not know of it."""
+    assert lift.second and lift.second.walks_to
+    (start_s, end_s), here, (x_m, y_m) = upending_s(lift), crane.state.pose, lift.second.walks_to
+    waypoints = tuple(
+        Waypoint(
+            round(start_s + (end_s - start_s) * tilt_deg / 90),
+            replace(
+                here,
+                x_m=round(here.x_m + (x_m - here.x_m) * share, 3),
+                y_m=round(here.y_m + (y_m - here.y_m) * share, 3),
+            ),
+        )
+        for tilt_deg, share in zip(WALKING_TILTS_DEG.tolist(), walked_shares(WALKING_TILTS_DEG).tolist(), strict=True)
+    )
+    add_move(works, crane, Move("", crane.id, crane.pad, "", waypoints, "walk"))
+    crane.moves.pop()
+
+
+def _release(works: Works, crane: CraneEntity, lift: Lift) -> None:
+    pose = crane.state.pose
+    if lift.second and lift.second.crane == crane.id and (end := lift.second.walks_to):
+        pose, crane.pad, crane.set_up = replace(pose, x_m=end[0], y_m=end[1]), "", False
     crane.on_hook, crane.busy_until_s = "", None
-    crane.does("idle")
-    works.obstructions.forget_cranes()
+    crane.change(activity="idle", why="", pose=pose)
     crane.life_s -= lift.end_s - lift.start_s
     if crane.life_s <= 0 and crane.repair_s is None:
         crane.repair_s = repair_s(works, crane)
 
 
-def repair_s(works: Works, crane: CraneEntity) -> int:
-    return works.chance.seconds(crane.row.repair_h, "repair", crane.id, crane.breakdowns)
+def _warn_of(works: Works, module: ModuleEntity) -> None:
+    """Warn of what a planner should know about a lift that has been made."""
+    row, warnings = module.row, {}
+    if row.set_by and works.now > (due_s := works.project.seconds(row.set_by)):
+        warnings["late"] = (
+            f"was to be set by {works.project.day(due_s)}, and is {(works.now - due_s) / 3600:,.1f} h late"
+        )
+    if row.is_tall and row.arrives == "unstated":
+        advice = "If it comes lying down, set Arrives to lying, so that its upending is planned"
+        warnings["tall"] = (
+            f"is {row.box.height_m:.0f} m tall, and was picked upright with no word on how it arrives. {advice}"
+        )
+    for kind, words in warnings.items():
+        works.probe.watch(Entity(Problem(f"{kind} {row.id}", f"{row.id} {words}", "warning", row.id)))

@@ -80,16 +80,17 @@ class Orders:
         A crane with an exit, or one that `must_leave`, has to get back to where it started once the module is set.
         """
         prospects, journey = self._prospects, (option.crane, start, option.pad)
-        to_way = prospects.way(*journey, standing, outlook)
+        to_way = prospects.way(*journey, standing, outlook, option.configuration)
         if to_way is None and not (must_leave or self._works.cranes[option.crane].row.exit):
-            to_way = prospects.way(*journey, standing - {option.module}, outlook)
+            to_way = prospects.way(*journey, standing - {option.module}, outlook, option.configuration)
         to_lift = None if to_way is None else prospects.lift(option, standing, outlook)
         return None if to_way is None or to_lift is None else (to_way | to_lift) - {option.module}
 
     def usable(self, module: ModuleEntity, starts: Starts) -> list[Option]:
         """Return its options, but for those of cranes that have left and those that the wind never allows."""
         of_lift = self._works.obstructions.of_lift
-        return [o for o in module.options if o.crane in starts and not ((why := of_lift(o)) and why.cause == "wind")]
+        on_site = (o for o in module.options if o.crane in starts and (not o.second or o.second.crane in starts))
+        return [option for option in on_site if not ((why := of_lift(option)) and why.cause == "wind")]
 
     def start(self, crane: str, at: Position, placed: Ids) -> Position:
         own = home(self._works.cranes[crane])

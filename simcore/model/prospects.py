@@ -10,7 +10,7 @@ from functools import cache
 from itertools import combinations
 
 from bridge.events import Pose
-from bridge.questions import CouldLift, Reach
+from bridge.questions import Reach
 
 from ..rules.options import Option
 from .entities import CraneEntity
@@ -45,7 +45,7 @@ class Prospects:
 
     def __init__(self, works: Works) -> None:
         self._works, self.version = works, works.lasting_version
-        self._pose_on = cache(works.pose_on)
+        self._pose_on = cache(lambda pad, crane: works.pose_on(pad, works.cranes[crane].row))
         self._found: dict[Hashable, list[Ids]] = {}
         """For each way or path that was found, the modules that would spoil it."""
         self._dead_ends: dict[Hashable, list[Ids]] = {}
@@ -59,7 +59,7 @@ class Prospects:
         self._peers: dict[str, str] = {}
         """For a crane, an earlier one of its envelope whose home it always reaches. One answer does for both."""
         for first, crane in combinations(works.cranes.values(), 2):
-            are_alike = first.row.envelope == crane.row.envelope
+            are_alike = first.rigged.envelope == crane.rigged.envelope and first.row.kind == crane.row.kind == "crawler"
             if are_alike and self._peers.keys().isdisjoint((first.id, crane.id)):
                 threats = self.way(first.id, home(crane), home(first), frozenset(), self.eventually)
                 self._peers |= {crane.id: first.id} if threats == frozenset() else {}
@@ -69,36 +69,56 @@ class Prospects:
         return Outlook(until_s=max((due_s for due_s in self.arrivals_s if due_s <= time_s), default=None))
 
     def reaches(
-        self, crane: str, start: Position, pad: str, modules: Set[str] = frozenset(), outlook: Outlook = TODAY
+        self,
+        crane: str,
+        start: Position,
+        pad: str,
+        modules: Set[str] = frozenset(),
+        outlook: Outlook = TODAY,
+        configuration: str | None = None,
     ) -> bool:
-        return self.way(crane, start, pad, modules, outlook) is not None
+        return self.way(crane, start, pad, modules, outlook, configuration) is not None
 
-    def way(self, crane: str, start: Position, pad: str, modules: Set[str], outlook: Outlook) -> Ids | None:
-        """Return the modules that would close one way that is open with `modules` set, or None if no way is."""
+    def way(
+        self,
+        crane: str,
+        start: Position,
+        pad: str,
+        modules: Set[str],
+        outlook: Outlook,
+        configuration: str | None = None,
+    ) -> Ids | None:
+        """Return the modules that would close one way that is open with `modules` set, or None if no way is.
+
+        The crane is as it is rigged now, unless a configuration is given.
+        """
         cranes = self._works.cranes
+        configuration = None if configuration == cranes[crane].rigged.configuration else configuration
         if home(cranes[crane]) in (start, pad):
             start = pad if start == home(cranes[crane]) else start  # a way is as good backwards
-            crane = self._peers.get(crane, crane)
+            crane = self._peers.get(crane, crane) if configuration is None else crane
             pad = home(cranes[crane])
 
         def ask(supposed: tuple[str, ...]) -> tuple[str, ...] | None:
-            way = self._works.ask(Reach(crane, self.pose_at(start), pad, supposed, outlook.facilities, outlook.until_s))
+            layout = supposed, outlook.facilities, outlook.until_s
+            way = self._works.ask(Reach(crane, self.pose_at(crane, start), pad, *layout, configuration))
             return way.threats if way.open else None
 
-        return self._threats((crane, start, pad, outlook), modules, ask)
+        return self._threats((crane, start, pad, outlook, configuration), modules, ask)
 
     def lift(self, option: Option, modules: Set[str], outlook: Outlook) -> Ids | None:
         """Return the modules that would spoil one path that is clear with `modules` set, or None if no path is."""
 
         def ask(supposed: tuple[str, ...]) -> tuple[str, ...] | None:
-            lift = option.crane, option.boom_m, option.pad, option.module, option.range_m
-            answer = self._works.ask(CouldLift(*lift, supposed, outlook.facilities, outlook.until_s))
+            answer = self._works.lift_checks.possible(
+                option, self._works.now, supposed, outlook.facilities, outlook.until_s
+            )
             return answer.threats if answer.path else None
 
         return self._threats((option, outlook), modules, ask)
 
-    def pose_at(self, start: Position) -> Pose:
-        return self._pose_on(start) if isinstance(start, str) else start
+    def pose_at(self, crane: str, start: Position) -> Pose:
+        return self._pose_on(start, crane) if isinstance(start, str) else start
 
     def _threats(
         self, key: Hashable, modules: Set[str], ask: Callable[[tuple[str, ...]], tuple[str, ...] | None]

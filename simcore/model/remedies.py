@@ -1,16 +1,18 @@
 """What would help. A remedy is offered only after the site has confirmed that the lift or the journey then works."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from bridge.events import Action, Choice
 from bridge.kinematics import load_centre
-from bridge.project import Module, Point, Project
-from bridge.questions import CouldLift, Distance, LiftPath, ProposePads, Reach, RoomToAssemble, WhatBlocks
+from bridge.project import Crane, Module, Point, Project
+from bridge.questions import Distance, LiftPath, ProposePads, Reach, RoomToAssemble, WhatBlocks
 from bridge.wording import listed
 
+from ..rules.hook_loads import gross_t
+from ..rules.lift_checks import LiftChecks
 from ..rules.options import Option, Options
 from .entities import CraneEntity, ModuleEntity
 from .works import Works
@@ -84,7 +86,7 @@ def other_crane_or_pad(
     rows = [replace(module.row, pad=""), replace(module.row, crane="", pad="")]
     near = sorted(works.pads.values(), key=lambda pad: math.dist(pad.point, (module.row.box.x_m, module.row.box.y_m)))
     # A crane with no chart takes only a pad that is named for it, so the nearest are named in turn.
-    rows += [replace(module.row, pad=pad.id) for pad in near[:_OPTIONS_TRIED] if not any(works.options.charts.values())]
+    rows += [replace(module.row, pad=pad.id) for pad in near[:_OPTIONS_TRIED] if not works.project.charts]
     others = {(o.crane, o.pad): o for row in rows for o in works.options.of(row) if (o.crane, o.pad) not in known}
     for option, _ in islice(_working(works, filter(is_harmless, _on_site(works, others.values()))), 1):
         yield Remedy(f"Have {option.crane} set {module.id} from {option.pad}")
@@ -92,24 +94,29 @@ def other_crane_or_pad(
 
 def new_pads(works: Works, module: ModuleEntity, then: tuple[str, ...] = (), only_for: str = "") -> list[Remedy]:
     """Return places for a pad, for the first crane that has any. It must then still reach its exit and `then`."""
-    for row in works.options.cranes(module.row):
-        crane, chart = works.cranes[row.id], works.options.charts[row.id]
+    for row in works.options.riggings_for(module.row) if not module.row.takes_two_cranes else ():
+        crane, chart = works.cranes[row.id], works.options.chart(row)
         if not chart or crane.departed or only_for not in ("", row.id):
             continue
         for range_m in works.options.ranges_m(module.row, row):
             radii_m = [radius_m for radius_m in chart.rows_m if range_m[0] <= radius_m <= range_m[1]]
             spread = tuple(radii_m[:: -max(len(radii_m) // _RADII_PROPOSED, 1)])
             onward = tuple(filter(None, dict.fromkeys((*then, row.exit))))
-            question = ProposePads(row.id, chart.boom_m, crane.last_pose, module.id, spread, range_m, onward)
-            if points := works.ask(question).points:
+            lift = row.id, chart.boom_m, crane.last_pose, module.id, spread, range_m, onward, row.configuration
+            if points := [at for at in works.ask(ProposePads(*lift)).points if _is_carried(works, row, module, at)]:
                 text = f"and have {row.id} set {module.id} from it"
                 return [Remedy(f"Add a pad at {x_m:.1f}, {y_m:.1f}, {text}", pad=(x_m, y_m)) for x_m, y_m in points]
     return []
 
 
+def _is_carried(works: Works, crane: Crane, module: ModuleEntity, point: Point) -> bool:
+    radius_m = math.dist(point, (module.row.box.x_m, module.row.box.y_m))
+    return works.lift_checks.carries(crane, module.row, point, radius_m)
+
+
 def can_stand(works: Works, crane: str, pad: str, modules: Iterable[str] = ()) -> bool:
     """Tell whether the crane could be rebuilt on the pad, with those modules set."""
-    return works.ask(Reach(crane, works.pose_on(pad), pad, tuple(sorted(modules)))).open
+    return works.ask(Reach(crane, works.pose_on(pad, works.cranes[crane].row), pad, tuple(sorted(modules)))).open
 
 
 def teardown_price(works: Works, crane: CraneEntity) -> str:
@@ -122,7 +129,7 @@ def other_start(works: Works, crane: CraneEntity) -> Iterator[Remedy]:
     taken = {other.pad for other in works.cranes.values()}
     wanted = {o.pad for module in works.to_come.values() for o in module.options if o.crane == crane.id}
     for pad in sorted(works.pads.values(), key=lambda pad: math.dist(pad.point, crane.state.pose.point)):
-        pose = works.pose_on(pad.id, crane.row.heading_deg)
+        pose = works.pose_on(pad.id, crane.row)
         if pad.id in taken or works.ask(RoomToAssemble(crane.id, pose, works.now)).ids:
             continue
         if any(works.ask(Reach(crane.id, pose, goal)).open for goal in sorted(wanted) or [pad.id]):
@@ -132,8 +139,10 @@ def other_start(works: Works, crane: CraneEntity) -> Iterator[Remedy]:
 
 def _other_pick(works: Works, module: ModuleEntity) -> Iterator[Remedy]:
     pads = tuple(replace(pad, pick_x_m=None, pick_y_m=None) for pad in works.project.pads)
-    options = (o for o in _options_in(replace(works.project, pads=pads), module.row) if works.pads[o.pad].pick_point)
-    for option, lift in islice(_working(works, (o for o in _on_site(works, options) if o.boom_m), any_pick=True), 1):
+    options, checks = _rules_for(works, replace(works.project, pads=pads))
+    named = (option for option in options.of(module.row) if works.pads[option.pad].pick_point)
+    tried = (option for option in _on_site(works, named) if option.boom_m)
+    for option, lift in islice(_working(works, tried, checks, any_pick=True), 1):
         x_m, y_m = load_centre(works.pads[option.pad].point, lift.path[0])
         yield Remedy(
             f"Leave {option.pad}'s pick point empty: {option.crane} can pick {module.id} at {x_m:.1f}, {y_m:.1f}"
@@ -141,54 +150,70 @@ def _other_pick(works: Works, module: ModuleEntity) -> Iterator[Remedy]:
 
 
 def _other_boom(works: Works, module: ModuleEntity) -> Iterator[Remedy]:
-    for row in works.options.cranes(module.row)[:_OPTIONS_TRIED]:
-        chart = works.options.charts[row.id]
-        booms_m = {cell.boom_m for cell in works.project.charts if chart and cell.chart == row.chart}
-        for boom_m in sorted(booms_m - {chart and chart.boom_m}):
-            options = _options_in(replace(works.project, cranes=(replace(row, boom_m=boom_m),)), module.row)
-            for option, _ in _working(works, _on_site(works, options)):
-                yield Remedy(f"Give {row.id} its {boom_m:g} m boom, and set {module.id} from {option.pad}")
+    project, own = works.project, [c for c in works.options.riggings_for(module.row) if not c.configuration]
+    for rigged in [crane for crane in own if not works.cranes[crane.id].row.telescopes][:_OPTIONS_TRIED]:
+        for boom_m in sorted(
+            {cell.boom_m for cell in project.charts if cell.chart == rigged.chart} - {0, rigged.boom_m}
+        ):
+            cranes = tuple(replace(rigged, boom_m=boom_m) if c.id == rigged.id else c for c in project.cranes)
+            options, checks = _rules_for(works, replace(project, cranes=cranes, configurations=()))
+            for option, _ in _working(works, _on_site(works, options.of(replace(module.row, crane=rigged.id))), checks):
+                yield Remedy(f"Give {rigged.id} its {boom_m:g} m boom, and set {module.id} from {option.pad}")
                 return
 
 
 def _less_weight(works: Works, module: ModuleEntity) -> Iterator[Remedy]:
-    """Where only the chart forbids a lift that is otherwise clear, yield the weight that it would allow."""
+    """Where only the chart forbids a lift by one crane that is otherwise clear, yield the weight that it would allow."""
     known, settings = {(option.crane, option.pad) for option in module.options}, works.project.settings
     weightless = replace(module.row, weight_t=0.0)
-    options = [option for option in works.options.of(weightless) if (option.crane, option.pad) not in known]
+    options = [o for o in works.options.of(weightless) if (o.crane, o.pad) not in known and not o.second]
     best: tuple[float, Option] | None = None
-    for option, lift in _working(works, _on_site(works, options)):
-        crane, chart = works.cranes[option.crane].row, works.options.charts[option.crane]
-        rating = works.options.rate(weightless, crane, option.boom_m, [pose.radius_m for pose in lift.path])
+    for option, lift in _working(works, _on_site(works, options), _rules_with(works, weightless)):
+        crane, radii_m = works.options.rigged(option), [pose.radius_m for pose in lift.path]
+        rating = works.options.rate(weightless, crane, gross_t(settings, crane, weightless), radii_m)
+        chart = works.options.chart(crane)
         allowed_t = ((chart and chart.capacity_t(rating.radius_m)) or 0) * settings.max_utilisation_pct / 100
         weight_t = math.floor((allowed_t - rating.gross_t) / (1 + settings.contingency_pct / 100))
-        best = (weight_t, option) if weight_t > (best[0] if best else 0) else best
+        lighter, centre = replace(weightless, weight_t=weight_t), works.pads[option.pad].point
+        if weight_t > (best[0] if best else 0) and works.lift_checks.carries(crane, lighter, centre, max(radii_m)):
+            best = weight_t, option
     if best:
         yield Remedy(f"Lighten {module.id} to {best[0]:g} t, so that {best[1].crane} can set it from {best[1].pad}")
 
 
-def _options_in(project: Project, module: Module) -> list[Option]:
-    return Options(project).of(module)
+def _rules_for(works: Works, project: Project) -> tuple[Options, LiftChecks]:
+    """Return the rules for a project that differs in its cranes' booms or its pads' pick points."""
+    options = Options(project)
+    return options, LiftChecks(project, options, works.ask)
+
+
+def _rules_with(works: Works, module: Module) -> LiftChecks:
+    return LiftChecks(replace(works.project, modules=(module,)), works.options, works.ask)
 
 
 def _on_site(works: Works, options: Iterable[Option]) -> list[Option]:
-    return list(islice((option for option in options if not works.cranes[option.crane].departed), _OPTIONS_TRIED))
+    return list(islice((o for o in options if not any(crane.departed for crane in works.cranes_of(o))), _OPTIONS_TRIED))
 
 
-def _working(works: Works, options: Iterable[Option], any_pick: bool = False) -> Iterator[tuple[Option, LiftPath]]:
+def _working(
+    works: Works, options: Iterable[Option], checks: LiftChecks | None = None, any_pick: bool = False
+) -> Iterator[tuple[Option, LiftPath]]:
     """Yield the options whose pad the crane can reach and whose lift is clear, on the site as it will stay."""
     for option in options:
-        if works.ask(Reach(option.crane, works.cranes[option.crane].last_pose, option.pad)).open:
-            lift = _try(works, option, any_pick=any_pick)
+        way = Reach(option.crane, works.cranes[option.crane].last_pose, option.pad, configuration=option.configuration)
+        if works.ask(way).open:
+            lift = (checks or works.lift_checks).possible(
+                option, works.now, until_s=_by_s(works, option), any_pick=any_pick
+            )
             yield from [(option, lift)] * bool(lift.path)
 
 
-def _try(
-    works: Works, option: Option, without: Iterable[str] = (), modules: tuple[str, ...] = (), any_pick: bool = False
-) -> LiftPath:
-    lift = option.crane, option.boom_m, option.pad, option.module, option.range_m
-    until_s = works.with_notice(works.now + works.usual_lift_s(option))
-    return works.ask(CouldLift(*lift, modules, until_s=until_s, without=tuple(sorted(without)), any_pick=any_pick))
+def _try(works: Works, option: Option, without: Set[str], modules: tuple[str, ...] = ()) -> LiftPath:
+    return works.lift_checks.possible(option, works.now, modules, until_s=_by_s(works, option), without=without)
+
+
+def _by_s(works: Works, option: Option) -> int:
+    return works.with_notice(works.now + works.usual_lift_s(option))
 
 
 def _what_must_go(works: Works, option: Option) -> tuple[str, ...]:
@@ -201,7 +226,7 @@ def _what_must_go(works: Works, option: Option) -> tuple[str, ...]:
     for id in sorted(gone.intersection(lift.threats)):
         if (with_it := _try(works, option, gone.intersection(lift.threats) - {id})).path:
             gone, lift = gone.intersection(lift.threats) - {id}, with_it
-    until_s = works.with_notice(works.now + works.usual_lift_s(option))
+    until_s = _by_s(works, option)
     leaving = (id for id in lift.threats if id in works.leaving and works.arriving.get(id, works.now) <= until_s)
     is_cut_off = works.ask(Distance(option.crane, pose, option.pad)).metres is None
     on_the_way = works.ask(WhatBlocks(option.crane, pose, option.pad)).blockers if is_cut_off else ()

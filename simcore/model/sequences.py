@@ -43,15 +43,19 @@ class Sequences:
         """Return when the crane is to come on hire again, if it is to leave before its next lift."""
         module = self.next_of(crane)
         due_s = self._works.project.seconds(module.row.rehire_on) if module and module.row.rehire_on else None
-        return due_s if due_s is not None and due_s > self._works.now else None
+        is_due = due_s is not None and due_s > self._works.now
+        return due_s if is_due and not self._is_second_before(crane, due_s or 0) else None
+
+    def _is_second_before(self, crane: CraneEntity, time_s: int) -> bool:
+        return any(each.row.second_crane == crane.id and each.due_s < time_s for each in self._works.to_come.values())
 
     def hand_over(self, modules: Iterable[ModuleEntity], why: str) -> bool:
         """Take the modules out of the order, and free them of the crane and the pad that a plan chose. Say so."""
         works, handed = self._works, [module for module in modules if module.id in self._ordered]
         for module in handed:
             self._ordered.remove(module.id)
-            known = {(option.crane, option.pad) for option in module.options}
-            module.offer([o for o in works.options.of(as_stated(module.row)) if (o.crane, o.pad) not in known])
+            known = {option.key for option in module.options}
+            module.offer([option for option in works.options.of(as_stated(module.row)) if option.key not in known])
         if handed:
             self._handovers += 1
             ids, day = [module.id for module in handed], works.project.day(works.now)

@@ -2,18 +2,19 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from itertools import count
 from typing import Any
 
 import simpy
 
-from bridge.events import PlaceState, Pose
-from bridge.project import Project
+from bridge.events import PlaceState, Pose, Stand
+from bridge.project import Crane, Project
 from bridge.questions import A, Asks, GroundLevel, Site, Supports
 
 from ..rules.calendar import Calendar
 from ..rules.chance import Chance, typical_s
+from ..rules.lift_checks import LiftChecks
 from ..rules.options import Option, Options
 from ..weather import Wind
 from .entities import CraneEntity, Job, ModuleEntity, Purpose
@@ -54,12 +55,13 @@ class Works:
         self.probe = Probe(self.env, site.observe)
         self.calendar, self.chance, self.wind = Calendar(project), Chance(seed), Wind(project, seed)
         self.options = Options(project)
+        self.lift_checks = LiftChecks(project, self.options, self.ask)
         self.pads = {pad.id: pad for pad in project.pads}
         self.cranes: dict[str, CraneEntity] = {}
         for row in project.cranes:
             pad = row.status_pad if project.settings.status_date and row.status_pad else row.start
             due_s = project.seconds(row.on_hire) if row.on_hire else 0
-            self.cranes[row.id] = CraneEntity(row, self.pose_on(pad, row.heading_deg), pad, due_s)
+            self.cranes[row.id] = CraneEntity(row, project.rigged(row.id), self.pose_on(pad, row), pad, due_s)
         self.modules = self._make_modules()
         self.to_come = {id: module for id, module in self.modules.items() if not module.stands}
         """The modules that are not yet hooked on."""
@@ -94,12 +96,19 @@ class Works:
     def ask(self, question: Asks[A]) -> A:
         return self._site.ask(question, self.now)
 
-    def pose_on(self, pad: str, heading_deg: float = 0.0) -> Pose:
-        return Pose(*self.pads[pad].point, heading_deg, self.ask(GroundLevel(pad)).z_m)
+    def pose_on(self, pad: str, crane: Crane, heading_deg: float | None = None) -> Pose:
+        """Return how the crane would stand on the pad: as that asks, or else with this heading or its first."""
+        headings_deg = self.pads[pad].heading_for(crane), heading_deg, crane.heading_deg
+        own_deg = next(each for each in headings_deg if each is not None)
+        return Pose(*self.pads[pad].point, own_deg, self.ask(GroundLevel(pad)).z_m)
 
     def claimed(self) -> dict[str, CraneEntity]:
-        """Return, for each module that a crane is lifting or is on its way to lift, that crane."""
-        return {crane.job.option.module: crane for crane in self.cranes.values() if crane.job and crane.job.option}
+        """Return, for each module that a crane is lifting or is on its way to lift, that crane: the main one of two."""
+        options = (crane.job.option for crane in self.cranes.values() if crane.job)
+        return {option.module: self.cranes[option.crane] for option in options if option}
+
+    def cranes_of(self, option: Option) -> list[CraneEntity]:
+        return [self.cranes[part.crane] for part in option.parts]
 
     def predecessors(self, module: ModuleEntity) -> frozenset[str]:
         """Return the modules still to come that this one must follow, directly or not."""
@@ -130,24 +139,47 @@ class Works:
         """Return the last time from now on at which a crane can start to leave, and be gone by `due_s`."""
         return self.now + bisect_left(range(self.now, due_s), due_s, key=self.with_notice)
 
-    def give(self, crane: CraneEntity, pad: str, purpose: Purpose, option: Option | None = None) -> None:
-        """Give the crane a job in place of any that it has."""
-        lifts = (None, option) if purpose == "ahead" else (option, None)
-        crane.job = Job(next(self._tickets), pad, purpose, *lifts)
+    def give(
+        self, crane: CraneEntity, pad: str, purpose: Purpose, next_lift: Option | None = None, change_on: str = ""
+    ) -> None:
+        """Give the crane a job other than a lift, in place of any that it has."""
+        crane.job = Job(next(self._tickets), pad, purpose, next_lift=next_lift, change_on=change_on)
         self.interrupt(crane)
 
+    def give_lift(self, option: Option, stand: Stand | None, changes_on: Mapping[str, str]) -> None:
+        """Give all of a lift's cranes their jobs at once. So no crane ever holds on to one lift while another lacks it."""
+        ticket = next(self._tickets)
+        for crane, part in zip(self.cranes_of(option), option.parts, strict=True):
+            own = None if part is option else stand
+            crane.job = Job(ticket, part.pad, "lift", option, stand=own, change_on=changes_on.get(crane.id, ""))
+            self.interrupt(crane)
+
     def take_job_from(self, crane: CraneEntity) -> None:
-        """Take the crane's job away. Its lift goes back among those to be given out."""
-        crane.job = None
-        self.interrupt(crane)
+        """Take the crane's job away. Its lift goes back among those to be given out, and frees any other crane too."""
+        for each in self.cranes_of(crane.job.option) if crane.job and crane.job.option else [crane]:
+            each.job = None
+            self.interrupt(each)
         self.changed()
 
     def interrupt(self, crane: CraneEntity) -> None:
-        """Have the crane's process start again from how things now stand. A second interrupt could land in a lift."""
-        is_waiting = crane.process.is_alive and crane.process is not self.env.active_process
-        if is_waiting and not (crane.is_interrupted or crane.is_lifting):
-            crane.is_interrupted = True
-            crane.process.interrupt()
+        """Have the crane's process start again from how things now stand, and end any lift that it is waiting to make.
+
+        Nothing interrupts a lift that has begun.
+        """
+        if crane.is_lifting:
+            return
+        crane.is_ready_to_lift = False
+        if lift := crane.lift:
+            for each in (each for each in self.cranes.values() if each.lift is lift):
+                each.lift = None
+            self._stop(lift)
+        if not crane.is_interrupted:
+            crane.is_interrupted = self._stop(crane.process)
+
+    def _stop(self, process: simpy.Process) -> bool:
+        if is_waiting := process.is_alive and process is not self.env.active_process:
+            process.interrupt()
+        return is_waiting
 
     def changed(self) -> None:
         self.news.fire()

@@ -72,7 +72,7 @@ class Contender:
     @property
     def uses_every_crane(self) -> bool:
         """One that leaves a crane idle is only a smaller fleet over again."""
-        return len({way.crane for way in self.best.found.schedule.ways}) == len(self.framing.fleet.rigs)
+        return len({hire.crane for hire in self.best.found.estimate.hires}) == len(self.framing.fleet.rigs)
 
     def allowances_s(self, count: int) -> list[float]:
         """Return the allowances for up to four searches: in turn, more or less than the best so far, and that one."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..rules.cost import daily_rates, hire_beyond_hours
-from .problem import Assignment, FleetProblem
+from .problem import Assignment, FleetProblem, Machine
 
 _LATENESS = 4
 """Being late costs this many times what the whole fleet does in that time."""
@@ -17,7 +17,7 @@ _TIE_BREAK = 1e-3
 
 
 class Hire(NamedTuple):
-    """One time that a crane is on hire. `first` is the module that it sets first."""
+    """One time that a crane is on hire. `first` is the module that it sets first, or helps to if it sets none."""
 
     crane: int
     first: int
@@ -61,6 +61,11 @@ class Estimator:
         self._is_priced = bool(self.cost_per_s)
         self.time_value = self.cost_per_s or 1 / 3600
         self._dated = [module for module, due_s in enumerate(problem.due_s) if due_s < math.inf]
+        all_ways = [way for ways in problem.ways for way in ways]
+        self._joint = [module for module, ways in enumerate(problem.ways) if ways[0].second]
+        self._has_fittings = any(
+            way.mats_cost or way.configuration or (way.second and way.second[1]) for way in all_ways
+        )
         self._spoiling_s = 20 * max(way.lift_s for ways in problem.ways for way in ways)
 
     def of(self, order: Sequence[int], ways: Sequence[Assignment], breaks: Set[int]) -> ScheduleEstimate | None:
@@ -72,7 +77,7 @@ class Estimator:
         hires = self._hires(order, ways, breaks, ends_s, leads_s, previous)
         finish_s = max(hire.end_s for hire in hires)
         waited_s = self._waited_s(order, ways, breaks, hires) if problem.waiting_cost_per_s else 0
-        cost, due_s = self.cost(ways, hires, finish_s, waited_s), problem.due_s
+        cost, due_s = self.cost(order, ways, hires, finish_s, waited_s), problem.due_s
         missed_s = sum(max(ends_s[each] - due_s[each], 0) for each in self._dated)
         late_s = max(finish_s - problem.finish_by_s, 0) + missed_s
         # Every late crane counts, so that the search can gain by hurrying one at a time.
@@ -88,12 +93,16 @@ class Estimator:
             return time_value * (finish_s + _LATENESS * late_s) + _TIE_BREAK * cost
         return cost + time_value * (finish_s * (_TIE_BREAK if self._is_priced else 1) + _LATENESS * late_s)
 
-    def cost(self, ways: Sequence[Assignment], hires: Sequence[Hire], finish_s: float, waited_s: float) -> float:
+    def cost(
+        self, order: Sequence[int], ways: Sequence[Assignment], hires: Sequence[Hire], finish_s: float, waited_s: float
+    ) -> float:
         """`waited_s` is how long the modules have waited, together, between their delivery and their lift."""
         problem, clock = self.problem, self.problem.clock
         cost = problem.site_cost_per_s * finish_s + problem.waiting_cost_per_s * waited_s
         if problem.pad_cost:
             cost += problem.pad_cost * len(problem.new_pads.intersection(way.pad for way in ways))
+        if self._has_fittings:
+            cost += self._fittings_cost(order, ways)
         for hire in hires:
             machine = problem.machines[hire.crane]
             cost += self._rates[hire.crane] * (hire.end_s - hire.start_s)
@@ -102,6 +111,17 @@ class Estimator:
                 span_s = clock.time_s(hire.start_s), clock.time_s(hire.end_s, ending=True)
                 cost += hire_beyond_hours(machine.row, clock.calendar, *span_s)
         return cost
+
+    def _fittings_cost(self, order: Sequence[int], ways: Sequence[Assignment]) -> float:
+        """Return what the changes of configuration cost, and the dearest mats that each crane needs on each pad."""
+        machines, mats, cost = self.problem.machines, dict[tuple[int, int], float](), 0.0
+        rigged_as = [machine.configuration for machine in machines]
+        for way in map(ways.__getitem__, order):
+            mats[way.crane, way.pad] = max(mats.get((way.crane, way.pad), 0), way.mats_cost)
+            for crane, configuration in filter(None, ((way.crane, way.configuration), way.second)):
+                cost += machines[crane].change_cost[rigged_as[crane]][configuration]
+                rigged_as[crane] = configuration
+        return cost + sum(mats.values())
 
     def _earliest(  # noqa: C901  (the search spends nearly all its time in this one loop, so it calls nothing)
         self,
@@ -118,8 +138,9 @@ class Estimator:
         at, rigged, crews, spoiled = [-1] * len(machines), [0] * len(machines), [0.0] * problem.crews, []
         stood_on_s, crowded_s = [0.0] * problem.pads, [0.0] * problem.pads
         stood_on_by, crowded_by, handover_s = [-1] * problem.pads, [-1] * problem.pads, problem.handover_s
+        rigged_as = [machine.configuration for machine in machines]
         for module in order:
-            crane, pad, lift_s, threats, closed_s, crowds = ways[module]
+            crane, pad, lift_s, threats, closed_s, crowds, configuration, second, _ = ways[module]
             lift_s *= stretch
             here, lead_s, ready_s = at[crane], 0.0, free_s[crane]
             is_taken = crowded_s[pad] > ready_s and crowded_by[pad] != crane
@@ -142,7 +163,16 @@ class Estimator:
             if (needs := rigging[module]) and needs != rigged[crane]:
                 lead_s += change_s if rigged[crane] else 0
                 rigged[crane] = needs
+            if configuration != rigged_as[crane]:
+                lead_s += machines[crane].change_s[rigged_as[crane]][configuration]
+                rigged_as[crane] = configuration
             start_s = (max(crowded_s[pad], ready_s) if is_taken else ready_s) + lead_s
+            if second:
+                tail = second[0]
+                start_s = max(
+                    start_s, free_s[tail] + lead_as_second_s(machines[tail], at[tail], rigged_as[tail], pad, second[1])
+                )
+                at[tail], rigged_as[tail] = pad, second[1]
             if start_s < starts_s[module]:
                 start_s = starts_s[module]
             for other in crowds:
@@ -159,6 +189,8 @@ class Estimator:
             end_s = start_s + lift_s
             starts_s[module], leads_s[module], previous[module] = start_s, lead_s, last[crane]
             ends_s[module] = free_s[crane] = end_s
+            if second:
+                free_s[second[0]] = end_s
             stood_on_s[pad], stood_on_by[pad] = (left_s := end_s + handover_s), crane
             for other in crowds:
                 if crowded_s[other] < left_s:
@@ -192,7 +224,7 @@ class Estimator:
         after, due_s, latest_s = problem.after, problem.due_s, [math.inf] * len(order)
         next_s, leaves_s = [-1.0] * len(machines), [0.0] * len(machines)
         for module in reversed(order):
-            crane, pad, lift_s, threats, closed_s, _ = ways[module]
+            crane, pad, lift_s, threats, closed_s, _, _, _, _ = ways[module]
             end_s, lift_s = next_s[crane], lift_s * problem.stretch
             if end_s < 0:
                 end_s, machine = ends_s[module], machines[crane]
@@ -214,9 +246,34 @@ class Estimator:
                 is_paid_already = previous[module] < 0 and machines[crane].is_at_work
                 hires.append(Hire(crane, module, 0 if is_paid_already else next_s[crane], leaves_s[crane]))
                 next_s[crane] = -1
+        for module in self._joint:
+            self._hire_second(hires, module, ways[module], latest_s[module])
         return hires
 
+    def _hire_second(self, hires: list[Hire], module: int, way: Assignment, start_s: float) -> None:
+        """Stretch a hire of the lift's second crane over that lift, or give it one."""
+        assert way.second
+        crane, machine = way.second[0], self.problem.machines[way.second[0]]
+        since_s = max(start_s - lead_as_second_s(machine, -1, machine.configuration, way.pad, way.second[1]), 0)
+        until_s = start_s + way.lift_s * self.problem.stretch + machine.travel_s[way.pad][machine.exit]
+        own = sorted((hire for hire in hires if hire.crane == crane), key=lambda hire: hire.start_s)
+        if not own:
+            hires.append(Hire(crane, module, 0 if machine.is_at_work else since_s, until_s))
+            return
+        hire = next((hire for hire in reversed(own) if hire.start_s <= start_s), own[0])
+        since_s = min(since_s, hire.start_s) if hire is own[0] else hire.start_s
+        hires[hires.index(hire)] = hire._replace(start_s=since_s, end_s=max(hire.end_s, until_s))
+
     def _waited_s(self, order: Sequence[int], ways: Sequence[Assignment], breaks: Set[int], hires: list[Hire]) -> float:
-        earliest = self._earliest(order, ways, breaks, {hire.first: hire.start_s for hire in hires})
+        earliest = self._earliest(
+            order, ways, breaks, {h.first: h.start_s for h in hires if ways[h.first].crane == h.crane}
+        )
         assert earliest
         return sum(earliest[0]) - sum(self.problem.delivered_s)
+
+
+def lead_as_second_s(machine: Machine, at: int, rigged_as: int, pad: int, configuration: int) -> float:
+    """Return how long a crane on the pad `at`, or not yet on site at -1, takes to get ready beside that other pad."""
+    assembly_s = machine.assembly_s if at < 0 and not machine.is_at_work else 0
+    travel_s = machine.travel_s[machine.start if at < 0 else at][pad]
+    return assembly_s + travel_s + machine.set_up_s + machine.change_s[rigged_as][configuration]

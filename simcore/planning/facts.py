@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
@@ -11,12 +11,13 @@ import shapely
 
 from bridge.events import Pose
 from bridge.kinematics import load_centre
-from bridge.project import Point, Project
-from bridge.questions import CouldLift, Distance, GroundLevel, LiftPath, Reach, Site, Supports, Way
+from bridge.project import Crane, Point, Project
+from bridge.questions import Distance, GroundLevel, LiftPath, Reach, Site, Supports, Way
 from bridge.wording import listed
 
 from ..jobs import Worksite
 from ..results.plan_shapes import outline
+from ..rules.lift_checks import LiftChecks
 from ..rules.options import Option, Rating
 from .request import to_come
 from .rigs import CraneWithBoom
@@ -25,6 +26,8 @@ _FOR_EVER_S = 2**53
 _NEIGHBOURHOOD_M = 80
 """A module further than this beyond a lift's radius cannot be in its way."""
 _MOST_RETRIES, _MOST_WAYS_ASKED = 4, 40
+_HAUL_TURNS_S = 360
+"""About how long a transporter spends turning on its way."""
 
 
 @dataclass(frozen=True)
@@ -93,20 +96,30 @@ class LiftFact:
     pick_rotation_deg: float
     threats: frozenset[str] = frozenset()
     closed_s: tuple[tuple[float, float], ...] = ()
+    haul_s: float = 0
+    mats_cost: float = 0
 
 
 @dataclass(frozen=True)
 class StudyLifts:
-    """Find the fact of each lift, or else why it can never be made. The rig's crane is in the project."""
+    """Find the fact of each lift, or else why it can never be made. The cranes of both rigs are in the project.
+
+    Of the booms of a telescopic crane, only the first that is clear is studied, and stands for those after it.
+    """
 
     project: Project
     rig: CraneWithBoom
     precedence: Precedence
     options: tuple[Option, ...]
+    second: CraneWithBoom | None = None
 
     def run(self, worksite: Worksite) -> list[LiftFact | str]:
         study = _Study(worksite.site(self.project), self)
-        return [study.of(option) for option in self.options]
+        found: dict[object, LiftFact | str] = {}
+        for key, option in zip(keys := [_but_for_booms(option) for option in self.options], self.options, strict=True):
+            if not isinstance(found.get(key), LiftFact):
+                found[key] = study.of(option)
+        return [found[key] for key in keys]
 
 
 @dataclass(frozen=True)
@@ -126,7 +139,8 @@ class MeasureJourneys:
 class _Study:
     def __init__(self, site: Site, job: StudyLifts) -> None:
         self._site, self._project, self._crane, self._precedence = site, job.project, job.rig.crane, job.precedence
-        self._rules = job.rig.rules(job.project, job.project.pads)
+        self._rules = job.rig.rules(job.project, job.project.pads, job.second)
+        self._checks = LiftChecks(job.project, self._rules, lambda question: site.ask(question, job.project.begin_s))
         self._pads = {pad.id: pad for pad in job.project.pads}
         self._modules = {module.id: module for module in to_come(job.project)}
         seconds = job.project.seconds
@@ -135,13 +149,13 @@ class _Study:
             for row in job.project.dated
             if row.since or row.until
         }
-        self._ways: dict[str, tuple[frozenset[str], bool] | None] = {}
+        self._ways: dict[tuple[str, str], tuple[frozenset[str], bool] | None] = {}
 
     def of(self, option: Option) -> LiftFact | str:
-        if option.pad not in self._ways:
-            self._ways[option.pad] = self._way_to(option.pad, _FOR_EVER_S) or self._way_to(option.pad, None)
+        if (place := (option.pad, option.configuration)) not in self._ways:
+            self._ways[place] = self._way_to(*place, _FOR_EVER_S) or self._way_to(*place, None)
         earlier, later = self._precedence.earlier(option.module), self._precedence.later(option.module)
-        if not (way := self._ways[option.pad]):
+        if not (way := self._ways[place]):
             return "it cannot reach that pad"
         closers, is_lasting = way
         if closing := sorted(closers & (earlier | {option.module})):
@@ -151,25 +165,30 @@ class _Study:
             lift = self._path(option, earlier, later, None)
         if not lift.path:
             return lift.reason
-        module, centre = self._modules[option.module], self._pads[option.pad].point
-        dated = {*lift.threats, *self._on_pad(centre), *(() if is_lasting else self._arriving_to_stay())}
+        centre, ratings = self._pads[option.pad].point, self._checks.ratings(option, lift)
+        on_pad = self._on_pad(self._rules.rigged(option), centre)
+        dated = {*lift.threats, *on_pad, *(() if is_lasting else self._arriving_to_stay())}
         return LiftFact(
-            self._rules.rate(module, self._crane, option.boom_m, [pose.radius_m for pose in lift.path]),
+            replace(ratings[0], mean_limit_ms=min(rating.mean_limit_ms for rating in ratings)),
             load_centre(centre, lift.path[0]) if len(lift.path) > 2 else None,
             lift.path[0].rotation_deg,
             frozenset(closers.union(self._modules.keys() & lift.threats) - later),
             tuple(sorted(self._stays_s[id] for id in dated if id in self._stays_s)),
+            lift.haul_m / self._project.settings.transporter_kmh * 3.6 + _HAUL_TURNS_S if lift.haul_m else 0,
+            self._checks.mats_cost(option, lift),
         )
 
     def _path(self, option: Option, earlier: set[str], later: set[str], until_s: int | None) -> LiftPath:
         """Return a path that is clear with as many of the other modules standing as can be."""
 
         def ask(standing: set[str]) -> LiftPath:
-            lift = self._crane.id, option.boom_m, option.pad, option.module, option.range_m
-            return self._site.ask(CouldLift(*lift, tuple(sorted(standing)), until_s=until_s), self._project.begin_s)
+            return self._checks.possible(option, self._project.begin_s, standing, until_s=until_s)
 
         centre, box = self._pads[option.pad].point, self._modules[option.module].box
         reach_m = math.dist(centre, (box.x_m, box.y_m)) + _NEIGHBOURHOOD_M
+        reach_m = (
+            math.inf if self._project.settings.delivery_gate or option.second else reach_m
+        )  # its ways lead further
         near = {id for id, each in self._modules.items() if math.dist(centre, (each.box.x_m, each.box.y_m)) < reach_m}
         standing = near - later - {option.module}
         if (lift := ask(standing)).path or not (alone := ask(near & earlier)).path:
@@ -182,12 +201,15 @@ class _Study:
                 return lift
         return alone
 
-    def _way_to(self, pad: str, until_s: int | None) -> tuple[frozenset[str], bool] | None:
+    def _way_to(self, pad: str, configuration: str, until_s: int | None) -> tuple[frozenset[str], bool] | None:
         """Return the modules that would cut the pad off from the crane's exit, and whether arrivals leave it open."""
-        start = Pose(*self._pads[pad].point, 0, self._site.ask(GroundLevel(pad), self._project.begin_s).z_m)
+        level_m = self._site.ask(GroundLevel(pad), self._project.begin_s).z_m
+        start = Pose(*self._pads[pad].point, self._pads[pad].heading_for(self._crane) or 0, level_m)
 
         def ask(standing: set[str]) -> Way:
-            question = Reach(self._crane.id, start, self._crane.exit, tuple(sorted(standing)), until_s=until_s)
+            question = Reach(
+                self._crane.id, start, self._crane.exit, tuple(sorted(standing)), True, until_s, configuration
+            )
             return self._site.ask(question, self._project.begin_s)
 
         standing, closers = set[str](), set[str]()
@@ -205,17 +227,21 @@ class _Study:
                 closers.add(doubtful[0])
         return frozenset(way.threats), until_s is not None
 
-    def _on_pad(self, centre: Point) -> Iterator[str]:
+    def _on_pad(self, crane: Crane, centre: Point) -> Iterator[str]:
         """Yield the dated things that leave the crane no room to slew there."""
         project, point = self._project, shapely.Point(centre)
-        room_m = self._crane.swing_radius_m + project.settings.clearance_m
-        zones = (zone for zone in project.zones if not 0 < zone.bearing_kpa >= self._crane.ground_pressure_kpa)
+        room_m = crane.stance.radius_m + project.settings.clearance_m
+        zones = (zone for zone in project.zones if not 0 < zone.bearing_kpa >= crane.ground_pressure_kpa)
         for row in (*project.obstacles, *project.facilities, *zones):
             if row.id in self._stays_s and outline(row).distance(point) < room_m:
                 yield row.id
 
     def _arriving_to_stay(self) -> list[str]:
         return [id for id, (_, until_s) in self._stays_s.items() if until_s == math.inf]
+
+
+def _but_for_booms(option: Option) -> object:
+    return option.module, option.pad, *(part.configuration for part in option.parts)
 
 
 def _closure(id: str, links: dict[str, list[str]] | dict[str, tuple[str, ...]]) -> set[str]:

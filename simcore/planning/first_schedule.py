@@ -85,6 +85,7 @@ class _Dispatch:
         hold_back_s = habits.holding_back * max(problem.delivered_s)
         self._free_s = [max(m.available_s + m.assembly_s * (not m.is_at_work), hold_back_s) for m in machines]
         self._at, self._rigged = [m.start if m.is_set_up else -1 for m in machines], [0] * len(machines)
+        self._rigged_as = [machine.configuration for machine in machines]
         self._stood_on_s, self._crowded_s = [0.0] * problem.pads, [0.0] * problem.pads
         self._ready_s, self._waits_for = list(problem.delivered_s), [len(before) for before in problem.before]
         self._would_spoil = Counter(threat for threats in site.must_precede for threat in threats)
@@ -124,6 +125,7 @@ class _Dispatch:
         problem, site, habits, crane, pad = self._problem, self._site, self._habits, way.crane, way.pad
         machine, free_s, rigging = problem.machines[crane], self._free_s[crane], problem.rigging[module]
         lead_s = problem.rigging_change_s if rigging and self._rigged[crane] not in (0, rigging) else 0
+        lead_s += machine.change_s[self._rigged_as[crane]][way.configuration]
         if self._at[crane] != pad or self._crowded_s[pad] > free_s:
             lead_s += (
                 machine.travel_s[machine.start if self._at[crane] < 0 else self._at[crane]][pad] + machine.set_up_s
@@ -159,6 +161,7 @@ class _Dispatch:
         self._chosen[module] = way
         self._free_s[crane] = self._looks_again_s[crane] = self._stood_on_s[way.pad] = end_s
         self._at[crane], self._rigged[crane] = way.pad, problem.rigging[module] or self._rigged[crane]
+        self._rigged_as[crane] = way.configuration
         for pad in way.crowds:
             self._crowded_s[pad] = max(self._crowded_s[pad], end_s)
         for open_ways in self._open:

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, product
 
-from bridge.project import Module
+from bridge.project import Crane, Module
 from bridge.wording import listed
 
 from ..rules.calendar import DAY_S
 from ..rules.chance import typical_s
-from ..rules.chart import gross_t
 from ..rules.cost import daily_rates
+from ..rules.ground import is_weighed
+from ..rules.hook_loads import gross_t, usable_pct
 from .knowledge import Knowledge
 from .pace import WorkingClock
 from .request import is_at_work, to_come
@@ -37,15 +38,23 @@ class Fleets:
     def __init__(self, knowledge: Knowledge, clock: WorkingClock) -> None:
         self._knowledge, self._project, self._clock = knowledge, knowledge.project, clock
         self._modules = to_come(self._project)
-        self._lifts = {rig: {module for module, _ in knowledge.facts_of(rig)} for rig in knowledge.rigs}
-        named = {module.crane for module in self._modules}
+        self._lifts = {rig: set[str]() for rig in knowledge.rigs}
+        """What each rig can set alone."""
+        self._pairs: dict[str, set[tuple[CraneWithBoom, CraneWithBoom]]] = defaultdict(set)
+        """For a module that takes two cranes, each main crane and second that can set it."""
+        for rig, key in ((each, key) for each in knowledge.rigs for key in knowledge.facts_of(each)):
+            if key.second:
+                self._pairs[key.module] |= {(rig, other) for other in knowledge.seconds_for(key, rig, knowledge.rigs)}
+            else:
+                self._lifts[rig].add(key.module)
+        named = {id for module in self._modules for id in (module.crane, module.second_crane * module.takes_two_cranes)}
         self._bound = [
             crane.id for crane in self._project.cranes if crane.id in named or is_at_work(self._project, crane)
         ]
 
     def unliftable(self) -> dict[str, str]:
         """Return, for each module that no rig can set, why not and what would."""
-        liftable = set[str]().union(*self._lifts.values())
+        liftable = {id for id, pairs in self._pairs.items() if pairs}.union(*self._lifts.values())
         return {module.id: self._why_none(module) for module in self._modules if module.id not in liftable}
 
     def considered(self, finish_by_s: float) -> list[Fleet]:
@@ -60,7 +69,9 @@ class Fleets:
     def _all(self) -> Iterator[tuple[CraneWithBoom, ...]]:
         """Yield each choice of cranes and booms once. Of like cranes on the same terms, the first ones count."""
         rigs = {crane.id: [rig for rig in self._lifts if rig.crane.id == crane.id] for crane in self._project.cranes}
-        free = [id for id in rigs if id not in self._bound and any(self._lifts[rig] for rig in rigs[id])]
+        paired = {rig for pairs in self._pairs.values() for pair in pairs for rig in pair}
+        useful = {rig.crane.id for rig, modules in self._lifts.items() if modules or rig in paired}
+        free = [id for id in rigs if id not in self._bound and id in useful]
         seen = set()
         for size in range(not self._bound, len(free) + 1):
             choices = (
@@ -83,6 +94,8 @@ class Fleets:
         project, settings = self._project, self._project.settings
         name = listed(rig.name(project.units) for rig in rigs)
         able = {module.id: [rig for rig in rigs if module.id in self._lifts[rig]] for module in self._modules}
+        for id, pairs in self._pairs.items():
+            able[id] = [rig for rig in rigs if any((rig, other) in pairs for other in rigs)]
         if missed := [id for id, own in able.items() if not own]:
             return Fleet(rigs, name, math.inf, math.inf, f"It cannot set {listed(missed, 4)}")
         lift_s = {module.id: typical_s(module.lift_h or settings.lift_h) for module in self._modules}
@@ -117,19 +130,23 @@ class Fleets:
         knowledge, project = self._knowledge, self._project
         rigs = [rig for rig in knowledge.rigs if rig.may_lift(project, module)]
         for rig in rigs:
-            for (id, pad), why in knowledge.lifts[rig.kind].items():
-                if id == module.id:
+            for (id, pad, *_), why in knowledge.lifts[rig.kind].items():
+                if id == module.id and isinstance(why, str):
                     place = project.units.length.point(*next(each.point for each in project.pads if each.id == pad))
                     return f"No lift of it is clear. For {rig.name(project.units)} at {place}: {why}"
-        needs = [self._needs(module, rig) for rig in rigs if rig.crane.chart]
+        needs = [self._needs(module, rig, crane) for rig in rigs for crane in self._charted(rig)]
+        if module.takes_two_cranes and (module.shared or not needs or max(needs)[0] >= 1):
+            return "It needs two cranes with load charts, each able to take its share with the two-crane margin"
         return max(needs)[1] if needs else "It needs a crane with a load chart, or a pad to be set from"
 
-    def _needs(self, module: Module, rig: CraneWithBoom) -> tuple[float, str]:
-        """Return the share of the load that the rig lifts from as near as it can stand, and that in words."""
+    def _charted(self, rig: CraneWithBoom) -> list[Crane]:
+        return [crane for crane in rig.rules(self._project, ()).riggings[rig.crane.id] if crane.chart]
+
+    def _needs(self, module: Module, rig: CraneWithBoom, crane: Crane) -> tuple[float, str]:
+        """Return the share of the load that the rig, rigged so, lifts from as near as it can stand, and that in words."""
         project, centre = self._project, (module.box.x_m, module.box.y_m)
-        rules = rig.rules(project, project.pads)
-        chart, needed_t = rules.charts[rig.crane.id], gross_t(project.settings, rig.crane, module)
-        needed_t *= 100 / project.settings.max_utilisation_pct
+        chart, needed_t = rig.rules(project, ()).chart(crane), gross_t(project.settings, crane, module)
+        needed_t *= 100 / usable_pct(project.settings, module.takes_two_cranes)
         pads = [pad for pad in project.pads if pad.id == module.pad] or (
             project.pads if self._knowledge.keep_pads else []
         )
@@ -146,6 +163,11 @@ class Fleets:
             else f"reaches only {length.text(chart.radii_m[-1], 1)}"
         )
         needs = f"{weight.text(math.ceil(needed_t))} at {length.text(radius_m, 1)}"
+        if capacity_t >= needed_t and is_weighed(crane):
+            return (
+                1,
+                f"{rig.name(project.units)} has the chart for it, but the ground does not carry that, even on mats",
+            )
         return capacity_t / needed_t, f"It needs a chart of {needs}. The best, {rig.name(project.units)}, {has}"
 
 

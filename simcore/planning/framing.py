@@ -12,16 +12,17 @@ from bridge.project import Crane, Module, Pad, Project
 
 from ..rules.calendar import DAY_S
 from ..rules.chance import typical_s
-from ..rules.options import Rating
+from ..rules.changes import change_between
 from ..rules.planned import is_added, with_added, with_plan
 from .estimate import ScheduleEstimate
 from .facts import LiftFact
 from .fleets import Fleet
-from .knowledge import Knowledge
+from .knowledge import Knowledge, LiftKey
 from .pace import LiftTimes, WorkingClock
 from .problem import Assignment, FleetProblem, LiftSchedule, Machine
 from .rehearsal import RehearsedLift
 from .request import is_at_work, to_come
+from .rigs import CraneWithBoom
 
 _MOST_KIN, _LEAST_KIN = 40, 8
 
@@ -35,18 +36,23 @@ class Framing:
         self._modules, self._cranes = to_come(project), [rig.crane for rig in fleet.rigs]
         self._numbers = {module.id: number for number, module in enumerate(self._modules)}
         self._facts = [knowledge.facts_of(rig) for rig in fleet.rigs]
-        used = {pad for facts in self._facts for _, pad in facts}
+        used = {pad for facts in self._facts for _, pad, *_ in facts}
         used.update(pad for crane in self._cranes for pad in (crane.start, crane.exit, crane.status_pad))
         self._pads = [pad for pad in project.pads if pad.id in used]
         self._pad_numbers = {pad.id: number for number, pad in enumerate(self._pads)}
         self._points = np.array([pad.point for pad in self._pads])
-        self._lifted_from = [{self._pad_numbers[pad] for _, pad in facts} for facts in self._facts]
+        self._lifted_from = [{self._pad_numbers[pad] for _, pad, *_ in facts} for facts in self._facts]
         self._ways: list[list[Assignment]] = [[] for _ in self._modules]
+        self._names = [[each.configuration for each in rig.configurations] for rig in fleet.rigs]
+        """Each crane's configurations."""
+        self._fact_of: dict[tuple[int, Assignment], LiftFact] = {}
         for crane, facts in enumerate(self._facts):
-            for (id, pad), fact in facts.items():
-                module = self._modules[self._numbers[id]]
-                if (lift_s := pace.lift_s(module, self._cranes[crane], fact.rating.mean_limit_ms)) < math.inf:
-                    self._ways[self._numbers[id]].append(self._way(module, crane, self._pad_numbers[pad], lift_s, fact))
+            for key, fact in facts.items():
+                number = self._numbers[key.module]
+                lift_s = pace.lift_s(self._modules[number], self._cranes[crane], fact.rating.mean_limit_ms, fact.haul_s)
+                for way in self._ways_of(crane, key, lift_s, fact) if lift_s < math.inf else ():
+                    self._ways[number].append(way)
+                    self._fact_of[number, way] = fact
         self.windbound = [module.id for module, ways in zip(self._modules, self._ways, strict=True) if not ways]
         """The modules for which the wind never drops for long enough."""
         quickest_s = (min((way.lift_s for way in ways), default=0) for ways in self._ways)
@@ -65,7 +71,7 @@ class Framing:
         riggings = ["", *sorted({module.rigging for module in modules} - {""})]
         days_per_s = 28 / max(worked_s(self.clock.time_s(0) + 28 * DAY_S), 1)
         return FleetProblem(
-            tuple(map(self._machine, self._cranes)),
+            tuple(map(self._machine, self.fleet.rigs)),
             len(self._pads),
             tuple(map(tuple, self._ways)),
             before,
@@ -95,54 +101,61 @@ class Framing:
     def lifts(self, schedule: LiftSchedule) -> tuple[RehearsedLift, ...]:
         founded_s = self._knowledge.precedence.founded_s
         return tuple(
-            RehearsedLift(module, rating.mean_limit_ms, self.clock.worked_s(founded_s[module.id]))
-            for module, rating in self._ratings(schedule)
+            RehearsedLift(module, fact.rating.mean_limit_ms, self.clock.worked_s(founded_s[module.id]), fact.haul_s)
+            for module, fact in self._chosen(schedule)
         )
 
     def governing(self, schedule: LiftSchedule) -> tuple[str, float] | None:
         """Return the module that uses most of its chart, and that share."""
-        shares = ((module.id, rating.utilisation_pct) for module, rating in self._ratings(schedule))
+        shares = ((module.id, fact.rating.utilisation_pct) for module, fact in self._chosen(schedule))
         return max(((id, share) for id, share in shares if share is not None), key=lambda pair: pair[1], default=None)
 
     def site(self, stated: Project, schedule: LiftSchedule, estimate: ScheduleEstimate, sooner_s: float = 0) -> Project:
         """Return the user's site with the schedule filled in. Each hire starts `sooner_s` of working time early."""
         order = [(self._modules[number], schedule.ways[number]) for number in schedule.order]
-        hired = {self._cranes[way.crane].id: self._cranes[way.crane] for _, way in order}
-        hired |= {crane.id: crane for crane in self._cranes if is_at_work(stated, crane)}
-        pads, names = self._pads_of(stated, [self._pads[way.pad].id for _, way in order], list(hired.values()))
-        dates = {hire.first: self._date(stated, hire.start_s - sooner_s) for hire in estimate.hires}
-        own_steps, on_hire = {module.crane for module in self._modules if module.step}, {}
-        steps = {id: count(1) for id in hired}
-        modules = {}
+        firsts = {hire.crane: hire for hire in sorted(estimate.hires, key=lambda hire: -hire.start_s)}
+        hired = [each for number, each in enumerate(self._cranes) if number in firsts or is_at_work(stated, each)]
+        pads, names = self._pads_of(stated, [self._pads[way.pad].id for _, way in order], hired)
+        rehires = {hire.first: hire for hire in estimate.hires if hire is not firsts[hire.crane]}
+        own_steps, steps = {module.crane for module in self._modules if module.step}, {c.id: count(1) for c in hired}
+        modules, comes_as = {}, dict[int, str]()
         for number, (module, way) in zip(schedule.order, order, strict=True):
             crane, values = self._cranes[way.crane], dict[str, object]()
-            if crane.id not in on_hire:
-                on_hire[crane.id] = dates[number]
-            elif number in dates and crane.id not in own_steps:
-                values["rehire_on"] = dates[number]
-            values |= {} if crane.id in own_steps else {"step": next(steps[crane.id])}
-            modules[module.id] = with_plan(module, crane=crane.id, pad=names[self._pads[way.pad].id], **values)
-        cranes = tuple(
-            self._filled(stated, crane, hired.get(crane.id), names, on_hire.get(crane.id)) for crane in stated.cranes
-        )
-        return replace(
-            stated, cranes=cranes, pads=pads, modules=tuple(modules.get(each.id, each) for each in stated.modules)
-        )
+            if crane.id not in own_steps:
+                values["step"] = next(steps[crane.id])
+                values |= (
+                    {"rehire_on": self._date(stated, rehires[number].start_s - sooner_s)} if number in rehires else {}
+                )
+            values |= {"second_crane": self._cranes[way.second[0]].id} if way.second else {}
+            values |= {"crane": crane.id, "configuration": self._names[way.crane][way.configuration]}
+            modules[module.id] = with_plan(module, pad=names[self._pads[way.pad].id], **values)
+            for each, configuration in filter(None, ((way.crane, way.configuration), way.second)):
+                comes_as.setdefault(each, self._names[each][configuration])
+        cranes = {crane.id: with_plan(crane, hired=False) for crane in stated.cranes}
+        for number, chosen in ((number, each) for number, each in enumerate(self._cranes) if each in hired):
+            date = self._date(stated, firsts[number].start_s - sooner_s) if number in firsts else None
+            cranes[chosen.id] = self._filled(stated, chosen, names, date, comes_as.get(number, ""))
+        planned = tuple(modules.get(each.id, each) for each in stated.modules)
+        return replace(stated, cranes=tuple(cranes.values()), pads=pads, modules=planned)
 
-    def _ratings(self, schedule: LiftSchedule) -> Iterator[tuple[Module, Rating]]:
-        for module, way in zip(self._modules, schedule.ways, strict=True):
-            yield module, self._facts[way.crane][module.id, self._pads[way.pad].id].rating
+    def _chosen(self, schedule: LiftSchedule) -> Iterator[tuple[Module, LiftFact]]:
+        for number, (module, way) in enumerate(zip(self._modules, schedule.ways, strict=True)):
+            yield module, self._fact_of[number, way]
 
     def _filled(
-        self, stated: Project, crane: Crane, chosen: Crane | None, names: dict[str, str], date: datetime | None
+        self, stated: Project, chosen: Crane, names: dict[str, str], date: datetime | None, comes_as: str
     ) -> Crane:
-        if not chosen:
-            return with_plan(crane, hired=False)
+        crane = next(crane for crane in stated.cranes if crane.id == chosen.id)
         values: dict[str, object] = {"start": names[chosen.start], "exit": names[chosen.exit], "boom_m": chosen.boom_m}
         earliest = max(crane.on_hire or stated.settings.start, stated.moment(stated.begin_s))
         if date and not is_at_work(stated, crane) and (date > earliest or stated.settings.status_date):
             values["on_hire"] = max(date, earliest)
+        values |= {} if self._is_settled(crane) else {"configuration": comes_as}
         return with_plan(crane, hired=True, **values)
+
+    def _is_settled(self, crane: Crane) -> bool:
+        """Tell whether the configuration that the crane comes in is no choice."""
+        return bool(crane.configuration) or is_at_work(self.project, crane)
 
     def _pads_of(
         self, stated: Project, lifted_from: list[str], cranes: list[Crane]
@@ -153,7 +166,8 @@ class Framing:
         """
         used = dict.fromkeys([*(pad for crane in cranes for pad in (crane.start, crane.exit)), *lifted_from])
         named = {pad for crane in stated.cranes for pad in (crane.start, crane.exit, crane.status_pad)}
-        named.update(module.pad for module in stated.modules)
+        named.update(pad for module in stated.modules for pad in (module.pad, module.second_pad))
+        named.add(stated.settings.delivery_gate)
         pads = [pad for pad in stated.pads if pad.id in used or pad.id in named or not is_added(pad)]
         names, found = {pad.id: pad.id for pad in pads}, {pad.id: pad for pad in self._pads}
         for id in [id for id in used if id not in names]:
@@ -172,6 +186,16 @@ class Framing:
         late_s = typical_s(module.delivery_delay_h or project.settings.delivery_delay_h)
         return project.seconds(module.delivery) + late_s if module.delivery else 0
 
+    def _ways_of(self, crane: int, key: LiftKey, lift_s: float, fact: LiftFact) -> list[Assignment]:
+        """Return the way to make this lift, or else one for each crane of the fleet that could be its second."""
+        rigs, module = self.fleet.rigs, self._modules[self._numbers[key.module]]
+        way = self._way(module, crane, self._pad_numbers[key.pad], lift_s, fact)
+        way = way._replace(configuration=self._names[crane].index(key.configuration), mats_cost=fact.mats_cost)
+        if not key.second:
+            return [way]
+        seconds = map(rigs.index, self._knowledge.seconds_for(key, rigs[crane], rigs))
+        return [way._replace(second=(other, self._names[other].index(key.second[1]))) for other in seconds]
+
     def _way(self, module: Module, crane: int, pad: int, lift_s: float, fact: LiftFact) -> Assignment:
         threats = tuple(sorted(self._numbers[id] for id in fact.threats))
         closed_s = tuple(
@@ -187,8 +211,8 @@ class Framing:
             crane, pad, lift_s, threats, closed_s, frozenset(n for n in near if any(n in pads for pads in others))
         )
 
-    def _machine(self, crane: Crane) -> Machine:
-        project, numbers = self.project, self._pad_numbers
+    def _machine(self, rig: CraneWithBoom) -> Machine:
+        project, numbers, crane = self.project, self._pad_numbers, rig.crane
         turning_s, stands_at = 90 / crane.turn_deg_min * 60, crane.status_pad if project.settings.status_date else ""
         travel_s = [
             [
@@ -200,7 +224,12 @@ class Framing:
         available_s = self.clock.worked_s(project.seconds(crane.on_hire)) if crane.on_hire else 0
         times_s = available_s, typical_s(crane.assembly_h), typical_s(crane.set_up_h)
         places = numbers[stands_at or crane.start], numbers[crane.exit], bool(stands_at)
-        return Machine(crane, is_at_work(project, crane), *times_s, *places, travel_s)
+        changes = [[change_between(project, a, b) for b in rig.configurations] for a in rig.configurations]
+        changes.append([None] * len(rig.configurations))
+        change_s = [[typical_s(change.duration) if change else 0.0 for change in row] for row in changes]
+        change_cost = [[change.cost if change else 0.0 for change in row] for row in changes]
+        rigging = 0 if self._is_settled(crane) else -1, change_s, change_cost
+        return Machine(crane, is_at_work(project, crane), *times_s, *places, travel_s, *rigging)
 
     def _kin(self) -> Iterator[tuple[int, ...]]:
         """Yield, for each module, those that share a pad with it, and then the nearest, up to a few in all."""

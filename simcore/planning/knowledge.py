@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
-from typing import Any
+from itertools import count, product
+from typing import Any, NamedTuple
 
 from bridge.project import Crane, Pad, Point, Project
 
@@ -16,7 +16,7 @@ from .cover import FindCover
 from .facts import FindPrecedence, LiftFact, MeasureJourneys, Precedence, StudyLifts
 from .picks import FindPick
 from .request import to_come
-from .rigs import CraneWithBoom, rigs_of
+from .rigs import CraneWithBoom, Kind, rigs_of
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,22 @@ class Round:
     jobs: Sequence[WorkerJob[Any]]
 
 
+class LiftKey(NamedTuple):
+    """Which lift a fact is about. `second` is the kind of its second crane, if it has one, and that one's configuration."""
+
+    module: str
+    pad: str
+    configuration: str
+    second: tuple[Kind, str] | None
+
+
+Pair = tuple[CraneWithBoom, CraneWithBoom | None]
+"""A main crane, and its second if it has one."""
+
 Steps = Generator[Round, list[Any], None]
 """Part of the search. Each round that it yields is answered with the results of its jobs, in their order."""
 
-_COVERS, _LIFTS_PER_JOB, _BOOMS_PER_CRANE = 6, 60, 3
+_COVERS, _LIFTS_PER_JOB, _JOINT_LIFTS_PER_JOB, _BOOMS_PER_CRANE = 6, 60, 6, 3
 _STUDIED_WEIGHT, _GIVEN_WEIGHT = 0.97, 0.9
 """In a cover, a pad whose lifts are known to be clear weighs less than a new one, and the user's own still less."""
 
@@ -44,12 +56,12 @@ class Knowledge:
         self.keep_pads = keep_pads
         self.rigs: list[CraneWithBoom] = []
         self.precedence = Precedence({}, {})
-        self.lifts: dict[tuple[object, ...], dict[tuple[str, str], LiftFact | str]] = defaultdict(dict)
-        """By kind of rig, and then by module and pad: the fact, or why the lift can never be made."""
-        self.nearest_m: dict[tuple[object, ...], dict[str, float]] = {}
+        self.lifts: dict[Kind, dict[LiftKey, LiftFact | str]] = defaultdict(dict)
+        """By kind of rig, and then by lift: the fact, or why the lift can never be made."""
+        self.nearest_m: dict[Kind, dict[str, float]] = {}
         self.journeys_m: dict[tuple[object, str, str], float] = {}
         """By envelope and two pads."""
-        self._tried: dict[tuple[object, ...], set[Point]] = defaultdict(set)
+        self._tried: dict[Kind, set[Point]] = defaultdict(set)
 
     def learn(self) -> Steps:
         self.precedence, *_ = yield Round("Finding what rests on what", 0.16, [FindPrecedence(self.project)])
@@ -57,22 +69,31 @@ class Knowledge:
         self.rigs = rigs_of(self.project)
         candidates = yield from self._find_candidates()
         kinds = list({rig.kind: rig for rig in reversed(self.rigs)}.values())[::-1]
-        given = {rig: rig.options(self.project, self.project.pads) for rig in kinds}
+        given = {pair: own for rig in kinds for pair, own in self._unstudied(rig, self.project.pads)}
         yield from self._study(given, "Checking the lifts from your pads", 0.24)
         for number in range(_COVERS if candidates else 0):
             share = 0.25 + 0.1 * (number + 1) / _COVERS
             chosen = yield from self._cover(kinds, candidates, share - 0.015)
             yield from self._add_pads(chosen, share - 0.01)
-            new = {rig: self._unstudied(rig, list(places)) for rig, places in chosen.items()}
+            new = dict[Pair, list[Option]]()
+            for rig, places in chosen.items():
+                self._tried[rig.kind].update(places)
+                new.update(self._unstudied(rig, tuple(pad for pad in self.project.pads if pad.point in places)))
             if not any(new.values()):
                 break
             yield from self._study(new, "Checking the lifts from new pads", share)
 
-    def facts_of(self, rig: CraneWithBoom) -> dict[tuple[str, str], LiftFact]:
-        """Return, by module and pad, the lifts that the rig can make and that the user's choices allow it."""
+    def facts_of(self, rig: CraneWithBoom) -> dict[LiftKey, LiftFact]:
+        """Return the lifts that the rig can make as the main crane, and that the user's choices allow it."""
         allowed = {module.id for module in to_come(self.project) if rig.may_lift(self.project, module)}
         lifts = self.lifts[rig.kind].items()
-        return {key: fact for key, fact in lifts if isinstance(fact, LiftFact) and key[0] in allowed}
+        return {key: fact for key, fact in lifts if isinstance(fact, LiftFact) and key.module in allowed}
+
+    def seconds_for(self, key: LiftKey, main: CraneWithBoom, rigs: Iterable[CraneWithBoom]) -> list[CraneWithBoom]:
+        """Return those of the rigs that could be the second crane of this lift."""
+        module = next(module for module in self.project.modules if module.id == key.module)
+        others = (rig for rig in rigs if rig.crane.id != main.crane.id and rig.may_be_second(module))
+        return [rig for rig in others if key.second and rig.kind == key.second[0]]
 
     def journey_m(self, crane: Crane, start: Pad, goal: Pad) -> float:
         """Return the routed length if it has been measured, and else the straight one."""
@@ -112,18 +133,18 @@ class Knowledge:
         housed = tuple(replace(crane, exit=crane.exit or crane.start) for crane in cranes if crane.start)
         self.project = replace(self.project, cranes=housed)
 
-    def _find_candidates(self) -> Generator[Round, list[Any], dict[tuple[object, ...], tuple[Candidate, ...]]]:
+    def _find_candidates(self) -> Generator[Round, list[Any], dict[Kind, tuple[Candidate, ...]]]:
         """Of a crane's booms, the longest is kept, and the few that reach most modules from the best pads."""
-        ranges_m = {rig.kind: (rig, rig.ranges_m(self.project)) for rig in self.rigs if rig.crane.chart}
+        ranges_m = {rig.kind: (rig, rig.ranges_m(self.project)) for rig in self.rigs if rig.has_chart}
         jobs = [
-            FindCandidates(self.project, rig.crane.envelope, {} if self.keep_pads else own)
+            FindCandidates(self.project, rig.configurations[0].envelope, {} if self.keep_pads else own)
             for rig, own in ranges_m.values()
         ]
         found: list[Candidates] = yield Round("Finding places for pads", 0.19, jobs)
         self.nearest_m = {kind: each.nearest_m for kind, each in zip(ranges_m, found, strict=True)}
 
         def merit(rig: CraneWithBoom) -> tuple[int, float]:
-            own = ranges_m[rig.kind][1] if rig.crane.chart else {}
+            own = ranges_m[rig.kind][1] if rig.has_chart else {}
             return len(own), sum(most_m for _, most_m in own.values())
 
         kept: list[CraneWithBoom] = []
@@ -135,7 +156,7 @@ class Knowledge:
         return {kind: each.places for kind, each in zip(ranges_m, found, strict=True) if each.places}
 
     def _cover(
-        self, kinds: list[CraneWithBoom], candidates: dict[tuple[object, ...], tuple[Candidate, ...]], share: float
+        self, kinds: list[CraneWithBoom], candidates: dict[Kind, tuple[Candidate, ...]], share: float
     ) -> Generator[Round, list[Any], dict[CraneWithBoom, dict[Point, frozenset[str]]]]:
         """Return, by kind of rig, the fewest places that serve all its modules, with those that each serves."""
         columns = [self._columns(rig, candidates.get(rig.kind, ())) for rig in kinds]
@@ -163,8 +184,8 @@ class Knowledge:
     ) -> list[tuple[Point, frozenset[str], float]]:
         """Return each place for a pad, with the modules that it may still serve and its weight in a cover."""
         pads, clear = {pad.id: pad for pad in self.project.pads}, defaultdict[str, set[str]](set)
-        for (module, pad), fact in self.lifts[rig.kind].items():
-            clear[pad] |= {module} if isinstance(fact, LiftFact) else set()
+        for key, fact in self.lifts[rig.kind].items():
+            clear[key.pad] |= {key.module} if isinstance(fact, LiftFact) else set()
         studied = {pads[pad].point for pad in clear} | self._tried[rig.kind]
         known = [
             (pads[pad].point, frozenset(ids), _STUDIED_WEIGHT if pads[pad].to_build else _GIVEN_WEIGHT)
@@ -172,10 +193,16 @@ class Knowledge:
         ]
         return known + [(each.point, each.modules, 1.0) for each in candidates if each.point not in studied]
 
-    def _unstudied(self, rig: CraneWithBoom, points: list[Point]) -> list[Option]:
-        self._tried[rig.kind].update(points)
-        pads = tuple(pad for pad in self.project.pads if pad.point in points)
-        return [each for each in rig.options(self.project, pads) if (each.module, each.pad) not in self.lifts[rig.kind]]
+    def _unstudied(self, rig: CraneWithBoom, pads: tuple[Pad, ...]) -> Iterator[tuple[Pair, list[Option]]]:
+        """Yield the lifts from these pads that have no fact yet: those of the rig alone, and with each kind of second."""
+        pairs: dict[Kind | None, Pair] = {None: (rig, None)}
+        if any(module.takes_two_cranes for module in to_come(self.project)):
+            for main, second in product((each for each in self.rigs if each.kind == rig.kind), self.rigs):
+                if main.crane.id != second.crane.id:
+                    pairs.setdefault(second.kind, (main, second))
+        for main, other in pairs.values():
+            options = main.options(self.project, pads, other)
+            yield (main, other), [option for option in options if _key(option, other) not in self.lifts[rig.kind]]
 
     def _pad_at(self, point: Point, stem: str, to_build: bool) -> Pad:
         if pad := next((pad for pad in self.project.pads if pad.point == point), None):
@@ -186,13 +213,22 @@ class Knowledge:
         self.project = replace(self.project, pads=(*self.project.pads, pad))
         return pad
 
-    def _study(self, wanted: dict[CraneWithBoom, list[Option]], doing: str, share: float) -> Steps:
+    def _study(self, wanted: dict[Pair, list[Option]], doing: str, share: float) -> Steps:
         jobs = []
-        for rig, options in wanted.items():
-            by_pad = sorted(options, key=lambda option: option.pad)
-            chunks = (by_pad[start : start + _LIFTS_PER_JOB] for start in range(0, len(by_pad), _LIFTS_PER_JOB))
-            jobs += [StudyLifts(self.project, rig, self.precedence, tuple(chunk)) for chunk in chunks]
+        for (rig, second), options in wanted.items():
+            by_pad, size = (
+                sorted(options, key=lambda option: option.pad),
+                _JOINT_LIFTS_PER_JOB if second else _LIFTS_PER_JOB,
+            )
+            chunks = (by_pad[start : start + size] for start in range(0, len(by_pad), size))
+            jobs += [StudyLifts(self.project, rig, self.precedence, tuple(chunk), second) for chunk in chunks]
         for job, facts in zip(jobs, (yield Round(doing, share, jobs)), strict=True):
-            self.lifts[job.rig.kind] |= {
-                (each.module, each.pad): fact for each, fact in zip(job.options, facts, strict=True)
-            }
+            known = self.lifts[job.rig.kind]
+            for option, fact in zip(job.options, facts, strict=True):
+                if not isinstance(known.get(key := _key(option, job.second)), LiftFact):
+                    known[key] = fact
+
+
+def _key(option: Option, second: CraneWithBoom | None) -> LiftKey:
+    other = (second.kind, option.second.configuration) if second and option.second else None
+    return LiftKey(option.module, option.pad, option.configuration, other)

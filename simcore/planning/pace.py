@@ -13,7 +13,7 @@ from ..weather import Wind
 
 _HORIZON_S = 20 * 365 * DAY_S
 _SAMPLED_SEEDS, _SAMPLED_LIFTS = 4, 50
-_WIND_STEP_MS = 0.25
+_WIND_STEP_MS, _HAUL_STEP_S = 0.25, 300
 
 
 class WorkingClock:
@@ -51,25 +51,26 @@ class LiftTimes:
         self._winds = [Wind(project, seed + number) for number in range(_SAMPLED_SEEDS)]
         due_s = [project.seconds(each.delivery) for each in project.modules if each.delivery and not each.set_on]
         self._season_s = max([*due_s, project.begin_s + 30 * DAY_S]) - project.begin_s
-        self._known: dict[tuple[Duration, float], float] = {}
+        self._known: dict[tuple[Duration, float, int], float] = {}
 
-    def lift_s(self, module: Module, crane: Crane, mean_limit_ms: float) -> float:
-        """Return the usual working time from being ready for one lift until ready for the next, with repairs."""
+    def lift_s(self, module: Module, crane: Crane, mean_limit_ms: float, haul_s: float) -> float:
+        """Return the usual working time from being ready for one lift until ready for the next, with haul and repairs."""
         duration = module.lift_h or self._project.settings.lift_h
-        key = duration, round(mean_limit_ms / _WIND_STEP_MS) * _WIND_STEP_MS if self._project.wind else math.inf
+        limit_ms = round(mean_limit_ms / _WIND_STEP_MS) * _WIND_STEP_MS if self._project.wind else math.inf
+        key = duration, limit_ms, round(haul_s / _HAUL_STEP_S) * _HAUL_STEP_S
         if key not in self._known:
             self._known[key] = self._sample(*key)
         breakdowns = typical_s(duration) / typical_s(crane.failure_h) if crane.failure_h.strip() else 0
         return self._known[key] + breakdowns * typical_s(crane.repair_h)
 
-    def _sample(self, duration: Duration, mean_limit_ms: float) -> float:
+    def _sample(self, duration: Duration, mean_limit_ms: float, haul_s: int) -> float:
         if not (self._project.wind or self._project.shifts):
-            return typical_s(duration)
+            return typical_s(duration) + haul_s
         total_s, chance = 0, Chance(self._seed)
         for number, wind in enumerate(self._winds):
             time_s = self._project.begin_s + number * self._season_s // _SAMPLED_SEEDS
             for share in sorted(range(_SAMPLED_LIFTS), key=lambda share: chance.share("pace", number, share)):
-                length_s = round(parse(duration).hours((share + 0.5) / _SAMPLED_LIFTS) * 3600)
+                length_s = haul_s + round(parse(duration).hours((share + 0.5) / _SAMPLED_LIFTS) * 3600)
                 if (start_s := next_window(self._calendar, wind, time_s, length_s, mean_limit_ms)) is None:
                     return math.inf
                 total_s += self._calendar.working_s(time_s, start_s + length_s)

@@ -25,7 +25,7 @@ from .problem import FleetProblem, LiftSchedule
 from .ranking import Ranking, worth_picking_from
 from .request import Request, left_open, to_come
 from .results import FleetVerdict, Outcome, Plan, Score
-from .rigs import CraneWithBoom
+from .rigs import with_boom
 from .search import Found, Search
 from .trials import Trial, combined, is_random
 
@@ -266,4 +266,4 @@ class Planner:
 
 
 def _name(site: Project) -> str:
-    return listed(CraneWithBoom(crane).name(site.units) for crane in site.cranes if crane.hired)
+    return listed(with_boom(crane, site.units) for crane in site.cranes if crane.hired)

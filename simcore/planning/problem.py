@@ -20,6 +20,10 @@ class Assignment(NamedTuple):
     threats: tuple[int, ...]
     closed_s: tuple[tuple[float, float], ...]
     crowds: frozenset[int]
+    configuration: int = 0
+    second: tuple[int, int] | None = None
+    """Its second crane and that one's configuration, if it takes two."""
+    mats_cost: float = 0
 
     def open_from(self, start_s: float) -> float:
         """Return the first start from this one at which nothing dated is in the way. It may be infinite."""
@@ -43,6 +47,11 @@ class Machine:
     is_set_up: bool
     travel_s: list[list[float]]
     """From pad to pad."""
+    configuration: int
+    """The one that it comes in, or -1 if it comes in whichever it needs first."""
+    change_s: list[list[float]]
+    change_cost: list[list[float]]
+    """Both are from configuration to configuration. Their last rows, of zeros, are for -1."""
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from ..jobs import Worksite
 from ..rules.chance import Chance
 from ..rules.windows import next_window
 from ..weather import Wind
-from .estimate import Estimator, Hire
+from .estimate import Estimator, Hire, lead_as_second_s
 from .problem import FleetProblem, LiftSchedule
 from .results import LATE_SHARE
 
@@ -34,6 +34,7 @@ class RehearsedLift(NamedTuple):
     mean_limit_ms: float
     founded_s: float
     """When its foundation is there, in working time."""
+    haul_s: float
 
 
 class Rehearsed(NamedTuple):
@@ -96,9 +97,9 @@ class _Luck:
         self.chance = Chance(seed)
         self.next_window = cache(partial(next_window, clock.calendar, Wind(project, seed)))
         self.lift_s, self.set_up_s, self.change_s, self.ready_s = [], [], [], []
-        for (row, _, founded_s), way in zip(job.lifts, job.schedule.ways, strict=True):
+        for (row, _, founded_s, haul_s), way in zip(job.lifts, job.schedule.ways, strict=True):
             draw, crane = self.chance.seconds, job.problem.machines[way.crane].row
-            self.lift_s.append(draw(row.lift_h or settings.lift_h, "lift", row.id))
+            self.lift_s.append(draw(row.lift_h or settings.lift_h, "lift", row.id) + round(haul_s))
             self.set_up_s.append(draw(crane.set_up_h, "set-up", row.id))
             self.change_s.append(draw(settings.rigging_change_h, "rigging change", row.id, crane.id))
             delay_s = draw(row.delivery_delay_h or settings.delivery_delay_h, "delivery", row.id)
@@ -127,7 +128,8 @@ class _Stage:
 
     def __init__(self, job: Rehearse) -> None:
         self.job, self.estimator, problem, schedule = job, Estimator(job.problem), job.problem, job.schedule
-        self.hire_from = {hire.first: hire for hire in job.hires}
+        self.first_hires = {hire.crane: hire for hire in sorted(job.hires, key=lambda hire: -hire.start_s)}
+        self.rehires = {hire.first: hire for hire in job.hires if hire is not self.first_hires[hire.crane]}
         self.steps: list[list[int]] = [[] for _ in problem.machines]
         """Each crane's modules, the last one first."""
         self.waits_for = [list(before) for before in problem.before]
@@ -157,6 +159,7 @@ class _Play:
         self._problem, self._ways = problem, ways = stage.job.problem, stage.job.schedule.ways
         self._free_s = [machine.available_s for machine in problem.machines]
         self._at, self._rigged = [-1] * len(problem.machines), [0] * len(problem.machines)
+        self._rigged_as = [machine.configuration for machine in problem.machines]
         self._stood_on_s, self._crowded_s = [0.0] * problem.pads, [0.0] * problem.pads
         self._crews_s = [0.0] * problem.crews
         self._ends_s, self._waited_s = dict[int, float](), 0.0
@@ -167,19 +170,25 @@ class _Play:
             self._lift(steps[ways[module].crane].pop())
         hires = [hire for own in self._hires.values() for hire in own]
         self.finish_s = max(hire.end_s for hire in hires)
-        self.cost = stage.estimator.cost(ways, hires, self.finish_s, self._waited_s)
+        self.cost = stage.estimator.cost(stage.job.schedule.order, ways, hires, self.finish_s, self._waited_s)
         overruns_s = (end_s + stage.job.spare_s - problem.due_s[module] for module, end_s in self._ends_s.items())
         self.missed_s = max(*overruns_s, 0)
 
+    def _hire_for(self, module: int) -> Hire | None:
+        """Return the hire that the module's crane begins with it, if it begins one."""
+        crane = self._ways[module].crane
+        return self._stage.rehires.get(module) if crane in self._hires else self._stage.first_hires[crane]
+
     def _ready_s(self, module: int) -> float:
-        hired_s = hire.start_s - self._sooner_s if (hire := self._stage.hire_from.get(module)) else 0
+        hired_s = hire.start_s - self._sooner_s if (hire := self._hire_for(module)) else 0
         return max(self._luck.ready_s[module], hired_s, *(self._ends_s[each] for each in self._stage.waits_for[module]))
 
     def _lift(self, module: int) -> None:
         problem, luck, way = self._problem, self._luck, self._ways[module]
-        clock, machine, crews_s = problem.clock, problem.machines[way.crane], self._crews_s
-        others_s = (self._stood_on_s[pad] for pad in way.crowds)
-        ready_s = max(self._get_ready(module), self._ready_s(module), min(crews_s, default=0), *others_s)
+        clock, crews_s = problem.clock, self._crews_s
+        others_s = [self._stood_on_s[pad] for pad in way.crowds]
+        others_s += [self._get_second_ready(way.pad, *way.second)] if way.second else []
+        ready_s = max(self._ready_s(module), self._get_ready(module), min(crews_s, default=0), *others_s)
         ready_s = opens_s if (opens_s := way.open_from(ready_s)) < math.inf else ready_s
         length_s, limit_ms = luck.lift_s[module], self._stage.job.lifts[module].mean_limit_ms
         hook_on_s = luck.next_window(clock.time_s(ready_s), length_s, limit_ms)
@@ -191,15 +200,29 @@ class _Play:
             self._crowded_s[pad] = max(self._crowded_s[pad], end_s)
         if crews_s:
             crews_s[crews_s.index(min(crews_s))] = end_s
-        leaves_s = self._free_s[way.crane] + machine.travel_s[way.pad][machine.exit]
-        self._hires[way.crane][-1] = self._hires[way.crane][-1]._replace(end_s=leaves_s)
+        if way.second:
+            self._free_s[way.second[0]] = end_s
+        for crane in (way.crane, way.second[0]) if way.second else (way.crane,):
+            machine = problem.machines[crane]
+            leaves_s = self._free_s[crane] + machine.travel_s[way.pad][machine.exit]
+            self._hires[crane][-1] = self._hires[crane][-1]._replace(end_s=leaves_s)
+
+    def _get_second_ready(self, pad: int, crane: int, configuration: int) -> float:
+        machine, free_s = self._problem.machines[crane], self._free_s[crane]
+        if crane not in self._hires:
+            hire = self._stage.first_hires[crane]
+            free_s = max(free_s, 0 if machine.is_at_work else hire.start_s - self._sooner_s)
+            self._hires[crane] = [hire._replace(start_s=0 if machine.is_at_work else free_s)]
+        lead_s = lead_as_second_s(machine, self._at[crane], self._rigged_as[crane], pad, configuration)
+        self._at[crane], self._rigged_as[crane] = pad, configuration
+        return free_s + lead_s
 
     def _get_ready(self, module: int) -> float:
         """Bring the crane to the module's pad and rig it, and return when that is done."""
         way, rigging = self._ways[module], self._problem.rigging[module]
         crane, machine, free_s = way.crane, self._problem.machines[way.crane], self._free_s[way.crane]
         here, must_set_up = self._at[crane], self._at[crane] != way.pad or self._crowded_s[way.pad] > free_s
-        if hire := self._stage.hire_from.get(module):
+        if hire := self._hire_for(module):
             earlier = self._hires.setdefault(crane, [])
             is_there = machine.is_at_work and not earlier
             free_s = max(earlier[-1].end_s if earlier else free_s, 0 if is_there else hire.start_s - self._sooner_s)
@@ -209,5 +232,7 @@ class _Play:
             free_s += 0 if is_there else machine.assembly_s
         lead_s = machine.travel_s[here][way.pad] + self._luck.set_up_s[module] if must_set_up else 0
         lead_s += self._luck.change_s[module] if rigging and self._rigged[crane] not in (0, rigging) else 0
+        lead_s += machine.change_s[self._rigged_as[crane]][way.configuration]
+        self._rigged_as[crane] = way.configuration
         self._at[crane], self._rigged[crane] = way.pad, rigging or self._rigged[crane]
         return max(free_s, self._crowded_s[way.pad]) + lead_s

@@ -1,61 +1,121 @@
 """The cranes on offer, each with every boom that it could have."""
 
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from bridge.errors import InputError
 from bridge.project import Crane, Module, Pad, Project
 from bridge.questions import Range
 from bridge.shown_units import Units
 
+from ..rules.bearing import Bearing, Footing, Overload, everywhere
+from ..rules.ground import is_weighed
+from ..rules.hook_loads import gross_t
+from ..rules.lift_checks import least_radius_m
 from ..rules.options import Option, Options
 from .request import to_come
+
+Kind = tuple[object, ...]
+"""Rigs of one kind can make the same lifts, so they share their pads and facts."""
+
+_DECIDE_LIFTS = (
+    *("configuration", "kind", "chart", "hook_block_t", "wind_limit_ms", "walking_pct", "superlift_t"),
+    *("weight_t", "boom_t", "back_moment_tm", "track_width_m", "track_length_m", "float_m"),
+)
+"""The fields of a crane, besides its size and its boom, that do so."""
 
 
 @dataclass(frozen=True)
 class CraneWithBoom:
-    """One crane with one boom. Rigs of one `kind` can make the same lifts, so they share their pads and facts."""
+    """One crane with one boom in its own row. `configurations` has it in each of those, first as it comes on hire."""
 
     crane: Crane
+    configurations: tuple[Crane, ...]
 
     @cached_property
-    def kind(self) -> tuple[object, ...]:
-        crane = self.crane
-        return crane.envelope, crane.configuration(crane.boom_m), crane.chart, crane.hook_block_t, crane.wind_limit_ms
+    def kind(self) -> Kind:
+        return tuple(
+            (each.envelope, each.stance, each.boom_system(), *(getattr(each, name) for name in _DECIDE_LIFTS))
+            for each in self.configurations
+        )
+
+    @property
+    def has_chart(self) -> bool:
+        return any(each.chart for each in self.configurations)
 
     def name(self, units: Units) -> str:
-        boom = f"{round(self.crane.boom_m / units.length.size, 1):g} {units.length}"
-        return f"{self.crane.id} ({boom})" if self.crane.boom_m else self.crane.id
+        return with_boom(self.crane, units)
 
     def may_lift(self, project: Project, module: Module) -> bool:
         """Tell whether the user's choices allow it. A crane with no chart gets no lift that a chart could check."""
-        if module.crane:
+        if module.crane or module.second_crane == self.crane.id:
             return module.crane == self.crane.id
-        return bool(self.crane.chart or module.pad or not any(crane.chart for crane in project.cranes))
+        any_chart = any(crane.chart for crane in project.cranes) or any(each.chart for each in project.configurations)
+        return bool(self.has_chart or module.pad or not any_chart)
 
-    def rules(self, project: Project, pads: tuple[Pad, ...]) -> Options:
-        """Return the load chart rules for this rig alone, on these pads."""
-        return Options(replace(project, cranes=(self.crane,), pads=pads))
+    def may_be_second(self, module: Module) -> bool:
+        return module.second_crane == self.crane.id or (not module.second_crane and module.crane != self.crane.id)
 
-    def options(self, project: Project, pads: tuple[Pad, ...]) -> list[Option]:
-        """Return the lifts that the chart allows a rig of this kind from these pads."""
-        rules, known = self.rules(project, pads), {pad.id for pad in pads}
-        modules = (replace(module, crane="") for module in to_come(project) if not module.pad or module.pad in known)
+    def rules(self, project: Project, pads: tuple[Pad, ...], second: "CraneWithBoom | None" = None) -> Options:
+        """Return the load chart rules for this rig, alone or with a second, on these pads."""
+        return Options(replace(project, cranes=(self.crane, second.crane) if second else (self.crane,), pads=pads))
+
+    def options(self, project: Project, pads: tuple[Pad, ...], second: "CraneWithBoom | None" = None) -> list[Option]:
+        """Return the lifts that the charts allow a rig of this kind from these pads: alone, or else with that second."""
+        rules, known = self.rules(project, pads, second), {pad.id for pad in pads}
+        modules = (m for m in to_come(project) if m.takes_two_cranes == bool(second) and (not m.pad or m.pad in known))
+        main, other = (self.crane.id, second.crane.id) if second else ("", "")
+        modules = (replace(module, crane=main, second_crane=other) for module in modules)
         return [option for module in modules for option in rules.of(module)] if pads else []
 
     def ranges_m(self, project: Project) -> dict[str, Range]:
-        """Return the radii at which the chart allows each module whose pad is open, for those that it allows at all."""
-        rules = self.rules(project, project.pads)
-        found = ((module.id, rules.ranges_m(module, self.crane)) for module in to_come(project) if not module.pad)
-        return {id: max(ranges_m, key=lambda each: each[1] - each[0]) for id, ranges_m in found if ranges_m}
+        """Return the radii at which each module whose pad is open is allowed, for those that are allowed at all.
+
+        They are those of the first configuration that allows it, with any of its booms, on the site's own ground.
+        """
+        rules, found = self.rules(project, project.pads), {}
+        for module in (replace(module, crane="", second_crane="") for module in to_come(project) if not module.pad):
+            held = [
+                (crane.configuration, on_ground)
+                for crane in rules.riggings_for(module)
+                for range_m in (rules.ranges_m(module, crane) if crane.chart else ())
+                if (on_ground := _on_own_ground(project, rules, crane, module, range_m))
+            ]
+            if own := [range_m for configuration, range_m in held if configuration == held[0][0]]:
+                found[module.id] = max(own, key=lambda each: each[1] - each[0])
+        return found
+
+
+def with_boom(crane: Crane, units: Units) -> str:
+    """Return words such as "C1 (72 m)"."""
+    boom = f"{round(crane.boom_m / units.length.size, 1):g} {units.length}"
+    return f"{crane.id} ({boom})" if crane.boom_m else crane.id
 
 
 def rigs_of(project: Project) -> list[CraneWithBoom]:
-    """A crane whose boom is not stated may have any that its chart has."""
+    """A lattice crane whose boom is not stated may have any that its chart has, and that its configurations' do."""
     rigs = []
     for crane in project.cranes:
         booms_m = sorted({cell.boom_m for cell in project.charts if cell.chart == crane.chart})
-        is_open = not crane.boom_m and len(booms_m) > 1
-        rigs += (
-            [CraneWithBoom(replace(crane, boom_m=boom_m)) for boom_m in booms_m] if is_open else [CraneWithBoom(crane)]
-        )
+        is_open = not (crane.boom_m or crane.telescopes) and len(booms_m) > 1
+        for row in [replace(crane, boom_m=boom_m) for boom_m in booms_m] if is_open else [crane]:
+            rig = CraneWithBoom(row, tuple(project.configurations_of(row)))
+            with suppress(InputError) if is_open else nullcontext():
+                rig.rules(project, ())
+                rigs.append(rig)
     return rigs
+
+
+def _on_own_ground(project: Project, rules: Options, crane: Crane, module: Module, range_m: Range) -> Range | None:
+    """Stronger zones may allow more than the site's ground does, so where there are any, the chart alone decides."""
+    settings = project.settings
+    if (
+        module.shared
+        or not is_weighed(crane)
+        or any(zone.bearing_kpa > settings.bearing_kpa > 0 for zone in project.zones)
+    ):
+        return range_m
+    ground, load_t = everywhere(Bearing(settings.bearing_kpa or None)), gross_t(settings, crane, module)
+    held = Footing(crane, load_t, least_radius_m(rules, crane), ground, project.mats).held_within(range_m, ())
+    return None if isinstance(held, Overload) else held

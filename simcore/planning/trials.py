@@ -82,7 +82,7 @@ def combined(runs: Sequence[Score]) -> Score:
 def is_random(project: Project) -> bool:
     """Tell whether two seeds can give different runs."""
     settings = project.settings
-    durations = [settings.rigging_change_h]
+    durations = [settings.rigging_change_h, *(each.change_h for each in project.configurations)]
     for module in project.modules:
         durations += [module.lift_h or settings.lift_h]
         durations += [module.delivery_delay_h or settings.delivery_delay_h] * bool(module.delivery)
@@ -90,6 +90,7 @@ def is_random(project: Project) -> bool:
         durations += [
             crane.assembly_h,
             crane.set_up_h,
+            crane.telescope_h,
             crane.failure_h,
             *[crane.repair_h] * bool(crane.failure_h.strip()),
         ]

@@ -3,11 +3,12 @@
 from .action_matching import added_live, in_order, is_record_of, not_taken
 from .clear_ground import Need, keep_clear, needs, weeks
 from .free_ground import FreeGround
-from .hours import Spell, crane_cost, crane_hours, spells, total_cost
+from .hours import Spell, changes, crane_cost, crane_hours, spells, total_cost
+from .mats import MatsLaid, mats_laid
 from .run_files import REPORT, RESULTS, ROUTES, remade_beside
 from .summary import Finding, findings, summarise
 from .wording import made_again, other_model, qualified, this_model, unchecked_words, with_unchecked
-from .work import lifts_made, moves_made, status, track_driven, travel_m, unchecked, unchecked_lifts
+from .work import is_ground_checked, lifts_made, moves_made, status, track_driven, travel_m, unchecked, unchecked_lifts
 
 __all__ = [
     "REPORT",
@@ -15,17 +16,21 @@ __all__ = [
     "ROUTES",
     "Finding",
     "FreeGround",
+    "MatsLaid",
     "Need",
     "Spell",
     "added_live",
+    "changes",
     "crane_cost",
     "crane_hours",
     "findings",
     "in_order",
+    "is_ground_checked",
     "is_record_of",
     "keep_clear",
     "lifts_made",
     "made_again",
+    "mats_laid",
     "moves_made",
     "needs",
     "not_taken",

@@ -9,8 +9,10 @@ from typing import Literal
 import shapely
 
 from bridge.events import CraneState
-from bridge.kinematics import load_outline, swept_fan
+from bridge.hauling import loaded_transporter
+from bridge.kinematics import driven_ground, laid_outline
 from bridge.project import Crane, Point
+from bridge.taken_ground import lift_ground, lying_outline
 from bridge.timeline import Timeline
 
 from .plan_shapes import outline
@@ -27,10 +29,11 @@ class Need:
     """A piece of ground, with the site's clearance round it, that one crane needs for a time.
 
     It is where the crane stands (`pad`), drives or turns (`way`), picks a module up (`pick`) or sets it down (`place`),
-    or what the boom and the load pass over (`swing`). `pad` is where the crane stands or is going, if that is a pad.
+    or what the boom and the load pass over (`swing`). It may also be the road of a module's `haul`, or where a `boom` is
+    laid down. `pad` is where the crane stands or is going, if that is a pad.
     """
 
-    kind: Literal["pad", "way", "pick", "place", "swing"]
+    kind: Literal["pad", "way", "pick", "place", "swing", "haul", "boom"]
     ground: shapely.Geometry
     start_s: int
     end_s: int
@@ -47,6 +50,8 @@ def needs(
     for crane in (crane for crane in timeline.project.cranes if crane.id in timeline.cranes):
         yield from _stands(timeline, crane, start_s, end_s, timeline.project.settings.clearance_m + margin_m)
         yield from _ways(timeline, crane, start_s, end_s, timeline.project.settings.clearance_m + margin_m)
+        yield from _booms(timeline, crane, start_s, end_s, timeline.project.settings.lift_clearance_m + margin_m)
+    yield from _hauls(timeline, start_s, end_s, timeline.project.settings.clearance_m + margin_m)
     yield from _lifts(timeline, start_s, end_s, timeline.project.settings.lift_clearance_m + margin_m)
 
 
@@ -54,7 +59,7 @@ def keep_clear(timeline: Timeline, start_s: float, end_s: float) -> list[shapely
     """Return the ground that the work from `start_s` to `end_s` needs, in site coordinates.
 
     The polygons do not overlap, and may have holes. They cover where each crane drives, turns and stands, and where
-    each module is picked up and set down, with the site's clearance and the two cells by which the survey may err.
+    each module is hauled, picked up and set down, with the site's clearance and the two cells by which the survey may err.
     """
     found = needs(timeline, start_s, end_s, 2 * timeline.project.settings.cell_m)
     return list(shapely.get_parts(shapely.union_all([need.ground for need in found if need.kind != "swing"])))
@@ -83,17 +88,42 @@ def _stands(timeline: Timeline, crane: Crane, start_s: float, end_s: float, marg
         since_s, until_s = together[0][1], together[-1][2]
         if key and since_s < end_s and until_s > start_s:
             point, module = key
-            yield Need("pad", _circle(crane, point, margin_m), since_s, until_s, crane.id, pads.get(point, ""), module)
+            rigged = timeline.rigged(crane.id, since_s)
+            circle = _circle(rigged.stance.radius_m if module else rigged.swing_radius_m, point, margin_m)
+            yield Need("pad", circle, since_s, until_s, crane.id, pads.get(point, ""), module)
+
+
+def _booms(timeline: Timeline, crane: Crane, start_s: float, end_s: float, margin_m: float) -> Iterator[Need]:
+    history, pads = timeline.cranes[crane.id], {pad.point: pad.id for pad in timeline.project.pads}
+    for state, since_s, until_s in zip(
+        history.states, history.times_s, [*history.times_s[1:], timeline.end_s + 1], strict=True
+    ):
+        if state.laid_boom and since_s < end_s and until_s > start_s:
+            strip = laid_outline(state.pose.point, state.laid_boom).buffer(margin_m, join_style="mitre")
+            yield Need("boom", strip, since_s, until_s, crane.id, pads.get(state.pose.point, ""))
+
+
+def _hauls(timeline: Timeline, start_s: float, end_s: float, margin_m: float) -> Iterator[Need]:
+    for module in timeline.project.modules:
+        if (
+            (lift := timeline.lifts.get(module.id))
+            and lift.haul
+            and lift.taken_from_s < end_s
+            and lift.start_s > start_s
+        ):
+            road = driven_ground(loaded_transporter(timeline.project.settings, module), lift.haul).buffer(margin_m, 2)
+            yield Need("haul", road, lift.taken_from_s, lift.start_s, lift.crane, lift.pad, module.id)
 
 
 def _ways(timeline: Timeline, crane: Crane, start_s: float, end_s: float, margin_m: float) -> Iterator[Need]:
     """Yield each straight leg that the crane drives, and the circle in which it may turn at either end of it."""
     for move in (move for move in timeline.moves.values() if move.crane == crane.id):
+        radius_m = timeline.rigged(crane.id, move.start_s).swing_radius_m
         for before, after in pairwise(move.waypoints):
             ends = before.pose.point, after.pose.point
             if before.time_s < end_s and after.time_s > start_s and ends[0] != ends[1]:
                 leg = shapely.LineString(ends).buffer(crane.width_m / 2 + margin_m, cap_style="flat")
-                for ground in (leg, *(_circle(crane, end, margin_m) for end in ends)):
+                for ground in (leg, *(_circle(radius_m, end, margin_m) for end in ends)):
                     yield Need("way", ground, before.time_s, after.time_s, crane.id, move.destination, move=move.id)
 
 
@@ -104,11 +134,11 @@ def _lifts(timeline: Timeline, start_s: float, end_s: float, margin_m: float) ->
             centre, whose = pads[lift.pad], (lift.start_s, lift.end_s, lift.crane, lift.pad, module.id)
             yield Need("place", outline(module).buffer(margin_m, join_style="mitre"), *whose)
             if lift.pick:
-                lying = load_outline(centre, module.box, lift.pick)
+                lying = lying_outline(module, centre, lift)
                 yield Need("pick", lying.buffer(margin_m, join_style="mitre"), *whose)
             if lift.path:
-                yield Need("swing", swept_fan(centre, module.box, lift.path).buffer(margin_m, 2), *whose)
+                yield Need("swing", lift_ground(module, centre, lift).buffer(margin_m, 2), *whose)
 
 
-def _circle(crane: Crane, centre: Point, margin_m: float) -> shapely.Polygon:
-    return shapely.Point(centre).buffer((crane.swing_radius_m + margin_m) * _ROUND_OUTSIDE, _QUARTER_STEPS)
+def _circle(radius_m: float, centre: Point, margin_m: float) -> shapely.Polygon:
+    return shapely.Point(centre).buffer((radius_m + margin_m) * _ROUND_OUTSIDE, _QUARTER_STEPS)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import get_args
 
 from bridge.events import Activity
@@ -10,7 +10,9 @@ from bridge.project import Crane
 from bridge.timeline import Timeline
 
 from ..rules.calendar import Calendar
+from ..rules.changes import change_between
 from ..rules.cost import Cost, SiteCost, cost_of, site_cost
+from .mats import mats_laid
 
 CAUSES: tuple[Activity, ...] = tuple(activity for activity in get_args(Activity) if activity != "off hire")
 _RUNS_INTO_OVERTIME = ("lifting", "travelling")
@@ -53,7 +55,14 @@ def crane_cost(timeline: Timeline, crane: Crane, hours: Mapping[Activity, float]
     paid_h = sum(spent for cause, spent in hours.items() if cause != "off shift")
     hires = (list(own) for is_off, own in groupby(_as_published(timeline, crane.id), _is_off_hire) if not is_off)
     hires_s = [(own[0].start_s, own[-1].end_s) for own in hires]
-    return cost_of(crane, Calendar(timeline.project), hires_s, paid_h, teardowns(timeline, crane.id))
+    return cost_of(
+        crane,
+        Calendar(timeline.project),
+        hires_s,
+        paid_h,
+        teardowns(timeline, crane.id),
+        _changes_cost(timeline, crane.id),
+    )
 
 
 def cost_of_site(timeline: Timeline) -> SiteCost:
@@ -61,7 +70,13 @@ def cost_of_site(timeline: Timeline) -> SiteCost:
     project, used = timeline.project, {lift.pad for lift in timeline.lifts.values()}
     waited_s = sum(end_s - start_s for start_s, end_s in waits_s(timeline).values())
     new_pads = sum(pad.to_build and pad.id in used for pad in project.pads)
-    return site_cost(project.settings, timeline.end_s - project.begin_s, new_pads, waited_s)
+    return site_cost(
+        project.settings,
+        timeline.end_s - project.begin_s,
+        new_pads,
+        waited_s,
+        sum(own.cost for own in mats_laid(timeline)),
+    )
 
 
 def waits_s(timeline: Timeline) -> dict[str, tuple[int, int]]:
@@ -79,6 +94,22 @@ def total_cost(timeline: Timeline) -> float:
     hours = crane_hours(timeline)
     costs = [crane_cost(timeline, crane, hours[crane.id]).total for crane in timeline.project.cranes]
     return round(sum(round(cost, 2) for cost in (*costs, cost_of_site(timeline).total)), 2)
+
+
+def changes(timeline: Timeline, crane: str) -> list[tuple[int, Crane, Crane]]:
+    """Return when each change of the crane's configuration ended, with the crane before it and after it."""
+    history, rigged = timeline.cranes.get(crane), timeline.project.rigged
+    steps = zip(history.times_s[1:], pairwise(history.states), strict=True) if history else ()
+    return [
+        (time_s, rigged(crane, old.configuration), rigged(crane, new.configuration))
+        for time_s, (old, new) in steps
+        if old.configuration != new.configuration
+    ]
+
+
+def _changes_cost(timeline: Timeline, crane: str) -> float:
+    made = (change_between(timeline.project, old, new) for _, old, new in changes(timeline, crane))
+    return sum(change.cost for change in made if change)
 
 
 def _is_off_hire(spell: Spell) -> bool:

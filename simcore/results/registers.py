@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from bridge.events import Waypoint
+from bridge.events import GroundLoad, SecondCrane, Waypoint
 from bridge.kinematics import load_centre
 from bridge.project import Crane, Module
 from bridge.timeline import Timeline
@@ -66,6 +66,15 @@ def lift_register(timeline: Timeline) -> Register:
             *("module", "crane", "pad", "start", "end", "activity"),
             *("radius_m", "gross_t", "utilisation_pct", "clearance_m", "wind_limit_ms"),
             *("nearest", "critical", "unchecked", "boom_m", "pick_x_m", "pick_y_m", "passes_over"),
+            *("ground_kpa", "bearing_kpa", "mats", "mat_count", "configuration", "haul_m"),
+            *(
+                "second_crane",
+                "second_x_m",
+                "second_y_m",
+                "second_gross_t",
+                "second_utilisation_pct",
+                "second_ground_kpa",
+            ),
         ),
         [
             (
@@ -75,10 +84,23 @@ def lift_register(timeline: Timeline) -> Register:
                 *(lift.nearest, lift.critical, ";".join(unchecked(timeline.project, lift)), lift.boom_m),
                 *map(_rounded, load_centre(pads[lift.pad], lift.pick) if lift.pick else (None, None)),
                 ";".join(lift.passes_over),
+                *_of_ground(lift.ground),
+                *(lift.configuration, _rounded(lift.haul_m) if lift.haul else None),
+                *_of_second(lift.second),
             )
             for id, lift in lifts_made(timeline).items()
         ],
     )
+
+
+def _of_ground(ground: GroundLoad | None) -> tuple[object, ...]:
+    return (ground.peak_kpa, ground.bearing_kpa, ground.mats, ground.mat_count or None) if ground else (None,) * 4
+
+
+def _of_second(second: SecondCrane | None) -> tuple[object, ...]:
+    if not second:
+        return (None,) * 6
+    return second.crane, *second.stand.point, second.gross_t, second.utilisation_pct, _of_ground(second.ground)[0]
 
 
 def activity_register(timeline: Timeline) -> Register:

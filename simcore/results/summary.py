@@ -7,7 +7,8 @@ from bridge.events import Problem
 from bridge.project import Crane, Project
 from bridge.timeline import Timeline
 
-from .hours import cost_of_site, crane_cost, crane_hours, teardowns, total_cost
+from .hours import changes, cost_of_site, crane_cost, crane_hours, teardowns, total_cost
+from .mats import mats_laid
 from .work import lifts_made, moves_made, status, unchecked_lifts
 
 FORMAT_VERSION = 1
@@ -46,7 +47,7 @@ def summarise(timeline: Timeline) -> dict[str, Any]:
     def of_crane(crane: Crane) -> dict[str, Any]:
         cost = crane_cost(timeline, crane, hours[crane.id])
         return {
-            "lifts": sum(lift.crane == crane.id for lift in lifts.values()),
+            "lifts": sum(crane.id in lift.cranes for lift in lifts.values()),
             "moves": sum(move.crane == crane.id for move in moves),
             "travel_m": round(sum(move.distance_m for move in moves if move.crane == crane.id), 3),
             "teardowns": teardowns(timeline, crane.id),
@@ -54,6 +55,8 @@ def summarise(timeline: Timeline) -> dict[str, Any]:
             "hire_cost": round(cost.hire, 2),
             "mobilisation_cost": round(cost.mobilisation, 2),
             "teardown_cost": round(cost.teardown, 2),
+            "changes": len(changes(timeline, crane.id)),
+            "change_cost": round(cost.changes, 2),
             "cost": round(cost.total, 2),
         }
 
@@ -75,6 +78,10 @@ def summarise(timeline: Timeline) -> dict[str, Any]:
         "critical_lifts": [id for id, lift in lifts.items() if lift.critical],
         "unchecked_lifts": {id: list(checks) for id, checks in unchecked_lifts(timeline).items()},
         "cranes": cranes,
+        "mats": [
+            {"crane": mats.crane, "pad": mats.pad, "type": mats.type, "count": mats.count, "cost": round(mats.cost, 2)}
+            for mats in mats_laid(timeline)
+        ],
     }
 
 

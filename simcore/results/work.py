@@ -51,9 +51,11 @@ def unchecked(project: Project, lift: Lift) -> tuple[str, ...]:
 
     A sample chart decides what the crane may lift in a run, but is no check of a real crane's capacity.
     """
-    has_sample = any(crane.id == lift.crane and crane.chart.startswith(SAMPLE) for crane in project.cranes)
+    parts = (lift, lift.second) if lift.second else (lift,)
+    charts = (project.rigged(part.crane, part.configuration).chart for part in parts)
+    is_rated = all(part.utilisation_pct is not None for part in parts) and not any(c.startswith(SAMPLE) for c in charts)
     figures = {
-        "capacity": None if has_sample else lift.utilisation_pct,
+        "capacity": lift.utilisation_pct if is_rated else None,
         "clearance": lift.clearance_m,
         "wind": lift.wind_limit_ms,
     }
@@ -70,3 +72,9 @@ def _until(track: Sequence[Waypoint], end_s: int) -> tuple[Waypoint, ...]:
     if len(past) == len(track) or past[-1].time_s == end_s:
         return past
     return (*past, Waypoint(end_s, pose_on(track, end_s)))
+
+
+def is_ground_checked(lift: Lift) -> bool:
+    """Tell whether each of its cranes' pressure is known, and what the ground under that crane carries."""
+    parts = (lift, lift.second) if lift.second else (lift,)
+    return all(part.ground and part.ground.bearing_kpa is not None for part in parts)

@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import groupby
 
 from bridge.errors import InputError
-from bridge.project import Crane, Module, Project, Settings
+from bridge.project import Crane, Project
 
 # A boom of 200 ft is 60.96 m in the chart and 61 m to the planner.
 _SAME_BOOM_M = 0.1
@@ -20,18 +21,11 @@ class Chart:
     capacities_t: tuple[float | None, ...]
 
     @classmethod
-    def of(cls, project: Project, crane: Crane) -> "Chart | None":
-        """None if the crane names no chart. Raises `InputError` if the chart has no column for its boom."""
-        if not crane.chart:
-            return None
-        cells = [cell for cell in project.charts if cell.chart == crane.chart]
-        try:
-            boom_m = boom_column(crane, {cell.boom_m for cell in cells})
-        except ValueError as error:
-            raise InputError(f"Crane {crane.id}: {error}") from None
-        column = {cell.radius_m: cell.capacity_t for cell in cells if cell.boom_m == boom_m}
+    def of(cls, project: Project, name: str, boom_m: float) -> "Chart":
+        """Return the column for a boom length that `boom_lengths_m` has given."""
+        column = {c.radius_m: c.capacity_t for c in project.charts if c.chart == name and c.boom_m in (0, boom_m)}
         rows_m = tuple(sorted(column))
-        return cls(boom_m or crane.boom_m, rows_m, tuple(column[radius_m] or None for radius_m in rows_m))
+        return cls(boom_m, rows_m, tuple(column[radius_m] or None for radius_m in rows_m))
 
     @property
     def radii_m(self) -> tuple[float, ...]:
@@ -48,6 +42,25 @@ class Chart:
             return outer
         inner = self.capacities_t[row - 1] if row else None
         return min(inner, outer) if inner and outer else None
+
+    def stretches_m(self, needed_t: float) -> list[tuple[float, float]]:
+        """Return the ends of each unbroken stretch of radii at which it has this much capacity."""
+        rows = zip(self.rows_m, self.capacities_t, strict=True)
+        stretches = (
+            list(own) for allows, own in groupby(rows, lambda row: bool(row[1] and row[1] >= needed_t)) if allows
+        )
+        return [(own[0][0], own[-1][0]) for own in stretches]
+
+
+def boom_lengths_m(project: Project, crane: Crane) -> list[float]:
+    """Return the boom lengths that a crane with a chart can have: one, unless it telescopes. Raises `InputError` if none."""
+    booms_m = {cell.boom_m for cell in project.charts if cell.chart == crane.chart}
+    if crane.telescopes and booms_m - {0}:
+        return sorted(booms_m)
+    try:
+        return [boom_column(crane, booms_m) or crane.boom_m]
+    except ValueError as error:
+        raise InputError(f"Crane {crane.id}: {error}") from None
 
 
 def boom_column(crane: Crane, booms_m: set[float]) -> float:
@@ -67,8 +80,3 @@ def boom_column(crane: Crane, booms_m: set[float]) -> float:
     lengths = ", ".join(f"{boom_m:g}" for boom_m in sorted(booms_m))
     wanted = f"not {crane.boom_m:g} m" if crane.boom_m else "so say which it has"
     raise ValueError(f'load chart "{crane.chart}" has booms of {lengths} m, {wanted}')
-
-
-def gross_t(settings: Settings, crane: Crane, module: Module) -> float:
-    """What counts against the chart: the module with its contingency, its rigging and the hook block."""
-    return module.weight_t * (1 + settings.contingency_pct / 100) + module.rigging_t + crane.hook_block_t

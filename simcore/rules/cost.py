@@ -16,10 +16,11 @@ class Cost:
     hire: float
     mobilisation: float
     teardown: float
+    changes: float
 
     @property
     def total(self) -> float:
-        return self.hire + self.mobilisation + self.teardown
+        return self.hire + self.mobilisation + self.teardown + self.changes
 
 
 @dataclass(frozen=True)
@@ -27,19 +28,23 @@ class SiteCost:
     days: float
     pads: float
     waiting: float
+    mats: float
 
     @property
     def total(self) -> float:
-        return self.days + self.pads + self.waiting
+        return self.days + self.pads + self.waiting + self.mats
 
 
 def cost_of(
-    crane: Crane, calendar: Calendar, hires_s: Iterable[tuple[int, int]], paid_h: float, teardowns: int
+    crane: Crane, calendar: Calendar, hires_s: Iterable[tuple[int, int]], paid_h: float, teardowns: int, changes: float
 ) -> Cost:
-    """`hires_s` are the start and end of each time that it is on hire, and `paid_h` its paid hours within them."""
+    """`hires_s` are the start and end of each time that it is on hire, and `paid_h` its paid hours within them.
+
+    `changes` is what its changes of configuration have cost.
+    """
     hires_s = list(hires_s)
     hire = paid_h * crane.cost_per_h + sum(hire_beyond_hours(crane, calendar, *span_s) for span_s in hires_s)
-    return Cost(hire, len(hires_s) * crane.mobilisation_cost, teardowns * crane.teardown_cost)
+    return Cost(hire, len(hires_s) * crane.mobilisation_cost, teardowns * crane.teardown_cost, changes)
 
 
 def hire_beyond_hours(crane: Crane, calendar: Calendar, start_s: int, end_s: int) -> float:
@@ -59,12 +64,13 @@ def daily_rates(crane: Crane) -> list[float]:
     return [rate / days for days, rate in _periods(crane)]
 
 
-def site_cost(settings: Settings, duration_s: float, new_pads: int, waited_s: float) -> SiteCost:
+def site_cost(settings: Settings, duration_s: float, new_pads: int, waited_s: float, mats: float) -> SiteCost:
     """`waited_s` is the time from delivery to hook-on, of all modules together."""
     return SiteCost(
         settings.site_cost_per_day * duration_s / DAY_S,
         settings.pad_cost * new_pads,
         settings.waiting_cost_per_day * waited_s / DAY_S,
+        mats,
     )
 
 

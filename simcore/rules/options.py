@@ -1,15 +1,18 @@
-"""Which crane could lift which module from which pad, going by the load charts alone."""
+"""Which crane could lift which module from which pad, and how it would be rigged, going by the load charts alone."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 
-from bridge.kinematics import boom_tip_m
+from bridge.booms import boom_range_m, boom_tip_m
 from bridge.project import Crane, Module, Pad, Project
 from bridge.questions import Range
+from bridge.two_cranes import lugs_in_place
 
 from ..weather import gust_ms, permitted_gust_ms
-from .chart import Chart, gross_t
+from .chart import Chart, boom_lengths_m
+from .hook_loads import Shares, gross_t, usable_pct
 
 _SAME_RADIUS_M = 1e-6
 
@@ -18,7 +21,9 @@ _SAME_RADIUS_M = 1e-6
 class Option:
     """One way to make a lift. The load may be taken anywhere in `range_m`.
 
-    There is no `boom_m` and no `range_m` if the crane has neither a chart nor a stated boom.
+    There is no `boom_m` and no `range_m` if the crane has neither a chart nor a stated boom. With a `second` crane, this
+    one keeps within `joint_range_m` while both hold the load. That crane's own option has no pad if one is to be found,
+    and has a `walking_range_m` if it may walk.
     """
 
     module: str
@@ -26,11 +31,25 @@ class Option:
     pad: str
     boom_m: float | None
     range_m: Range | None
+    configuration: str = ""
+    second: "Option | None" = None
+    joint_range_m: Range | None = None
+    walking_range_m: Range | None = None
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Return what tells it from the module's other options."""
+        return tuple((part.crane, part.pad, part.configuration, part.boom_m) for part in self.parts)
+
+    @property
+    def parts(self) -> tuple["Option", ...]:
+        """Return the option of each of its cranes."""
+        return (self, self.second) if self.second else (self,)
 
 
 @dataclass(frozen=True)
 class Rating:
-    """The figures of a lift along one path. Without a chart there is no `utilisation_pct`."""
+    """The figures of one crane in a lift along one path. Without a chart there is no `utilisation_pct`."""
 
     radius_m: float
     gross_t: float
@@ -41,84 +60,161 @@ class Rating:
 
 
 class Options:
+    """A crane is *rigged* here once its configuration and its boom's length are settled."""
+
     def __init__(self, project: Project) -> None:
-        self._project = project
-        self.charts = {crane.id: Chart.of(project, crane) for crane in project.cranes}
-        pads = {pad.id: pad.point for pad in project.pads}
-        self._starts = {crane.id: pads.get(crane.start, (0, 0)) for crane in project.cranes}
-        self._reach_m = max((chart.rows_m[-1] for chart in self.charts.values() if chart), default=0)
+        self._project, self._settings = project, project.settings
+        self._charts = cache(lambda name, boom_m: Chart.of(project, name, boom_m))
+        self.riggings = {crane.id: list(self._riggings_of(crane)) for crane in project.cranes}
+        """Each way that each crane can be rigged, first as it comes on hire."""
+        self._rigged = {(c.id, c.configuration, c.boom_m or None): c for own in self.riggings.values() for c in own}
+        self._pads = {pad.id: pad for pad in project.pads}
+        self._reach_m = max((chart.rows_m[-1] for chart in map(self.chart, self._rigged.values()) if chart), default=0)
+
+    def chart(self, crane: Crane) -> Chart | None:
+        return self._charts(crane.chart, crane.boom_m) if crane.chart else None
+
+    def rigged(self, option: Option) -> Crane:
+        return self._rigged[option.crane, option.configuration, option.boom_m]
 
     def of(self, module: Module) -> list[Option]:
         """The cranes that start nearest to it come first, and for each crane the nearest pad."""
-        pads, cranes = self._pads(module, self._reach_m), self.cranes(module)
-        tried = (self._try(module, crane, pad) for crane in cranes if self.charts[crane.id] for pad in pads)
-        chartless = [crane for crane in cranes if not self.charts[crane.id]]
-        is_wanted = module.pad or len(chartless) == len(cranes)  # it must not hide what a chart forbids
+        pads, riggings = self._pads_for(module, self._reach_m), self.riggings_for(module)
+        tried = (self._try(module, crane, pad) for crane in riggings if crane.chart for pad in pads)
+        chartless = [crane for crane in riggings if not crane.chart]
+        is_wanted = module.pad or len(chartless) == len(riggings)  # it must not hide what a chart forbids
         unchecked = (option for crane in chartless if is_wanted for option in self._unchecked(module, crane))
-        return [option for option in (*tried, *unchecked) if isinstance(option, Option)]
+        found = [option for option in (*tried, *unchecked) if isinstance(option, Option)]
+        if not module.takes_two_cranes:
+            return found
+        return [
+            replace(one, second=second) for one in found if one.joint_range_m for second in self._seconds(module, one)
+        ]
 
     def ruled_out(self, module: Module) -> list[tuple[str, str, str]]:
-        """Return crane, pad and reason for each pad in reach that the chart rules out, or else for the nearest."""
-        pads = self._pads(module, self._reach_m) or self._pads(module, math.inf)[:1]
-        tried = ((crane, pad) for crane in self.cranes(module) for pad in pads if self.charts[crane.id])
-        results = ((crane.id, pad.id, self._try(module, crane, pad)) for crane, pad in tried)
-        return [(crane, pad, result) for crane, pad, result in results if isinstance(result, str)]
+        """Return crane, pad and reason for each pad in reach that the charts rule out, or else for the nearest.
+
+        Of a telescopic crane's booms, only the one that comes nearest to making the lift is told of.
+        """
+        pads = self._pads_for(module, self._reach_m) or self._pads_for(module, math.inf)[:1]
+        told: dict[tuple[str, str], tuple[bool, float, str]] = {}
+        for crane, pad in ((crane, pad) for crane in self.riggings_for(module) for pad in pads):
+            result = self._try(module, crane, pad) if crane.chart else next(iter(self._unchecked(module, crane)))
+            reason = result if isinstance(result, str) else self._lack_of_second(module, result)
+            name = f"{crane.id} as {crane.configuration}" if crane.configuration else crane.id
+            capacity_t = _least_capacity(chart, needed_radii_m(module, pad))[0] if (chart := self.chart(crane)) else 0
+            told[name, pad.id] = max(told.get((name, pad.id), (False, -1, "")), (not reason, capacity_t, reason))
+        return [(name, pad, reason) for (name, pad), (*_, reason) in told.items() if reason]
+
+    def riggings_for(self, module: Module) -> list[Crane]:
+        """Return the rigged cranes that the module allows as its main crane, first those that start nearest."""
+
+        def distance_m(crane: Crane) -> float:
+            start = self._pads[crane.start].point if crane.start in self._pads else (0, 0)
+            return math.dist(start, (module.box.x_m, module.box.y_m))
+
+        cranes = (c for c in self._project.cranes if module.crane in ("", c.id) and c.id != module.second_crane)
+        riggings = (rigged for crane in sorted(cranes, key=distance_m) for rigged in self.riggings[crane.id])
+        return [crane for crane in riggings if module.configuration in ("", crane.configuration)]
 
     def ranges_m(self, module: Module, crane: Crane) -> list[Range]:
-        """Return each unbroken stretch of radii in which the crane's chart allows the module."""
-        chart, settings = self.charts[crane.id], self._project.settings
-        needed_t = gross_t(settings, crane, module) * 100 / (settings.max_utilisation_pct + 1e-9)
-        ranges_m: list[Range] = []
-        was_allowed = False
-        for radius_m in chart.rows_m if chart else ():
-            is_allowed = bool(chart and (capacity_t := chart.capacity_t(radius_m)) and capacity_t >= needed_t)
-            if is_allowed:
-                ranges_m.append((ranges_m.pop()[0] if was_allowed else radius_m, radius_m))
-            was_allowed = is_allowed
-        return ranges_m
+        """Return each unbroken stretch of radii in which the rigged crane's chart allows the module's middle to be set."""
+        if not module.shared:
+            return self._stretches_m(crane, gross_t(self._settings, crane, module), is_joint=False)
+        lugs_m, load_t = 0.4 * module.box.length_m, gross_t(self._settings, crane, module, 0.5)
+        return [(least_m, math.hypot(most_m, lugs_m)) for least_m, most_m in self._stretches_m(crane, load_t, True)]
 
-    def cranes(self, module: Module) -> list[Crane]:
-        cranes = (crane for crane in self._project.cranes if module.crane in ("", crane.id))
-        return sorted(cranes, key=lambda crane: math.dist(self._starts[crane.id], (module.box.x_m, module.box.y_m)))
-
-    def rate(self, module: Module, crane: Crane, boom_m: float | None, radii_m: Sequence[float]) -> Rating:
-        """Return the figures for a lift whose load goes to these radii, and through all between them."""
-        chart, load_t = self.charts[crane.id], gross_t(self._project.settings, crane, module)
-        capacity_t, radius_m = _least_capacity(chart, radii_m) if chart else (0, max(radii_m))
-        used_pct = round(100 * load_t / capacity_t, 1) if capacity_t else None
-        tip_m = boom_tip_m(crane.configuration(boom_m), min(radii_m)) if boom_m else crane.height_m
+    def rate(
+        self, module: Module, crane: Crane, load_t: float, radii_m: Sequence[float], share_pct: float = 100
+    ) -> Rating:
+        """Return the figures for a rigged crane that takes this load to these radii, with this share of its chart."""
+        capacity_t, radius_m = _least_capacity(chart, radii_m) if (chart := self.chart(crane)) else (0, max(radii_m))
+        used_pct = round(100 * load_t / (capacity_t * share_pct / 100), 1) if capacity_t else None
+        tip_m = boom_tip_m(crane.boom_system(), min(radii_m)) if crane.boom_m else crane.height_m
         limit_ms = permitted_gust_ms(crane, module)
         return Rating(round(radius_m, 2), round(load_t, 3), used_pct, round(limit_ms, 2), limit_ms / gust_ms(1, tip_m))
 
-    def _pads(self, module: Module, within_m: float) -> list[Pad]:
+    def _riggings_of(self, row: Crane) -> Iterator[Crane]:
+        for crane in self._project.configurations_of(row):
+            booms_m = boom_lengths_m(self._project, crane) if crane.chart else [crane.boom_m]
+            yield from (crane if boom_m == crane.boom_m else replace(crane, boom_m=boom_m) for boom_m in booms_m)
+
+    def _stretches_m(self, crane: Crane, load_t: float, is_joint: bool, share_pct: float = 100) -> list[Range]:
+        """A crane with no chart is allowed all that its boom reaches."""
+        if not (chart := self.chart(crane)):
+            return [boom_range_m(crane.boom_system())] * bool(crane.boom_m)
+        return chart.stretches_m(load_t * 100 / (usable_pct(self._settings, is_joint) * share_pct / 100 + 1e-9))
+
+    def _pads_for(self, module: Module, within_m: float) -> list[Pad]:
         if module.pad:
             return [pad for pad in self._project.pads if pad.id == module.pad]
-        x_m, y_m = module.box.x_m, module.box.y_m
+        x_m, y_m, within_m = module.box.x_m, module.box.y_m, within_m + module.shared * module.box.length_m / 2
         near = [pad for pad in self._project.pads if math.hypot(pad.x_m - x_m, pad.y_m - y_m) <= within_m]
-        return sorted(near, key=lambda pad: _radii_m(module, pad)[0])
+        return sorted(
+            (pad for pad in near if pad.id != module.second_pad), key=lambda pad: needed_radii_m(module, pad)[0]
+        )
 
     def _unchecked(self, module: Module, crane: Crane) -> list[Option]:
         """Use the named pad, or else the nearest that the module does not land on and any in the boom's reach."""
-        pads = self._pads(module, math.inf)
+        pads = self._pads_for(module, math.inf)
         clear_m = crane.swing_radius_m + min(module.box.length_m, module.box.width_m) / 2
-        first, *others = [pad for pad in pads if _radii_m(module, pad)[0] >= clear_m] or pads[-1:]
-        range_m = (0.0, crane.boom_foot_m + crane.boom_m) if crane.boom_m else None
-        pads = [first, *(pad for pad in others if range_m and _radii_m(module, pad)[0] < range_m[1])]
-        return [Option(module.id, crane.id, pad.id, crane.boom_m or None, range_m) for pad in pads]
+        first, *others = [pad for pad in pads if needed_radii_m(module, pad)[0] >= clear_m] or pads[-1:]
+        range_m = (0.0, boom_range_m(crane.boom_system())[1]) if crane.boom_m else None
+        pads = [first, *(pad for pad in others if range_m and needed_radii_m(module, pad)[0] < range_m[1])]
+        rigging = crane.boom_m or None, range_m, crane.configuration
+        return [Option(module.id, crane.id, pad.id, *rigging, joint_range_m=range_m) for pad in pads]
 
     def _try(self, module: Module, crane: Crane, pad: Pad) -> Option | str:
-        """Return the option, or why the chart rules it out."""
-        chart, settings, radii_m = self.charts[crane.id], self._project.settings, _radii_m(module, pad)
+        """Return the main crane's option, or why its chart rules that out."""
+        load_t, radii_m = (
+            gross_t(self._settings, crane, module, Shares.of(module, pad.point).main),
+            needed_radii_m(module, pad),
+        )
+        range_m = self._around(crane, load_t, radii_m, is_joint=module.shared)
+        joint_m = self._around(crane, load_t, radii_m[1:], is_joint=True) if module.arrives == "lying" else range_m
+        if isinstance(range_m, str) or isinstance(joint_m, str):
+            return range_m if isinstance(range_m, str) else str(joint_m)
+        return Option(module.id, crane.id, pad.id, crane.boom_m, range_m, crane.configuration, joint_range_m=joint_m)
+
+    def _around(self, crane: Crane, load_t: float, radii_m: Sequence[float], is_joint: bool) -> Range | str:
+        """Return the stretch of the chart that holds these radii, or any if none is given; or else why there is none."""
+        for least_m, most_m in self._stretches_m(crane, load_t, is_joint):
+            if all(least_m - _SAME_RADIUS_M <= radius_m <= most_m + _SAME_RADIUS_M for radius_m in radii_m):
+                return least_m, most_m
+        chart = self.chart(crane)
         assert chart
-        for least_m, most_m in self.ranges_m(module, crane):
-            if least_m - _SAME_RADIUS_M <= min(radii_m) and max(radii_m) <= most_m + _SAME_RADIUS_M:
-                return Option(module.id, crane.id, pad.id, chart.boom_m, (least_m, most_m))
-        capacity_t, radius_m = _least_capacity(chart, radii_m)
+        capacity_t, radius_m = _least_capacity(chart, radii_m or chart.radii_m[:1] or chart.rows_m)
         if not capacity_t:
             return f"{radius_m:.0f} m is off the chart"
-        utilisation_pct = 100 * gross_t(settings, crane, module) / capacity_t
-        cap = f", over the cap of {settings.max_utilisation_pct:g}%" if utilisation_pct <= 100 else ""
-        return f"{math.ceil(utilisation_pct - 1e-9)}% of chart at {radius_m:.0f} m{cap}"
+        used_pct, cap_pct = 100 * load_t / capacity_t, usable_pct(self._settings, is_joint)
+        cap = f"{cap_pct:.0f}% with two cranes" if cap_pct < self._settings.max_utilisation_pct else f"{cap_pct:g}%"
+        return f"{math.ceil(used_pct - 1e-9)}% of chart at {radius_m:.0f} m" + f", over the cap of {cap}" * (
+            used_pct <= 100
+        )
+
+    def _seconds(self, module: Module, main: Option) -> Iterator[Option]:
+        """Yield the option of each other crane whose chart allows its share. One with no chart must be named."""
+        share = Shares.of(module, self._pads[main.pad].point).second
+        for crane in (crane for id, own in self.riggings.items() if id != main.crane for crane in own):
+            if module.second_crane == crane.id or (not module.second_crane and (crane.chart or not self._reach_m)):
+                load_t = gross_t(self._settings, crane, module, share, is_second=True)
+                may_walk = module.arrives == "lying" and crane.kind == "crawler" and crane.walking_pct
+                walking_m = self._stretches_m(crane, load_t, True, crane.walking_pct)[:1] if may_walk else []
+                for range_m in self._stretches_m(crane, load_t, is_joint=True)[:1]:
+                    place = module.id, crane.id, module.second_pad, crane.boom_m, range_m, crane.configuration
+                    yield Option(*place, walking_range_m=next(iter(walking_m), None))
+
+    def _lack_of_second(self, module: Module, main: Option) -> str:
+        if not module.takes_two_cranes:
+            return ""
+        if not main.joint_range_m:
+            return "a lift with two cranes needs the length of both booms"
+        if any(self._seconds(module, main)):
+            return ""
+        share_t = Shares.of(module, self._pads[main.pad].point).second * module.weight_t
+        return (
+            f"{module.second_crane + ' cannot' if module.second_crane else 'no second crane can'} take {share_t:.0f} t"
+        )
 
 
 def _least_capacity(chart: Chart, radii_m: Sequence[float]) -> tuple[float, float]:
@@ -128,7 +224,12 @@ def _least_capacity(chart: Chart, radii_m: Sequence[float]) -> tuple[float, floa
     return min(((chart.capacity_t(radius_m) or 0, radius_m) for radius_m in passed_m), key=lambda pair: pair[0])
 
 
-def _radii_m(module: Module, pad: Pad) -> list[float]:
-    """Return the radius at the set point, and at the pick point if the pad names one."""
+def needed_radii_m(module: Module, pad: Pad) -> list[float]:
+    """Return the main hook's radius at the set point, and at the pick point if the pad names one.
+
+    How a shared load lies at its pick point is still open, so only its lug at the set point counts.
+    """
+    if module.shared:
+        return [round(min(math.dist(pad.point, lug) for lug in lugs_in_place(module)), 3)]
     points = filter(None, ((module.box.x_m, module.box.y_m), pad.pick_point))
     return [round(math.dist(pad.point, point), 3) for point in points]

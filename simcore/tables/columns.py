@@ -38,7 +38,7 @@ class Column:
     @property
     def unit(self) -> str:
         """Return the unit that ends the column's name, or "" if there is none."""
-        endings = ("deg_min", "per_h", "m", "m2", "t", "h", "kmh", "ms", "deg", "pct", "kpa", "kv")
+        endings = ("deg_min", "per_h", "m", "m2", "t", "h", "kmh", "ms", "deg", "pct", "kpa", "mpa", "tm", "kv")
         return next((unit for unit in endings if self.name.endswith(f"_{unit}")), "")
 
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
 from . import units
@@ -25,6 +25,8 @@ _TABLE_WORDS = {
     "charts": "chart charts loadchart capacities",
     "shifts": "shift shifts",
     "holidays": "holiday holidays",
+    "configurations": "configuration configurations",
+    "mats": "mat mats",
     "weather": "weather wind climate",
 }
 # Besides a column's own name and its label in the sidebar. Where a file has two of these, the earlier wins.
@@ -33,8 +35,8 @@ _USUAL = {
     "x_m": "easting, east, e, centre x, center x, x coordinate, x coord, set x",
     "y_m": "northing, north, n, centre y, center y, y coordinate, y coord, set y",
     "z_m": "underside, underside elevation, base elevation, bottom of steel, bos, elevation, elev, el, level, base",
-    "length_m": "l, overall length, track length",
-    "width_m": "w, breadth, overall width, track width",
+    "length_m": "l, overall length",
+    "width_m": "w, breadth, overall width",
     "height_m": "height, h, overall height, travel height",
     "rotation_deg": "rot, angle, orientation",
     "weight_t": "net weight, module weight, dry weight, lift weight",
@@ -64,6 +66,10 @@ _USUAL = {
     "name": "holiday, site name, project name",
     "time": "date time, datetime, timestamp, date time lst, date time utc, time lst, hour",
     "wind_ms": "wind speed, wind speed 10m, wind spd, mean wind, mean wind speed, speed, wspd",
+    "cranes": "crane, crane id",
+    "depth_m": "thickness",
+    "second_crane": "tail crane, tailing crane",
+    "gravity_m": "cog, cg, center of gravity",
     "station": "station name",
 }
 _USUAL_UNITS = {"m": ("m", "mm", "ft"), "t": ("t", "kg", "lb"), "ms": ("m/s", "km/h", "mph", "kn")}
@@ -132,6 +138,10 @@ def match(table: Table, row: Sequence[object], names: Mapping[str, str]) -> dict
             heading = Heading(index, text, *named)
             if heading.column.name not in found or heading.rank < found[heading.column.name].rank:
                 found[heading.column.name] = heading
+    # With no other width, a "Track width" is the crane's, over its tracks. So it is with the length.
+    for own, overall in (("track_width_m", "width_m"), ("track_length_m", "length_m")):
+        if own in found and overall not in found and found[own].rank > 0:
+            found[overall] = replace(found.pop(own), column=table.columns[overall])
     return found
 
 

@@ -42,9 +42,11 @@ def write_site(project: Project, folder: Path) -> None:
     for name, table in ROWS.items():
         rows, path = getattr(project, name), folder / f"{name}.csv"
         if rows or name in _ALWAYS or path.exists():
-            extra = dict.fromkeys(key for row in rows for key in getattr(row, "extra", ()) if key not in table.columns)
+            extra = dict.fromkeys(key for row in rows for key in getattr(row, "extra", ()))
+            # An older Craneway may have kept, unread, a column that this one knows.
+            titles = [f"kept {key}" if key in table.columns else key for key in extra]
             cells = ([*_cells(table, row), *(row.extra.get(key) for key in extra)] for row in rows)
-            write_csv(path, [*table.columns, *extra], cells)
+            write_csv(path, [*table.columns, *titles], cells)
     if project.wind or (folder / "weather.csv").exists():
         write_csv(folder / "weather.csv", ["time", "wind_ms", "station"], _hours(project.wind) if project.wind else ())
 

@@ -35,6 +35,13 @@ _SPELLINGS: dict[str, dict[str, float]] = {
     "deg_min": {"deg/min degmin °/min": 1, "deg/s °/s": 60, "rpm": 360},
     "pct": {"% pct percent": 1},
     "kpa": {"kpa kn/m2": 1, "mpa": 1000, "bar": 100, "t/m2": 9.80665, "psi": 6.894757, "psf": PSF_KPA},
+    "mpa": {"mpa n/mm2": 1, "gpa": 1000, "kpa": 0.001, "psi": 0.006894757, "ksi": 6.894757},
+    "tm": {
+        "tm t-m t·m tonne-m": 1,
+        "kNm kN-m kN·m": 1 / GRAVITY_MS2,
+        "kip-ft kipft ft-kip ft-kips": 1000 * POUND_T * FOOT_M,
+        "lb-ft lbft ft-lb ftlb ft-lbs": POUND_T * FOOT_M,
+    },
     "kv": {"kv": 1, "v volts": 0.001},
 }
 _SIZES = {

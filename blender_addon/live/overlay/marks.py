@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from bridge.events import Move, Problem
-from bridge.project import Box, Crane, Point, Point3, Project
+from bridge.project import HAUL_COLOUR, Box, Crane, Point, Point3, Project
 from bridge.shown_units import Unit
 from bridge.timeline import Timeline
 from simcore.planning import Plan
@@ -78,6 +78,11 @@ def routes(run: ShownRun, earlier: bool) -> Iterator[Mark]:
         for move in (move for move in moves[-1:] if now < move.end_s):
             to = f" to {move.destination}" if move.destination else ""
             yield Label(_along(_points(move), 0.3), f"{crane.id}{to}: {length.text(move.distance_m)}", rgba(colour))
+    for id, haul in timeline.hauls().items():
+        if haul.start_s <= now < haul.end_s:
+            yield from _route(_points(haul), HAUL_COLOUR, 5)
+            text = f"{id} to {haul.destination}: {length.text(haul.distance_m)}"
+            yield Label(_along(_points(haul), 0.5), text, rgba(HAUL_COLOUR))
 
 
 def given_up(moves: Iterable[Move]) -> Iterator[Mark]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from bridge.equipment import Envelope
+from bridge.equipment import Envelope, Stance
 from bridge.kinematics import load_corners
 from bridge.project import Point
 
@@ -23,6 +23,7 @@ from ..survey.solid import Solid
 from ..survey.whole_site import Survey, Thing
 from .boom import Boom
 from .places import SEATING_M
+from .refusals import too_near
 from .swings import PlanPose
 
 BODY_HEIGHT_M = 4.0
@@ -40,10 +41,15 @@ class Setup:
 
     survey: Survey
     centre: Point
-    envelope: Envelope
+    stance: Stance
     boom: Boom | None
     module: Solid
     rigging_height_m: float
+
+    @property
+    def envelope(self) -> Envelope:
+        """A superlift tray is always behind the boom, so the load need only keep out of this."""
+        return self.stance.envelope
 
     @property
     def clearance_m(self) -> float:
@@ -205,12 +211,6 @@ class Leg:
     @property
     def _fan(self) -> shapely.Geometry:
         return shapely.convex_hull(shapely.multipoints([*self._corners.reshape(-1, 2), self._setup.centre]))
-
-
-def too_near(part: str, id: str, gap_m: float, needs_m: float, verb: str = "passes") -> str:
-    shown_m = math.floor(gap_m * 10 + 1e-6) / 10
-    how = f"hits {id}" if gap_m <= 0 else f"{verb} {shown_m:.1f} m from {id} and needs {needs_m:.1f} m"
-    return f"the {part} {how}"
 
 
 def _rounded_up(level_m: float) -> float:

@@ -1,57 +1,30 @@
-"""The answers about lifts: on the layout of the day, on one that is supposed, and from pads that do not exist yet.
-
-A lift is asked about by value, so a pad or a boom that the plan does not have needs no new survey.
-"""
+"""The answers about lifts: on the layout of the day, on one that is supposed, and from pads that do not exist yet."""
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import islice, product
 
 import numpy as np
-import shapely
 
-from bridge.equipment import Configuration, Envelope
-from bridge.events import Pose
-from bridge.project import Crane, Module, Pad, Point
+from bridge.equipment import Envelope
+from bridge.events import Pose, Stand
+from bridge.project import Point
 from bridge.questions import LiftPath, Range
-from bridge.wording import listed
 
 from ..layout import Layout
-from ..routing.access import access
 from ..routing.driving import route_from
-from ..routing.mesh import TOLERANCE_M
 from ..routing.search import shortest_route
 from ..survey.solid import Solid
 from ..survey.whole_site import Survey, Thing, remembered
-from .boom import Boom
-from .legs import Setup
-from .lift_study import LiftStudy, Refusal
+from .case import LiftCase
 from .places import is_in_place
-from .swings import PlanPose
+from .refusals import Refusal
+from .standing_crane import crowding, no_room
+from .swings import Swing
+from .two_cranes import JointLift, find_joint_lift, joint_reach_m
 
 _PROPOSALS, _BEARINGS, _MOST_STUDIED = 3, 24, 64
-
-
-@dataclass(frozen=True)
-class LiftCase:
-    """A crane standing at `centre` to set a module. With no `pick`, one is found. The load stays within `range_m`."""
-
-    centre: Point
-    envelope: Envelope
-    configuration: Configuration
-    module: str
-    rigging_height_m: float
-    pick: PlanPose | None
-    range_m: Range | None
-
-    @classmethod
-    def of(cls, crane: Crane, boom_m: float | None, pad: Pad, module: Module, range_m: Range | None) -> "LiftCase":
-        pick = PlanPose.of(pad.point, pad.pick_point, pad.pick_rotation_deg) if pad.pick_point else None
-        return cls(
-            pad.point, crane.envelope, crane.configuration(boom_m), module.id, module.rigging_height_m, pick, range_m
-        )
-
 
 OWN_CRANE = ""
 """Stands, among the things that a load passes over, for the crane that lifts it."""
@@ -77,19 +50,24 @@ def places_taken(layout: Layout, solid: Solid) -> list[str]:
 
 
 def propose_pads(
-    layout: Layout, case_at: Callable[[Point], LiftCase], start: Pose, radii_m: tuple[float, ...], then: list[Point]
+    layout: Layout,
+    envelope: Envelope,
+    case_at: Callable[[Point], LiftCase],
+    start: Pose,
+    radii_m: tuple[float, ...],
+    then: list[Point],
 ) -> Iterator[Point | None]:
     """Yield a few places, well apart, from which the crane can set the module and then reach those points.
 
     It yields None after each place that will not do, so that the search can be spread over several ticks.
     """
     survey, case, found = layout.survey, case_at(start.point), list[Point]()
-    mesh, afterwards = layout.mesh(case.envelope, layout.now_s), layout.lasting_mesh(case.envelope, [case.module])
+    mesh, afterwards = layout.mesh(envelope, layout.now_s), layout.lasting_mesh(envelope, [case.module])
     reachable = (
         point
         for point in _around(survey.solid(case.module), radii_m, case.range_m)
         if all(math.dist(point, other) > 2 * mesh.gauge.turn_m for other in found)
-        and route_from(mesh, case.envelope, start, point)
+        and route_from(mesh, envelope, start, Stand(*point))
         and all(shortest_route(afterwards, point, goal) for goal in then)
     )
     for point in islice(reachable, _MOST_STUDIED):
@@ -107,22 +85,25 @@ def _near(layout: Layout, case: LiftCase) -> list[Thing]:
 
 @remembered(16_384)
 def _reach_m(survey: Survey, case: LiftCase) -> float:
-    return _study_of(survey, case).reach_m(case.pick, case.range_m)
+    alone_m = case.study(survey).reach_m(case.pick, case.range_m)
+    return max(alone_m, joint_reach_m(survey, case, case.second)) if case.second else alone_m
 
 
 @remembered(8192)
 def _best_path(survey: Survey, case: LiftCase, things: tuple[Thing, ...], facilities: frozenset[str]) -> LiftPath:
-    if refusal := _tail_swing(survey, case, things):
-        return refusal
-    study = _study_of(survey, case)
-    swing = study.find(case.pick, case.range_m, things, facilities)
-    if isinstance(swing, Refusal):
-        return LiftPath(reason=swing.reason, blockers=swing.blockers)
-    clearance_m, nearest = study.least_boom_gap(swing, things) if case.configuration.boom_m else (None, "")
-    return LiftPath(
-        study.path(swing, things),
-        clearance_m,
-        nearest,
+    found = no_room(survey, case.stance, case.centre, case.heading_deg, things) or _find(
+        survey, case, things, facilities
+    )
+    if isinstance(found, Refusal):
+        return LiftPath(reason=found.reason, blockers=found.blockers)
+    study, swing = case.study(survey), found.motion.swing if isinstance(found, JointLift) else found
+    gaps = [study.least_boom_gap(swing, things)] if study.setup.boom else []
+    gaps += [found.least_boom_gap(things)] if isinstance(found, JointLift) else []
+    clearance_m, nearest = min(gaps, default=(None, ""))
+    return replace(
+        _as_answer(survey, case, found, things),
+        clearance_m=clearance_m,
+        nearest=nearest,
         passes_over=(*study.passed_over(swing, things), *[OWN_CRANE] * study.crosses_crane(swing)),
         lands_beside=tuple(study.landed_beside(things)),
     )
@@ -130,45 +111,34 @@ def _best_path(survey: Survey, case: LiftCase, things: tuple[Thing, ...], facili
 
 @remembered(8192)
 def _any_path(survey: Survey, case: LiftCase, near: tuple[Thing, ...], stands: tuple[bool, ...]) -> LiftPath:
-    study, things = _study_of(survey, case), [thing for thing, counts in zip(near, stands, strict=True) if counts]
-    swing = study.find(case.pick, case.range_m, things)
-    if isinstance(swing, Refusal):
-        return LiftPath(reason=swing.reason, blockers=swing.blockers)
-    others = (thing for thing, counts in zip(near, stands, strict=True) if not counts)
-    return LiftPath(study.path(swing, things), threats=tuple(study.spoilers(swing, others)))
+    """Whether the crane can slew on its pad follows from the way there, unless it needs more room to lift than to turn."""
+    things, others = ([t for t, counts in zip(near, stands, strict=True) if counts == own] for own in (True, False))
+    place = survey, case.stance, case.centre, case.heading_deg
+    found = (no_room(*place, things) if case.needs_own_room else None) or _find(survey, case, tuple(things), None)
+    if isinstance(found, Refusal):
+        return LiftPath(reason=found.reason, blockers=found.blockers)
+    if isinstance(found, JointLift):
+        threats = [thing.id for thing in others if found.is_spoiled_by(thing)]
+    else:
+        threats = case.study(survey).spoilers(found, others)
+    threats += [
+        thing.id for thing in others if case.needs_own_room and thing.id not in threats and crowding(*place, thing)
+    ]
+    return replace(_as_answer(survey, case, found, tuple(things)), threats=tuple(threats))
 
 
-def _tail_swing(survey: Survey, case: LiftCase, things: tuple[Thing, ...]) -> LiftPath | None:
-    """Return the refusal if the crane has no room to slew where it stands."""
-    ids = sorted({id for thing in (None, *things) for id in _crowding(survey, case.envelope, case.centre, thing)})
-    if ids or not shapely.intersects_xy(survey.area, *case.centre):
-        return LiftPath(reason=f"the tail swings into {listed(ids or ('the site boundary',))}", blockers=tuple(ids))
-    return None
+def _find(
+    survey: Survey, case: LiftCase, things: tuple[Thing, ...], avoided: frozenset[str] | None
+) -> Swing | JointLift | Refusal:
+    if case.second:
+        return find_joint_lift(survey, case, case.second, things)
+    return case.study(survey).find(case.pick, case.range_m, things, avoided, case.not_from)
 
 
-@remembered(65_536)
-def _crowding(survey: Survey, envelope: Envelope, centre: Point, thing: Thing | None) -> tuple[str, ...]:
-    """Return the ids of the parts of the thing, or else of the terrain, that are inside the crane's swing circle."""
-    ways, point = access(survey, envelope), shapely.Point(centre)
-    parts, within_m = ways.footprints[thing] if thing else ways.terrain, ways.meshes.gauge.turn_m - TOLERANCE_M
-    return tuple(part.id for part in parts if shapely.dwithin(part.polygon, point, within_m))
-
-
-def _study_of(survey: Survey, case: LiftCase) -> LiftStudy:
-    return _study(survey, case.centre, case.envelope, case.configuration, case.module, case.rigging_height_m)
-
-
-@remembered(2048)
-def _study(
-    survey: Survey,
-    centre: Point,
-    envelope: Envelope,
-    configuration: Configuration,
-    module: str,
-    rigging_height_m: float,
-) -> LiftStudy:
-    boom = Boom(configuration, centre, survey.ground.level(*centre)) if configuration.boom_m else None
-    return LiftStudy(Setup(survey, centre, envelope, boom, survey.solid(module), rigging_height_m))
+def _as_answer(survey: Survey, case: LiftCase, found: Swing | JointLift, things: tuple[Thing, ...]) -> LiftPath:
+    if isinstance(found, JointLift):
+        return LiftPath(found.motion.path, second=found.second_crane, upending=found.upending)
+    return LiftPath(case.study(survey).path(found, things))
 
 
 def _around(module: Solid, radii_m: tuple[float, ...], range_m: Range | None) -> Iterator[Point]:

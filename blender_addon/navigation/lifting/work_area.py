@@ -1,27 +1,24 @@
 """The ground that a lift takes up, where no other crane may be."""
 
-import math
+from collections.abc import Iterable
 
 import shapely
 
-from bridge.equipment import Envelope
-from bridge.events import LoadPose
-from bridge.kinematics import swept_fan
-from bridge.project import Point
+from bridge.events import LoadPose, SecondCrane, Upending
+from bridge.kinematics import swept_fan, swing_circle
+from bridge.project import Module, Point
+from bridge.taken_ground import joint_ground
 
 from ..routing.footprints import Footprint
 from ..survey.whole_site import Survey, remembered
 from .swings import PlanPose
-
-ROUND = 1 / math.cos(math.pi / 16)
-"""Makes a circle of sixteen sides enclose the true one."""
 
 
 @remembered(4096)
 def work_area(
     survey: Survey,
     crane: str,
-    envelope: Envelope,
+    radius_m: float,
     centre: Point,
     module: str,
     path: tuple[LoadPose, ...],
@@ -30,11 +27,29 @@ def work_area(
     """Return the ground that the tail, the boom and the load pass over, with a margin round the boom and the load."""
     box = survey.solid(module).box
     path = path or (PlanPose.of(centre, (box.x_m, box.y_m), box.rotation_deg).at(0),)
-    fans = swept_fan(centre, box, path)
-    swept = fans.buffer(margin_m, join_style="mitre", mitre_limit=2) if margin_m > 0 else fans
-    whole = swept.union(swing_circle(envelope.swing_radius_m, centre))
+    whole = _grown(swept_fan(centre, box, path), margin_m).union(swing_circle(radius_m, centre))
     return Footprint(crane, shapely.Polygon(whole.exterior).simplify(0.05))
 
 
-def swing_circle(radius_m: float, centre: Point) -> shapely.Polygon:
-    return shapely.Point(centre).buffer(radius_m * ROUND, 4)
+def joint_area(
+    module: Module,
+    centre: Point,
+    path: tuple[LoadPose, ...],
+    second: SecondCrane,
+    upending: Upending | None,
+    radius_m: float,
+    margin_m: float,
+) -> shapely.Geometry:
+    """Return what a second crane, whose tail has this radius, adds to that."""
+    stands = shapely.union_all([swing_circle(radius_m, point) for point in second.stands]).convex_hull
+    return _grown(joint_ground(module, centre, path, second, upending), margin_m).union(stands)
+
+
+def merged(crane: str, parts: Iterable[shapely.Geometry]) -> Footprint:
+    """Return these pieces of ground, which join up, as one."""
+    whole = shapely.union_all(list(parts))
+    return Footprint(crane, whole if isinstance(whole, shapely.Polygon) else whole.convex_hull)
+
+
+def _grown(ground: shapely.Geometry, margin_m: float) -> shapely.Geometry:
+    return ground.buffer(margin_m, join_style="mitre", mitre_limit=2) if margin_m > 0 else ground

@@ -10,7 +10,7 @@ from bridge.equipment import Envelope
 from ..survey.power import Conductor
 from ..survey.whole_site import Survey, Thing, remembered
 from .blockers import BOUNDARY
-from .footprints import Footprint, Gauge
+from .footprints import ARC_STEPS, OUTSIDE_ARC, Footprint, Gauge
 from .mesh import Mesh, Meshes
 from .neighbours import Footprints
 
@@ -45,7 +45,9 @@ class Access:
             return _parts(thing.id, thing.keep_out(envelope.height_m, clearance_m, ground))
         if (bearing_kpa := self._survey.bearings_kpa.get(thing.id)) is not None:
             carries = bearing_kpa > 0 and bearing_kpa >= envelope.ground_pressure_kpa
-            return frozenset() if carries else _parts(thing.id, thing.outline)
+            set_back_m = self._survey.setbacks_m.get(thing.id, 0) - clearance_m
+            barred = thing.outline.buffer(set_back_m * OUTSIDE_ARC, ARC_STEPS) if set_back_m > 0 else thing.outline
+            return frozenset() if carries else _parts(thing.id, barred)
         uphill_m = 0 if ground.is_level else envelope.swing_radius_m * envelope.max_slope_pct / 100
         return _parts(thing.id, thing.outline_below(envelope.height_m + clearance_m + uphill_m, ground))
 

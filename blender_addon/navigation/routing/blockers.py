@@ -1,6 +1,6 @@
 """When there is no route: the least that must go to open one, and why it is in the way."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
 
 import numpy as np
@@ -19,8 +19,18 @@ Ids = frozenset[str]
 _SETS_PER_FACE = 4
 
 
+def removal_weight(facilities: Iterable[str], modules: Iterable[str]) -> Callable[[str], int]:
+    """Return what it takes to remove a blocker: any number of facilities is easier than one module, and so on."""
+    weights = dict.fromkeys(modules, 10**4) | dict.fromkeys(facilities, 1)
+    return lambda id: weights.get(id, 10**8)
+
+
 def what_blocks(
-    mesh: Mesh, ends: tuple[Point, Point], opens: Callable[[Mesh], bool], weight: Callable[[str], int]
+    mesh: Mesh,
+    ends: tuple[Point, Point],
+    opens: Callable[[Mesh], bool],
+    weight: Callable[[str], int],
+    end_names: tuple[str, str] = ("its slew centre", "the pad"),
 ) -> Blockage:
     """Return the things of least total `weight` whose removal makes `opens` true, and why they are in the way.
 
@@ -45,7 +55,7 @@ def what_blocks(
     if not candidates:
         return Blockage((BOUNDARY,), f"{BOUNDARY} leaves it no room")
     blockers = tuple(sorted(min(candidates, key=cost)))
-    return Blockage(blockers, _reason(mesh, ends, blockers) if blockers else "")
+    return Blockage(blockers, _reason(mesh, ends, end_names, blockers) if blockers else "")
 
 
 def _least_crossed(
@@ -83,9 +93,9 @@ def _least_crossed(
     return None
 
 
-def _reason(mesh: Mesh, ends: tuple[Point, Point], blockers: tuple[str, ...]) -> str:
+def _reason(mesh: Mesh, ends: tuple[Point, Point], end_names: tuple[str, str], blockers: tuple[str, ...]) -> str:
     names, s = listed(blockers), "s" * (len(blockers) == 1)
-    for end, place in ((ends[1], "the pad"), (ends[0], "its slew centre")):
+    for end, place in zip(ends[::-1], end_names[::-1], strict=True):
         point = shapely.Point(end)
         gaps = [near.polygon.distance(point) for near in mesh.near(point, mesh.gauge.turn_m) if near.id in blockers]
         if gaps and min(gaps) == 0:

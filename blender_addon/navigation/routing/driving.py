@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 import shapely
 
 from bridge.equipment import Envelope
-from bridge.events import Pose, Waypoint
-from bridge.project import Crane, Point
+from bridge.events import Pose, Stand, Waypoint
+from bridge.kinematics import tracks
+from bridge.project import Point
 
 from ..survey.ground import Ground
 from .footprints import way_out
@@ -20,58 +21,101 @@ from .search import Polyline, length_m, shortest_route
 _GROUND_STEP_M = 4.0
 
 
-def tracks(envelope: Envelope, pose: Pose, end: Point | None = None) -> shapely.Polygon:
-    """Return the ground that a crane's tracks cover as it stands, or as it drives straight to `end`."""
-    angle = math.radians(pose.heading_deg)
-    ahead, left = np.array([math.cos(angle), math.sin(angle)]), np.array([-math.sin(angle), math.cos(angle)])
-    corners = (
-        np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * (envelope.length_m / 2, envelope.width_m / 2) @ (ahead, left)
-    )
-    return shapely.convex_hull(
-        shapely.linestrings(np.concatenate([corners + pose.point, corners + (end or pose.point)]))
-    )
+@dataclass(frozen=True)
+class Pace:
+    """How fast a crane or a transporter goes."""
+
+    speed_kmh: float
+    turn_deg_min: float
 
 
-def route_from(mesh: Mesh, envelope: Envelope, pose: Pose, goal: Point, any_will_do: bool = False) -> Polyline | None:
-    """Like `shortest_route`, but a crane with no room to turn first drives straight to where it has."""
-    if mesh.can_turn(pose.point):
-        return shortest_route(mesh, pose.point, goal, any_will_do)
-    onward = (shortest_route(mesh, point, goal, any_will_do) for point in ways_out(mesh, envelope, pose))
-    return min(((pose.point, *route) for route in onward if route), key=length_m, default=None)
+def route_from(
+    mesh: Mesh, envelope: Envelope, pose: Pose, goal: Stand, any_will_do: bool = False, crabs: bool = False
+) -> Polyline | None:
+    """Like `shortest_route`, but where there is no room to turn, at the start or at a goal with a heading, it goes straight.
+
+    A vehicle that `crabs` may go sideways there too.
+    """
+    if mesh.can_turn(pose.point) and (mesh.can_turn(goal.point) or goal.heading_deg is None):
+        return shortest_route(mesh, pose.point, goal.point, any_will_do)
+    if _is_straight_on(mesh, envelope, pose, goal):
+        return pose.point, goal.point
+    exits = [pose.point] if mesh.can_turn(pose.point) else list(ways_out(mesh, envelope, pose))
+    entries = _ways_in(mesh, envelope, goal, crabs)
+    found = filter(None, (shortest_route(mesh, out, into, any_will_do) for out in exits for into in entries))
+    routes = ((*[pose.point] * (r[0] != pose.point), *r, *[goal.point] * (r[-1] != goal.point)) for r in found)
+    return next(routes, None) if any_will_do else min(routes, key=length_m, default=None)
 
 
-def ways_out(mesh: Mesh, envelope: Envelope, pose: Pose) -> Iterator[Point]:
-    """Yield the nearest turning places ahead and behind that the crane reaches without coming closer to anything."""
-    clearance_m = mesh.gauge.drive_m - envelope.width_m / 2
-    ahead = np.array([math.cos(math.radians(pose.heading_deg)), math.sin(math.radians(pose.heading_deg))])
-    standing = tracks(envelope, pose)
+def ways_out(mesh: Mesh, envelope: Envelope, pose: Pose, turned_deg: float = 0) -> Iterator[Point]:
+    """Yield the nearest turning places ahead and behind that the crane reaches without coming closer to anything.
+
+    With `turned_deg`, they lie in that direction from its heading instead.
+    """
+    angle = math.radians(pose.heading_deg + turned_deg)
+    ahead = np.array([math.cos(angle), math.sin(angle)])
     crowding = mesh.joined_to(mesh.near(shapely.Point(pose.point), mesh.gauge.turn_m))
     rays = np.array([pose.point] * 2), np.array([ahead, -ahead])
     for x, y in way_out(crowding, mesh.gauge.corner_m, *rays).round(3).tolist() if crowding else ():
-        swept = tracks(envelope, pose, (x, y))
-        cores = [footprint.core for footprint in mesh.near(swept, clearance_m)]
-        allowed = np.minimum(shapely.distance(standing, cores), clearance_m) - TOLERANCE_M
-        if (shapely.distance(swept, cores) > np.maximum(allowed, 0)).all():
+        if _comes_no_closer(mesh, envelope, pose, (x, y)):
             yield x, y
 
 
-def drive(crane: Crane, start: Waypoint, route: Polyline, ground: Ground) -> tuple[Waypoint, ...]:
-    """Return the route's waypoints, from `start`. Each step is rounded up to a whole second, so none is too fast."""
+def _ways_in(mesh: Mesh, envelope: Envelope, goal: Stand, crabs: bool) -> list[Point]:
+    """Return the turning places from which the goal is reached in a straight line, or the goal if it is one."""
+    if goal.heading_deg is None or mesh.can_turn(goal.point):
+        return [goal.point]
+    pose = Pose(*goal.point, goal.heading_deg)
+    # A load is set down as near to things as its lift allows, but a crane keeps its clearance.
+    if not crabs and mesh.near(tracks(envelope, pose), mesh.gauge.drive_m - envelope.width_m / 2):
+        return []
+    return [point for turned_deg in (0, 90)[: 1 + crabs] for point in ways_out(mesh, envelope, pose, turned_deg)]
+
+
+def _is_straight_on(mesh: Mesh, envelope: Envelope, pose: Pose, goal: Stand) -> bool:
+    """Tell whether the crane points as the goal asks, and gets there without turning."""
+    if goal.heading_deg is None or abs(math.remainder(goal.heading_deg - pose.heading_deg, 180)) > 0.01:
+        return False
+    (east_m, north_m), angle = np.subtract(goal.point, pose.point), math.radians(pose.heading_deg)
+    is_in_line = abs(north_m * math.cos(angle) - east_m * math.sin(angle)) < TOLERANCE_M
+    return is_in_line and _comes_no_closer(mesh, envelope, pose, goal.point)
+
+
+def _comes_no_closer(mesh: Mesh, envelope: Envelope, pose: Pose, end: Point) -> bool:
+    clearance_m, swept = mesh.gauge.drive_m - envelope.width_m / 2, tracks(envelope, pose, end)
+    cores = [footprint.core for footprint in mesh.near(swept, clearance_m)]
+    allowed = np.minimum(shapely.distance(tracks(envelope, pose), cores), clearance_m) - TOLERANCE_M
+    return bool((shapely.distance(swept, cores) > np.maximum(allowed, 0)).all())
+
+
+def drive(
+    pace: Pace, start: Waypoint, route: Polyline, ground: Ground, mesh: Mesh, heading_deg: float | None = None
+) -> tuple[Waypoint, ...]:
+    """Return the route's waypoints, from `start`. Each step is rounded up to a whole second, so none is too fast.
+
+    It takes `heading_deg`, if that is given, at the last point where it has room to turn.
+    """
     waypoints = [start]
 
     def reach(pose: Pose, seconds: float) -> None:
         waypoints.append(Waypoint(waypoints[-1].time_s + math.ceil(seconds - 1e-6), pose))
 
-    for (x0, y0), (x1, y1) in pairwise(route):
-        pose, leg_m = waypoints[-1].pose, math.hypot(x1 - x0, y1 - y0)
-        if leg_m == 0:
-            continue
-        turn = (math.degrees(math.atan2(y1 - y0, x1 - x0)) - pose.heading_deg + 90) % 180 - 90
-        if leg_m * abs(math.radians(turn)) > TOLERANCE_M:
-            pose = replace(pose, heading_deg=round(pose.heading_deg + turn, 4))
-            reach(pose, abs(turn) / crane.turn_deg_min * 60)
-        for x, y, z in _over_ground((x0, y0), (x1, y1), ground):
-            reach(Pose(x, y, pose.heading_deg, z), math.dist(waypoints[-1].pose.point, (x, y)) / crane.speed_kmh * 3.6)
+    def turn(by_deg: float, lever_m: float) -> None:
+        if lever_m * abs(math.radians(by_deg)) > TOLERANCE_M:
+            pose = waypoints[-1].pose
+            reach(replace(pose, heading_deg=round(pose.heading_deg + by_deg, 4)), abs(by_deg) / pace.turn_deg_min * 60)
+
+    last_turn = -1 if heading_deg is None else len(route) - 1 - (not mesh.can_turn(route[-1]))
+    for index, (here, onward) in enumerate(pairwise((*route, route[-1]))):
+        now_deg, leg_m = waypoints[-1].pose.heading_deg, math.dist(here, onward)
+        if index != last_turn or heading_deg is None:
+            bearing_deg = math.degrees(math.atan2(onward[1] - here[1], onward[0] - here[0]))
+            turn((bearing_deg - now_deg + 90) % 180 - 90, leg_m)
+        elif mesh.can_turn(here):
+            turn(math.remainder(heading_deg - now_deg, 360), max(leg_m, mesh.gauge.turn_m))
+        for x, y, z in _over_ground(here, onward, ground) if leg_m else ():
+            before = waypoints[-1].pose
+            reach(Pose(x, y, before.heading_deg, z), math.dist(before.point, (x, y)) / pace.speed_kmh * 3.6)
     return tuple(waypoints)
 
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from ..survey.trees import Floats
 
-_ARC_STEPS = 6
-OUTSIDE_ARC = 1 / math.cos(0.75 * math.pi / 2 / _ARC_STEPS)
+ARC_STEPS = 6
+OUTSIDE_ARC = 1 / math.cos(0.75 * math.pi / 2 / ARC_STEPS)
 """GEOS draws an arc as chords of up to 1.5 steps. On a radius this much larger they all clear the true arc."""
 
 
@@ -68,7 +68,7 @@ class Footprint:
 
     def grown(self, radius_m: float) -> shapely.Geometry:
         if radius_m not in self._grown:
-            self._grown[radius_m] = self.polygon.buffer(radius_m * OUTSIDE_ARC, _ARC_STEPS)
+            self._grown[radius_m] = self.polygon.buffer(radius_m * OUTSIDE_ARC, ARC_STEPS)
             shapely.prepare(self.polygon)  # it is about to be measured against many points
         return self._grown[radius_m]
 

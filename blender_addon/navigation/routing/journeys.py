@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from bridge.equipment import Envelope
-from bridge.events import Pose
+from bridge.events import Pose, Stand
 from bridge.project import Point
 
 from ..survey.whole_site import Survey, remembered
@@ -47,19 +47,20 @@ class _Found:
         return True
 
 
-def journey(survey: Survey, envelope: Envelope, mesh: Mesh, start: Pose, goal: Point) -> Polyline | None:
+def journey(survey: Survey, envelope: Envelope, mesh: Mesh, start: Pose, goal: Stand) -> Polyline | None:
     """Return the shortest route, exactly as `route_from` would, but without a search if one that was found holds."""
     known = _known_routes(survey, envelope, start.point, goal)
     if found := next((found for found in reversed(known) if found.holds_on(mesh)), None):
         return found.route
     route = route_from(mesh, envelope, start, goal)
-    if mesh.can_turn(start.point):  # or else the route depends on the crane's heading too
+    if mesh.can_turn(start.point) and (goal.heading_deg is None or mesh.can_turn(goal.point)):
+        # Any other route depends on the crane's heading too.
         known.append(_Found(mesh.footprints, route))
         del known[: -survey.caches.size(_ROUTES_KEPT)]
     return route
 
 
-def way_through(survey: Survey, envelope: Envelope, mesh: Mesh, start: Pose, goal: Point) -> Polyline | None:
+def way_through(survey: Survey, envelope: Envelope, mesh: Mesh, start: Pose, goal: Stand) -> Polyline | None:
     """Return any route. Such a search has no bound, so its answer is kept for this very layout alone."""
     known = _known_ways(survey, envelope, mesh.footprints)
     if (start, goal) not in known:
@@ -70,12 +71,12 @@ def way_through(survey: Survey, envelope: Envelope, mesh: Mesh, start: Pose, goa
 
 
 @remembered(512)
-def _known_routes(_survey: Survey, _envelope: Envelope, _start: Point, _goal: Point) -> list[_Found]:
+def _known_routes(_survey: Survey, _envelope: Envelope, _start: Point, _goal: Stand) -> list[_Found]:
     return []
 
 
 @remembered(256)
-def _known_ways(_survey: Survey, _envelope: Envelope, _layout: Footprints) -> dict[tuple[Pose, Point], Polyline | None]:
+def _known_ways(_survey: Survey, _envelope: Envelope, _layout: Footprints) -> dict[tuple[Pose, Stand], Polyline | None]:
     return {}
 
 

@@ -54,6 +54,12 @@ class Survey:
         self.modules = dict.fromkeys(module.id for module in site.modules).keys()
         self.bearings_kpa = {zone.id: zone.bearing_kpa for zone in site.zones}
         """For each zone, what its ground carries."""
+        self.setbacks_m = {
+            zone.id: settings.setback_m if zone.setback_m is None else zone.setback_m
+            for zone in site.zones
+            if not zone.bearing_kpa
+        }
+        """For each excavation, what a crane or a transporter keeps from its edge."""
         self.conductors = {line.id: Conductor(line) for line in site.lines}
         self.no_lifting_over = {row.id for row in site.dated if getattr(row, "no_lifting_over", False)}
         self.caches, self.memos = caches, dict[Callable[..., Any], Memo[Any, Any]]()

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 import shapely
 
 from bridge.equipment import Envelope
-from bridge.events import Pose
+from bridge.events import Pose, Stand
+from bridge.kinematics import ROUND, swing_circle, tracks
 from bridge.project import Point
 from bridge.questions import Whereabouts
 
 from ..layout import Layout
-from ..lifting.work_area import swing_circle
-from ..routing.driving import comes_within, drive, tracks
+from ..routing.driving import Pace, comes_within, drive
 from ..routing.footprints import Footprint
 from ..routing.journeys import journey
 from ..routing.mesh import TOLERANCE_M
@@ -23,18 +23,21 @@ class Roads:
     """To the other cranes, one that stands is its swing circle, or its work area while it lifts."""
 
     def __init__(self, layout: Layout, fleet: tuple[Whereabouts, ...]) -> None:
-        self.layout, self.cranes = layout, layout.geometry.cranes
+        self.layout, self.cranes = layout, layout.cranes
         self.clearance_m = layout.survey.clearance_m
         self.fleet = {crane.crane: crane for crane in fleet}
         self.timetable = Timetable(self.cranes, self.clearance_m, {crane.crane: crane.track for crane in fleet})
         """As things are when the question is asked."""
+        self.headings_deg: dict[tuple[str, Point], float | None] = {}
+        """By crane and goal: the heading that it is to end with."""
 
     def trip(self, plan: Timetable, name: str, goal: Point, avoid: Iterable[Footprint] = ()) -> Track | None:
         """Return the shortest trip from the end of the crane's track that misses what is due before it arrives."""
         crane, start, avoid = self.cranes[name], plan.end(name), list(avoid)
         mesh = self.layout.mesh(crane.envelope, start.time_s)
-        while route := journey(self.layout.survey, crane.envelope, mesh.plus(avoid), start.pose, goal):
-            trip = drive(crane, start, route, self.layout.survey.ground)
+        stand, pace = Stand(*goal, self.headings_deg.get((name, goal))), Pace(crane.speed_kmh, crane.turn_deg_min)
+        while route := journey(self.layout.survey, crane.envelope, among := mesh.plus(avoid), start.pose, stand):
+            trip = drive(pace, start, route, self.layout.survey.ground, among, stand.heading_deg)
             on_arrival = self.layout.mesh(crane.envelope, trip[-1].time_s)
             if on_arrival.footprints <= mesh.footprints:
                 return trip
@@ -44,11 +47,15 @@ class Roads:
     def stand(self, plan: Timetable, name: str) -> Footprint:
         """Return the ground that the crane takes up at the end of its track."""
         work_area, pose = self.layout.work_areas.get(name), plan.end(name).pose
-        return work_area or _standing(self.layout.survey, name, self.cranes[name].envelope, pose)
+        return work_area or standing_crane(self.layout.survey, name, self.cranes[name].envelope, pose)
 
     def stands_of_others(self, plan: Timetable, crane: str, unmovable_only: bool = False) -> list[Footprint]:
         others = (name for name, other in self.fleet.items() if not (unmovable_only and other.movable))
         return [self.stand(plan, name) for name in others if name != crane]
+
+    def lane(self, name: str, track: Track) -> Footprint:
+        """Return the ground that the crane may take up anywhere along its track."""
+        return Footprint(name, line_of(track).buffer(self.cranes[name].swing_radius_m * ROUND, 4))
 
     def standing_on(self, plan: Timetable, crane: str, trip: Track) -> list[str]:
         """Return the other cranes that end up standing in the way of this trip."""
@@ -73,5 +80,5 @@ def line_of(track: Track) -> shapely.Geometry:
 
 
 @remembered(1024)
-def _standing(_survey: Survey, crane: str, envelope: Envelope, pose: Pose) -> Footprint:
+def standing_crane(_survey: Survey, crane: str, envelope: Envelope, pose: Pose) -> Footprint:
     return Footprint(crane, swing_circle(envelope.swing_radius_m, pose.point), tracks(envelope, pose))

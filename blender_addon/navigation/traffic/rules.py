@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 import shapely
 
+from bridge.events import Stand
+from bridge.kinematics import ROUND
 from bridge.project import Crane, Point
 from bridge.questions import Passage, Whereabouts
 
 from ..layout import Layout
-from ..lifting.work_area import ROUND
 from ..routing.driving import comes_within, route_from
 from ..routing.footprints import Footprint
 from ..routing.search import length_m, window_round
@@ -32,8 +33,9 @@ class Traffic:
         self._layout, self._cranes, self._fleet = layout, roads.cranes, roads.fleet
         self._clearance_m, self._timetable = roads.clearance_m, roads.timetable
 
-    def route(self, crane: str, goal: Point) -> Passage:
-        roads, now = self._roads, self._timetable
+    def route(self, crane: str, stand: Stand) -> Passage:
+        roads, now, goal = self._roads, self._timetable, stand.point
+        roads.headings_deg[crane, goal] = stand.heading_deg
         direct = roads.trip(now, crane, goal)
         if direct is None:
             return Passage(False)
@@ -50,10 +52,12 @@ class Traffic:
                 return Passage(False, wait_for=tuple(in_the_way))
         return Passage(True, plan.trips)
 
-    def make_room(self, place: Callable[[Crane], list[Footprint]], keep: str, may_leave: bool) -> Passage:
-        """Send the cranes off what `place` gives for each. If it `may_leave`, `keep` can back out and come again."""
+    def make_room(
+        self, place: Callable[[Crane], list[Footprint]], keep: tuple[str, ...], back_to: Stand | None
+    ) -> Passage:
+        """Send all but `keep` off what `place` gives for each. The first of those may back out, if it comes `back_to` a stand."""
         roads, plan, wait_for, stuck = self._roads, self._timetable, list[str](), list[str]()
-        places = {name: place(self._cranes[name]) for name in self._fleet if name != keep}
+        places = {name: place(self._cranes[name]) for name in self._fleet if name not in keep}
         areas = {
             name: shapely.multipolygons([each.polygon for each in parts]) for name, parts in places.items() if parts
         }
@@ -63,7 +67,8 @@ class Traffic:
                 aside = self._fleet[name].movable and self._step_aside(plan, name, area, self._clearance_m)
                 plan, stuck = aside or plan, stuck + [name] * (not aside)
         if stuck and all(self._fleet[name].movable for name in stuck):
-            lead = (keep, plan.end(keep).pose.point) if may_leave else None
+            lead = (keep[0], back_to.point) if back_to else None
+            roads.headings_deg |= {lead: back_to.heading_deg} if lead and back_to else {}
             plan = shunt(roads, lead, {name: area for name, area in areas.items() if self._fleet[name].movable}) or plan
         return Passage(not wait_for, plan.trips, tuple(wait_for))
 
@@ -91,7 +96,7 @@ class Traffic:
         if any(comes_within(crane.envelope, track, footprint.polygon, self._clearance_m) for footprint in beside):
             return True
         others = self._roads.stands_of_others(self._timetable, name)
-        route = route_from(mesh.plus(others), crane.envelope, track[0].pose, points[-1])
+        route = route_from(mesh.plus(others), crane.envelope, track[0].pose, Stand(*points[-1]))
         return route is not None and length_m(route) < length_m(points) - _WORTH_REROUTING_M
 
     def _send(self, plan: Timetable, crane: str, goal: Point, may_ask: bool = False) -> Timetable | None:
@@ -116,7 +121,7 @@ class Traffic:
         if waiting.end(crane) == trip[-1]:
             return waiting
         lanes = [
-            Footprint(other, line_of(track).buffer(self._cranes[other].swing_radius_m * ROUND, 4))
+            self._roads.lane(other, track)
             for other, track in plan.tracks.items()
             if other != crane
             and len(track) > 1

@@ -12,10 +12,10 @@ from itertools import count
 import numpy as np
 import shapely
 
-from bridge.events import Pose
+from bridge.events import Pose, Stand
+from bridge.kinematics import ROUND
 from bridge.project import Point
 
-from ..lifting.work_area import ROUND
 from ..routing.driving import route_from
 from ..routing.sight import Bounds
 from .parking import Parking, nearest_first, spread_out
@@ -110,7 +110,8 @@ class _Search:
         crane, pose = self._roads.cranes[name], self._roads.timetable.end(name).pose
         for place in places[: 10 * most]:
             if (name, place) not in self._reachable:
-                self._reachable[name, place] = bool(route_from(self._meshes[name], crane.envelope, pose, place, True))
+                route = route_from(self._meshes[name], crane.envelope, pose, Stand(*place), any_will_do=True)
+                self._reachable[name, place] = bool(route)
             if self._reachable[name, place]:
                 yield name, place
                 if not (most := most - 1):
@@ -136,10 +137,10 @@ class _Search:
         """Return the lead crane's route from this point to its goal, other cranes aside."""
         assert self._lead
         if start not in self._lanes:
-            name, goal = self._lead
+            name, stand = self._lead[0], Stand(*self._lead[1], self._roads.headings_deg.get(self._lead))
             pose = self._roads.timetable.end(name).pose
             pose = Pose(*start, pose.heading_deg)
-            route = route_from(self._meshes[name], self._roads.cranes[name].envelope, pose, goal)
+            route = route_from(self._meshes[name], self._roads.cranes[name].envelope, pose, stand)
             self._lanes[start] = shapely.LineString(route) if route else None
         return self._lanes[start]
 

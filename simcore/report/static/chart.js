@@ -55,6 +55,7 @@ const CAUSE_COLOURS = {
   travelling: "#1460b8",
   "waiting for delivery": "#f5c451",
   "waiting for predecessor": "#ee9a4d",
+  "waiting for crane": "#e58fb7",
   "waiting for crew": "#b58bd6",
   "waiting for weather": "#7cc7e8",
   "waiting for way": "#e4372b",

@@ -1,0 +1,106 @@
+"""Whether the ground under a crane carries it, with mats if need be, and out to which radius."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from bridge.events import GroundLoad
+from bridge.project import Crane, MatType
+from bridge.questions import Range
+
+from .ground import peak_kpa
+from .mats import mats_that_do
+
+_RADIUS_STEP_M = 0.5
+
+
+@dataclass(frozen=True)
+class Bearing:
+    """What some ground may carry. `zone` is empty for the site's own ground, and `kpa` is None if it is not known."""
+
+    kpa: float | None = None
+    zone: str = ""
+
+
+@dataclass(frozen=True)
+class Overload:
+    """Why the ground does not carry a crane. `zone` is the ground at fault, if that is a zone."""
+
+    reason: str
+    zone: str = ""
+
+
+@dataclass(frozen=True)
+class Footing:
+    """A crane with `gross_t` on its hook, on ground whose `bearing` depends on how far round the crane is looked.
+
+    Its empty hook comes in to `least_radius_m`, where the crane is heaviest at its tail.
+    """
+
+    crane: Crane
+    gross_t: float
+    least_radius_m: float
+    bearing: Callable[[float], Bearing]
+    mats: Sequence[MatType]
+    walk_m: float = 0
+
+    def load(self, radii_m: Sequence[float]) -> GroundLoad | Overload:
+        """Return what the crane puts on the ground with its load at these radii, and at all between them."""
+        crane = self.crane
+        loaded_kpa, radius_m = max((peak_kpa(crane, self.gross_t, at_m), at_m) for at_m in {min(radii_m), max(radii_m)})
+        empty_kpa = peak_kpa(crane, crane.hook_block_t, self.least_radius_m)
+        when = "with its empty hook drawn in" if empty_kpa > loaded_kpa else f"at {radius_m:.0f} m"
+        if (worst_kpa := max(loaded_kpa, empty_kpa)) == math.inf:
+            return Overload(f"by its weights and its back moment, {crane.id} would tip over {when}")
+        ground = self.bearing(math.hypot(crane.stance.envelope.length_m, crane.stance.envelope.width_m) / 2)
+        bare = GroundLoad(_rounded_up(worst_kpa), round(radius_m, 2), empty_kpa > loaded_kpa, ground.kpa, ground.zone)
+        if ground.kpa is None or worst_kpa <= ground.kpa:
+            return bare
+        if matted := self._on_mats(bare, ground):
+            return matted
+        lack = "no type of mat spreads that enough" if self.mats else "the site has no mat types"
+        carries = f"{ground.zone or 'the ground'} carries {ground.kpa:,.0f} kPa"
+        return Overload(f"{crane.id} presses with {bare.peak_kpa:,.0f} kPa {when}, {carries}, and {lack}", ground.zone)
+
+    def held_within(self, range_m: Range, needed_m: Sequence[float]) -> Range | Overload:
+        """Return the part of the range that the ground allows, round the radii that are needed if any are."""
+        steps = max(math.ceil((range_m[1] - range_m[0]) / _RADIUS_STEP_M), 1)
+        radii_m = [range_m[0] + (range_m[1] - range_m[0]) * step / steps for step in range(steps + 1)]
+        if isinstance(self.load(range_m), GroundLoad):
+            return range_m
+        held_m = list(needed_m) or next(([at_m] for at_m in radii_m if self._holds(at_m)), radii_m[:1])
+        if isinstance(load := self.load(held_m), Overload):
+            return load
+        ends_m = []
+        for end_m, further_m in ((min(held_m), radii_m[::-1]), (max(held_m), radii_m)):
+            for at_m in (at_m for at_m in further_m if (at_m - end_m) * (further_m[-1] - further_m[0]) > 0):
+                if not self._holds(at_m):
+                    break
+                end_m = at_m
+            ends_m.append(round(end_m, 3))
+        return ends_m[0], ends_m[1]
+
+    def _holds(self, radius_m: float) -> bool:
+        return isinstance(self.load([radius_m]), GroundLoad)
+
+    def _on_mats(self, bare: GroundLoad, ground: Bearing) -> GroundLoad | None:
+        """Mats reach further than the crane. If that is onto weaker ground, they are sized for that."""
+        weaker = None
+        for mats in mats_that_do(self.crane, self.mats, bare.peak_kpa, ground.kpa, self.walk_m) if ground.kpa else ():
+            under = self.bearing(mats.radius_m)
+            if under.kpa is None or under.kpa >= (ground.kpa or 0):
+                matted = replace(
+                    bare, mats=mats.type.id, mat_count=mats.count, under_mats_kpa=_rounded_up(mats.under_kpa)
+                )
+                return replace(matted, bearing_kpa=ground.kpa, zone=ground.zone)
+            weaker = weaker or under
+        return self._on_mats(bare, weaker) if weaker else None
+
+
+def everywhere(bearing: Bearing) -> Callable[[float], Bearing]:
+    """Return ground that is the same however far round the crane is looked."""
+    return lambda _radius_m: bearing
+
+
+def _rounded_up(kpa: float) -> float:
+    return math.ceil(kpa * 10 - 1e-6) / 10

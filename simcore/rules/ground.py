@@ -1,0 +1,90 @@
+"""What a crane puts on the ground, by plain statics. A slew angle is from the line of its tracks or its carrier."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bridge.booms import boom_points, luff_at
+from bridge.project import Crane
+
+Floats = NDArray[np.float64]
+
+KPA_PER_T_M2 = 9.80665
+_QUARTER_TURN_DEG = np.linspace(0, 90, 361)
+"""Tracks and outriggers are alike on both sides and at both ends, so these angles stand for the whole slew."""
+
+
+@dataclass(frozen=True)
+class Reaction:
+    """All the vertical load on the ground, and its moment about the slew centre, which is positive towards the boom."""
+
+    vertical_t: float
+    moment_tm: float
+
+
+def is_weighed(crane: Crane) -> bool:
+    """Tell whether enough is known of the crane to work out its pressure."""
+    if crane.kind == "outrigger":
+        return all((crane.weight_t, crane.boom_m, crane.outrigger_length_m, crane.outrigger_width_m, crane.float_m))
+    return all((crane.weight_t, crane.boom_m, crane.track_width_m, crane.track_length_m))
+
+
+def reaction(crane: Crane, hook_t: float, radius_m: float) -> Reaction:
+    """Return the reaction with this much on the hook, hook block included.
+
+    A superlift tray rests on the ground until the crane leans on the front third of its feet, and from there on hangs
+    with as much of its weight as keeps it so.
+    """
+    system = crane.boom_system()
+    middles_m = np.array([system.boom_m / 2, system.boom_m + system.jib_m / 2])
+    out_m = boom_points(system, luff_at(system, [radius_m]), middles_m)[0][0]
+    boom_out_m = float(np.average(out_m, weights=(system.boom_m, system.jib_m)))
+    vertical_t, moment_tm = (
+        crane.weight_t + hook_t,
+        hook_t * radius_m + crane.boom_t * boom_out_m - crane.back_moment_tm,
+    )
+    lean_m = (crane.track_length_m if crane.kind == "crawler" else crane.outrigger_length_m) / 6
+    tray_t = min(max(moment_tm - vertical_t * lean_m, 0) / (crane.superlift_radius_m + lean_m), crane.superlift_t)
+    return Reaction(vertical_t + tray_t, moment_tm - tray_t * crane.superlift_radius_m)
+
+
+def pressures_kpa(crane: Crane, load: Reaction, slews_deg: ArrayLike) -> Floats:
+    """Return the peak pressure under a track or a float at each slew angle. It is infinite where the crane would tip."""
+    if crane.kind == "outrigger":
+        loads_t = outrigger_loads_t(load, slews_deg, crane.outrigger_length_m, crane.outrigger_width_m)
+        return KPA_PER_T_M2 * loads_t / crane.float_m**2
+    gauge_m = crane.width_m - crane.track_width_m
+    return KPA_PER_T_M2 * track_pressures_t_m2(load, slews_deg, gauge_m, crane.track_length_m, crane.track_width_m)
+
+
+def peak_kpa(crane: Crane, hook_t: float, radius_m: float) -> float:
+    """Return the highest pressure over the whole slew."""
+    return float(pressures_kpa(crane, reaction(crane, hook_t, radius_m), _QUARTER_TURN_DEG).max())
+
+
+def track_pressures_t_m2(
+    load: Reaction, slews_deg: ArrayLike, gauge_m: float, length_m: float, width_m: float
+) -> Floats:
+    """Return the peak under the more loaded track. Its pressure is a trapezium, or a triangle once one end lifts."""
+    along_tm, across_tm = _parts_tm(load, slews_deg)
+    track_t, off_centre_m = load.vertical_t / 2 + across_tm / gauge_m, along_tm / load.vertical_t
+    trapezium = track_t * (1 + 6 * off_centre_m / length_m) / (width_m * length_m)
+    triangle = 2 * track_t / (3 * width_m * (length_m / 2 - off_centre_m).clip(1e-9))
+    tips = (off_centre_m >= length_m / 2) | (track_t > load.vertical_t)
+    return np.where(tips, math.inf, np.where(off_centre_m <= length_m / 6, trapezium, triangle))
+
+
+def outrigger_loads_t(load: Reaction, slews_deg: ArrayLike, along_m: float, across_m: float) -> Floats:
+    """Return the load on the most loaded outrigger. If the one opposite would pull, it lifts off and three carry all."""
+    along_tm, across_tm = _parts_tm(load, slews_deg)
+    along_t, across_t, mean_t = along_tm / (2 * along_m), across_tm / (2 * across_m), load.vertical_t / 4
+    lifted_t = (along_t + across_t - mean_t).clip(0)
+    tips = mean_t - np.abs(along_t - across_t) - lifted_t < 0
+    return np.where(tips, math.inf, mean_t + along_t + across_t + lifted_t)
+
+
+def _parts_tm(load: Reaction, slews_deg: ArrayLike) -> tuple[Floats, Floats]:
+    slews = np.radians(np.asarray(slews_deg, float))
+    return np.abs(load.moment_tm * np.cos(slews)), np.abs(load.moment_tm * np.sin(slews))

@@ -1,0 +1,35 @@
+"""What hangs from each crane in a lift, and how much of a chart that may take."""
+
+from dataclasses import dataclass
+
+from bridge.project import Crane, Module, Point, Settings
+from bridge.two_cranes import Lugs, is_nearer_the_head
+
+
+@dataclass(frozen=True)
+class Shares:
+    """The most of a module's weight that each crane carries. In an upending the main crane ends with all of it."""
+
+    main: float = 1.0
+    second: float = 0.0
+
+    @classmethod
+    def of(cls, module: Module, main_at: Point) -> "Shares":
+        if not module.takes_two_cranes:
+            return cls()
+        lugs = Lugs.of(module)
+        tail = lugs.tail_share()
+        if module.arrives == "lying":
+            return cls(1.0, tail)
+        return cls(1 - tail, tail) if is_nearer_the_head(module.box, lugs, main_at) else cls(tail, 1 - tail)
+
+
+def gross_t(settings: Settings, crane: Crane, module: Module, share: float = 1, is_second: bool = False) -> float:
+    """What counts against the chart: the crane's share of the module with its contingency, its rigging and hook block."""
+    rigging_t = module.second_rigging_t if is_second else module.rigging_t
+    return share * module.weight_t * (1 + settings.contingency_pct / 100) + rigging_t + crane.hook_block_t
+
+
+def usable_pct(settings: Settings, is_joint: bool) -> float:
+    """Return the most of its chart that a crane may use, alone or while two hold the load."""
+    return min(settings.max_utilisation_pct, 100 / (1 + is_joint * settings.two_crane_margin_pct / 100))

@@ -1,0 +1,210 @@
+"""All that is asked of the site about one lift, and the figures that follow. The model and the plan search both use it.
+
+The ground decides how far out a load may go, so it narrows the chart's radii before the site looks for a path.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Set
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from bridge.booms import boom_range_m
+from bridge.events import GroundLoad, Lift
+from bridge.project import Crane, Module, Point, Project, Zone
+from bridge.questions import Asks, ClearLift, CouldLift, GroundUnder, LiftPath, Range, SecondWanted, Underfoot
+from bridge.two_cranes import main_hook_radii_m
+
+from .bearing import Bearing, Footing, Overload, everywhere
+from .ground import is_weighed
+from .hook_loads import Shares, gross_t
+from .options import Option, Options, Rating, needed_radii_m
+
+Zones = frozenset[str]
+"""The ids of the zones that count as being there."""
+
+
+class LiftChecks:
+    def __init__(self, project: Project, options: Options, ask: Callable[[Asks[Any]], Any]) -> None:
+        self._project, self._options, self._ask = project, options, ask
+        self._pads = {pad.id: pad for pad in project.pads}
+        self._modules = {module.id: module for module in project.modules}
+        self._zones = {zone.id: zone for zone in project.zones}
+        self._underfoot = cache(lambda *where: ask(GroundUnder(*where)) if project.zones else Underfoot())
+        self._held = cache(self._narrowed)
+
+    def clear(self, option: Option, now_s: int, until_s: int) -> LiftPath:
+        """Return the lift's path among all that stands from now until that time, or why it has none."""
+        zones = self._zones_during(now_s, until_s)
+        if isinstance(held := self._held(option, zones), Overload):
+            return _refused(held)
+        lift = option.crane, option.boom_m, option.pad, option.module
+        found = self._ask(ClearLift(*lift, until_s, held[0], option.configuration, held[1]))
+        return self._carried(option, found, zones)
+
+    def possible(
+        self,
+        option: Option,
+        now_s: int,
+        modules: Iterable[str] = (),
+        facilities: bool = True,
+        until_s: int | None = None,
+        without: Set[str] = frozenset(),
+        any_pick: bool = False,
+    ) -> LiftPath:
+        """Return any path on the site as it will stay, with its threats. The arguments are those of `CouldLift`."""
+        zones = self._zones_to_stay(now_s if until_s is None else until_s) - without
+        if isinstance(held := self._held(option, zones), Overload):
+            return _refused(held)
+        lift = option.crane, option.boom_m, option.pad, option.module, held[0]
+        supposed = tuple(sorted(modules)), facilities, until_s, tuple(sorted(without)), any_pick
+        found = self._carried(option, self._ask(CouldLift(*lift, *supposed, option.configuration, held[1])), zones)
+        others = [id for id, zone in self._zones.items() if zone.bearing_kpa and id not in zones] if found.path else []
+        weak = [id for id in others if not self._carried(option, found, zones | {id}).path]
+        return replace(found, threats=(*found.threats, *weak)) if weak else found
+
+    def ratings(self, option: Option, found: LiftPath) -> list[Rating]:
+        """Return the figures of each of the lift's cranes."""
+        module, ratings = self._modules[option.module], []
+        for part, crane, load_t, radii_m in self._cranes(option, found):
+            walks = part is option.second and found.second and found.second.walks_to
+            ratings.append(self._options.rate(module, crane, load_t, radii_m, crane.walking_pct if walks else 100))
+        return ratings
+
+    def lift(self, option: Option, found: LiftPath, start_s: int, end_s: int) -> Lift:
+        """Return the record of a lift along a clear path, but for its haul."""
+        ratings, zones = self.ratings(option, found), self._zones_during(start_s, end_s)
+        grounds = [load if isinstance(load, GroundLoad) else None for load in self._loads(option, found, zones)]
+        main, other, second = ratings[0], ratings[-1], found.second
+        if second:
+            second = replace(second, gross_t=other.gross_t, utilisation_pct=other.utilisation_pct, ground=grounds[-1])
+        return Lift(
+            *(option.crane, option.pad, start_s, end_s, found.path, main.radius_m, main.gross_t, main.utilisation_pct),
+            critical=bool(found.second) or (main.utilisation_pct or 0) >= self._project.settings.critical_pct,
+            clearance_m=found.clearance_m,
+            nearest=found.nearest,
+            wind_limit_ms=min(rating.gust_limit_ms for rating in ratings),
+            boom_m=option.boom_m,
+            passes_over=found.passes_over,
+            lands_beside=found.lands_beside,
+            configuration=option.configuration,
+            ground=grounds[0],
+            second=second,
+            upending=found.upending,
+        )
+
+    def carries(self, crane: Crane, module: Module, point: Point, radius_m: float) -> bool:
+        """Tell whether the ground at the point, as it will stay, carries a rigged crane with the module at this radius."""
+        footing = self._footing(crane, gross_t(self._project.settings, crane, module), point, self._zones_to_stay())
+        return not is_weighed(crane) or isinstance(footing.load([radius_m]), GroundLoad)
+
+    def mats_cost(self, option: Option, found: LiftPath) -> float:
+        """Return what the lift's mats cost on the site as it will stay."""
+        costs, loads = (
+            {mat.id: mat.cost for mat in self._project.mats},
+            self._loads(option, found, self._zones_to_stay()),
+        )
+        return sum(load.mat_count * costs[load.mats] for load in loads if isinstance(load, GroundLoad) and load.mats)
+
+    def _narrowed(self, option: Option, zones: Zones) -> tuple[Range | None, SecondWanted | None] | Overload:
+        """Return the radii that both chart and ground allow the main crane, and what to ask for the second."""
+        module, pad, crane = self._modules[option.module], self._pads[option.pad], self._options.rigged(option)
+        shares, range_m = Shares.of(module, pad.point), option.range_m
+        if range_m and is_weighed(crane):
+            footing = self._footing(
+                crane, gross_t(self._project.settings, crane, module, shares.main), pad.point, zones
+            )
+            if isinstance(held := footing.held_within(range_m, needed_radii_m(module, pad)), Overload):
+                return held
+            range_m = held
+        if not (option.second and option.joint_range_m and range_m):
+            return range_m, None
+        joint_m = max(option.joint_range_m[0], range_m[0]), min(option.joint_range_m[1], range_m[1])
+        wanted = self._second_wanted(option.second, shares.second, joint_m, zones)
+        return wanted if isinstance(wanted, Overload) else (range_m, wanted)
+
+    def _second_wanted(self, second: Option, share: float, main_m: Range, zones: Zones) -> SecondWanted | Overload:
+        """One whose stand is still to be found has the radii that the site's own ground allows, and keeps off worse."""
+        crane, range_m, walking_m, keep_off = self._options.rigged(second), second.range_m, second.walking_range_m, []
+        if range_m and is_weighed(crane):
+            load_t = gross_t(self._project.settings, crane, self._modules[second.module], share, is_second=True)
+            footing = self._footing(crane, load_t, self._pads[second.pad].point if second.pad else None, zones)
+            if isinstance(held := footing.held_within(range_m, ()), Overload):
+                return held
+            range_m, walking_m = held, walking_m and (max(walking_m[0], held[0]), min(walking_m[1], held[1]))
+            for zone in (self._zones[id] for id in sorted(zones) if not second.pad):
+                on_it = replace(footing, bearing=everywhere(Bearing(zone.bearing_kpa, zone.id)))
+                keep_off += [zone.id] * isinstance(on_it.load(held), Overload)
+        rigging = second.pad, second.configuration, tuple(keep_off)
+        return SecondWanted(second.crane, crane.boom_m, main_m, range_m, walking_m, *rigging)
+
+    def _carried(self, option: Option, found: LiftPath, zones: Zones) -> LiftPath:
+        """Return the path, or its refusal if the ground does not carry one of its cranes."""
+        overloads = (load for load in self._loads(option, found, zones) if isinstance(load, Overload))
+        return next(map(_refused, overloads), found) if found.path else found
+
+    def _loads(self, option: Option, found: LiftPath, zones: Zones) -> Iterable[GroundLoad | Overload | None]:
+        if not any(is_weighed(self._options.rigged(part)) for part in option.parts) or not found.path:
+            return [None]
+        stands = [(self._pads[option.pad].point,) * 2, *([found.second.stands] if found.second else [])]
+        return [
+            self._footing(crane, load_t, start, zones, end).load(radii_m) if is_weighed(crane) else None
+            for (_, crane, load_t, radii_m), (start, end) in zip(self._cranes(option, found), stands, strict=False)
+        ]
+
+    def _cranes(self, option: Option, found: LiftPath) -> Iterable[tuple[Option, Crane, float, list[float]]]:
+        """Yield each crane's option, the crane as rigged, its gross load, and the radii that it takes that to."""
+        module, centre, settings = self._modules[option.module], self._pads[option.pad].point, self._project.settings
+        shares, crane = Shares.of(module, centre), self._options.rigged(option)
+        yield (
+            option,
+            crane,
+            gross_t(settings, crane, module, shares.main),
+            main_hook_radii_m(module, centre, found.path),
+        )
+        if option.second and found.second:
+            crane = self._options.rigged(option.second)
+            yield option.second, crane, gross_t(settings, crane, module, shares.second, True), [*found.second.range_m]
+
+    def _footing(self, crane: Crane, load_t: float, at: Point | None, zones: Zones, to: Point | None = None) -> Footing:
+        """With no place given, the crane is on the site's own ground."""
+        site = Bearing(self._project.settings.bearing_kpa or None)
+
+        def bearing(radius_m: float) -> Bearing:
+            """The weakest ground under any of the crane governs. A zone stands in for the site's only where it is all."""
+            under: Underfoot = self._underfoot(at, to or at, round(radius_m, 1)) if at else Underfoot()
+            found = [Bearing(self._zones[id].bearing_kpa, id) for id in under.zones if id in zones]
+            found += [site] * (site.kpa is not None and zones.isdisjoint(under.covering))
+            return min(found, key=lambda each: each.kpa or 0, default=site)
+
+        walk_m = math.dist(at, to) if at and to else 0
+        return Footing(crane, load_t, least_radius_m(self._options, crane), bearing, self._project.mats, walk_m)
+
+    def _zones_during(self, start_s: int, end_s: int) -> Zones:
+        """A zone that is stronger than the site counts only if it is there all the time, and any other if it ever is."""
+
+        def counts(zone: Zone) -> bool:
+            stages = self._project.stage(zone, start_s), self._project.stage(zone, end_s)
+            return stages == ("present",) * 2 or not (
+                self._is_strong(zone) or "gone" in stages[:1] or "awaited" in stages[1:]
+            )
+
+        return frozenset(id for id, zone in self._zones.items() if counts(zone))
+
+    def _zones_to_stay(self, by_s: float = math.inf) -> Zones:
+        """A lift can wait for a strong zone to come, or for a weak one to go."""
+        zones, stage = self._zones.values(), self._project.stage
+        return frozenset(z.id for z in zones if self._is_strong(z) or (not z.until and stage(z, by_s) == "present"))
+
+    def _is_strong(self, zone: Zone) -> bool:
+        return 0 < self._project.settings.bearing_kpa <= zone.bearing_kpa
+
+
+def least_radius_m(options: Options, crane: Crane) -> float:
+    """Return how far in the rigged crane's empty hook comes."""
+    chart = options.chart(crane)
+    return chart.radii_m[0] if chart and chart.radii_m else boom_range_m(crane.boom_system())[0]
+
+
+def _refused(overload: Overload) -> LiftPath:
+    return LiftPath(reason=overload.reason, blockers=(overload.zone,) * bool(overload.zone))
