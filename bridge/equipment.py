@@ -28,7 +28,7 @@ class Envelope:
 
 @dataclass(frozen=True)
 class Stance:
-    """The space that a crane needs to lift. `envelope` has its outriggers out, and `tail_m` includes a superlift tray."""
+    """The space that a crane needs to lift. `envelope` has its outriggers out, and `tail_m` includes any tray."""
 
     envelope: Envelope
     tail_m: float

@@ -171,7 +171,7 @@ class SecondCrane:
 
 @dataclass(frozen=True)
 class Upending:
-    """A module lies with its tail towards `lies_deg` from its pick point, and is upended with its low edge at `level_m`.
+    """A module lies with its tail towards `lies_deg` from its pick point. It is upended with its foot at `level_m`.
 
     From the tilt `close_from_deg` on, if there is one, the head of the tail crane's boom is nearer than the lift
     clearance to the module or to the main crane's hook line.
@@ -234,7 +234,7 @@ class Lift:
 
 @dataclass(frozen=True)
 class ModuleState:
-    """It has its `lift` from when that begins, with the haul if there is one, unless it was set before the status date."""
+    """It has its `lift` from when that or its haul begins, unless it was set before the status date."""
 
     id: str
     stage: Literal["awaited", "delivered", "hauling", "lifting", "set"]

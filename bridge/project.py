@@ -212,7 +212,7 @@ class Pad(Row):
     heading_deg: float | None = about("Heading", "Where a crane's tracks point on it; empty for any way", None)
 
     def heading_for(self, crane: Crane) -> float | None:
-        """Return how the crane stands here, if that is settled. One on outriggers keeps the heading that it starts with."""
+        """Return how the crane stands here, if that is settled. One on outriggers keeps its starting heading."""
         is_own = crane.kind == "outrigger" and crane.start == self.id
         return crane.heading_deg if self.heading_deg is None and is_own else self.heading_deg
 

@@ -192,7 +192,7 @@ Range = tuple[float, float]
 
 @dataclass(frozen=True)
 class SecondWanted:
-    """The second crane that a lift is to have. Where it has no `pad`, a stand is found that is off the zones `keep_off`.
+    """The second crane that a lift is to have. Where it has no `pad`, a stand is found off the zones `keep_off`.
 
     It holds its lug within `range_m`, or within `walking_range_m` if it walks. Meanwhile the main crane holds its own
     within `main_range_m`. A crane with no such range may not do that.

@@ -173,7 +173,7 @@ def _ground(project: Project) -> Iterator[str]:
     for crane in project.cranes:
         feet = ("track_width_m", "track_length_m") if crane.kind == "crawler" else _OUTRIGGER_FEET
         if lacking := [name for name in feet if not getattr(crane, name)] * bool(crane.weight_t):
-            yield f"Crane {crane.id} has a weight but no {listed(lacking)}, so its pressure on the ground is not checked"
+            yield f"Crane {crane.id} has a weight but no {listed(lacking)}, so its ground pressure is not checked"
         elif crane.weight_t and not crane.boom_t:
             yield f"Crane {crane.id}'s boom weighs nothing, which understates its pressure on the ground: give boom_t"
         if crane.ground_pressure_kpa > bearing_kpa > 0:

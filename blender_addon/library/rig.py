@@ -53,7 +53,7 @@ class Slings:
 
 @dataclass(frozen=True)
 class Fittings:
-    """The parts that a crane is drawn with, for all its configurations. Boom and jib are stretched from these lengths."""
+    """The parts that a crane is drawn with in all configurations. Boom and jib are stretched from these lengths."""
 
     boom_m: float
     jib_m: float
@@ -67,7 +67,7 @@ class Fittings:
 
 
 class Rig:
-    """A crane's moving parts. The carrier is the parent of "upper", "outriggers" and "mats", and "upper" of the rest."""
+    """A crane's moving parts. The carrier is the parent of "upper", "outriggers" and "mats"; "upper" has the rest."""
 
     def __init__(self, crane: Crane, fittings: Fittings | None = None) -> None:
         self.crane, self.fittings, self.boom_m = crane, fittings or Fittings.of([crane]), _boom_m(crane)
@@ -125,7 +125,7 @@ class Rig:
             stances["tray"] = PartTransform((backstay[0], 0, 0))
         if crane.kind == "crawler":
             return stances | {"pendants": _reaching(backstay, head, 1)}
-        # With no spread given, its feet stay as near as its carrier, which is all the room that the model keeps for them.
+        # With no spread given, its feet stay within its carrier, which is all the room that the model keeps for them.
         spread = crane.stance.envelope.width_m / crane.width_m
         along = crane.outrigger_length_m / (0.6 * crane.length_m) or 1
         return stances | {"outriggers": PartTransform(scale=(along, 1 + (spread - 1) * set_up, 1))}

@@ -23,7 +23,7 @@ from .survey.whole_site import Survey, Thing, remembered
 
 
 class Layout:
-    """It begins as the plan has it on the start date, or on the status date. A module stands from when its lift begins."""
+    """It begins as the plan has it on the start date or the status date. A module stands once its lift begins."""
 
     def __init__(self, geometry: Geometry) -> None:
         self.geometry, self.survey, project = geometry, geometry.survey, geometry.project
@@ -70,7 +70,7 @@ class Layout:
                 for crane_id in lift.cranes if lift else ():
                     self.work_areas.pop(crane_id, None)
                 if id in self.standing:
-                    return None
+                    return
                 self.standing[id] = self.survey.solid(id)
             case PlaceState(id, stage, box):
                 if id not in self._leaving:
@@ -83,7 +83,7 @@ class Layout:
                 if stage != "gone":
                     (self.standing if stage == "present" else self._awaited)[id] = self.survey.thing(id, box)
             case _:
-                return None
+                return
         self._meshes.clear()
 
     def find(self, id: str) -> Thing:

@@ -24,7 +24,7 @@ _LETTING_GO = 0.06
 
 @dataclass(frozen=True)
 class Grip:
-    """Where a crane's slings meet the load, and how far it has reached for that: 0 while stowed, and 1 with the load."""
+    """Where a crane's slings meet the load, and how far it has reached for it: 0 if stowed, and 1 with the load."""
 
     lug: Point3
     length_m: float

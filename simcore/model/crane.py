@@ -108,6 +108,8 @@ def _set_out(works: Works, crane: CraneEntity) -> Steps:
             break
         crane.does("waiting for crane", f"{main.id} is on its way to {option.pad}")
         yield works.traffic.wait()
+    if any(other.lift and not other.is_lifting for other in works.cranes.values()):
+        yield works.until(works.now)  # a lift that can begin at this moment does, and the route is planned round it
     if not (crane.halted and crane.halted.state.end_s == works.now):
         yield from wait_for_shift(works, crane)
     yield from find_way(works, crane)

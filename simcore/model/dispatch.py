@@ -50,7 +50,7 @@ class Dispatcher:
         self._left_to: dict[str, str] = {}
         """The ready modules that were left in the last round to a busy crane that is on the right pad, with its id."""
         self._kept_for: dict[str, str] = {}
-        """The free cranes that were kept in the last round for a lift whose other crane is busy, each with that module."""
+        """The free cranes that the last round kept for a lift whose other crane is busy, each with that module."""
         self.unliftable: list[ModuleEntity] = []
         """The modules that no crane can lift as things stand, whether it is free or not."""
         self.cut_off: dict[tuple[str, str], str] = {}

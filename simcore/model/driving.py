@@ -130,7 +130,7 @@ def make_room(
     lift: Lift | None = None,
     boom: LaidBoom | None = None,
 ) -> tuple[str, ...]:
-    """Send off whoever will go, and return the cranes that are still in the thing's place, or in the lift's or boom's way.
+    """Send off whoever will go, and return the cranes still in the thing's place, or in the lift's or boom's way.
 
     A crane that is due on site by `until_s` counts as being there. To let another out, the asker may get moves too.
     """

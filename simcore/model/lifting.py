@@ -1,4 +1,4 @@
-"""A lift's process. It begins once all its cranes are rigged in their places, and takes them, a crew and its ground at once.
+"""A lift's process. Once all its cranes are rigged in their places, it takes them, a crew and its ground at once.
 
 It holds nothing while it waits, so lifts cannot deadlock. Whatever takes one of its cranes away ends it, until it has
 taken them. From then on nothing stops it: a load never waits in mid-air, or on the road.
@@ -69,7 +69,7 @@ class _LiftProcess:
                 yield from self._try()
 
     def _try(self) -> Steps:
-        """Make the lift if shift, wind, crew and room are all there at once, or else wait for one of them or give it up."""
+        """Make the lift if shift, wind, crew and room are all there at once, or else wait for one or give it up."""
         works, option, main = self._works, self._option, self._main
         if not (planned := self._plan()):
             return works.take_job_from(main)

@@ -163,7 +163,7 @@ def _other_boom(works: Works, module: ModuleEntity) -> Iterator[Remedy]:
 
 
 def _less_weight(works: Works, module: ModuleEntity) -> Iterator[Remedy]:
-    """Where only the chart forbids a lift by one crane that is otherwise clear, yield the weight that it would allow."""
+    """Where only the chart forbids a lift by one crane, yield the weight that the chart would allow."""
     known, settings = {(option.crane, option.pad) for option in module.options}, works.project.settings
     weightless = replace(module.row, weight_t=0.0)
     options = [o for o in works.options.of(weightless) if (o.crane, o.pad) not in known and not o.second]

@@ -147,7 +147,7 @@ class Works:
         self.interrupt(crane)
 
     def give_lift(self, option: Option, stand: Stand | None, changes_on: Mapping[str, str]) -> None:
-        """Give all of a lift's cranes their jobs at once. So no crane ever holds on to one lift while another lacks it."""
+        """Give all of a lift's cranes their jobs at once, so that two lifts can never wait for each other's crane."""
         ticket = next(self._tickets)
         for crane, part in zip(self.cranes_of(option), option.parts, strict=True):
             own = None if part is option else stand

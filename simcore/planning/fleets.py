@@ -143,7 +143,7 @@ class Fleets:
         return [crane for crane in rig.rules(self._project, ()).riggings[rig.crane.id] if crane.chart]
 
     def _needs(self, module: Module, rig: CraneWithBoom, crane: Crane) -> tuple[float, str]:
-        """Return the share of the load that the rig, rigged so, lifts from as near as it can stand, and that in words."""
+        """Return the share of the load that this rigging lifts from as near as it can stand, and that in words."""
         project, centre = self._project, (module.box.x_m, module.box.y_m)
         chart, needed_t = rig.rules(project, ()).chart(crane), gross_t(project.settings, crane, module)
         needed_t *= 100 / usable_pct(project.settings, module.takes_two_cranes)

@@ -29,7 +29,7 @@ class Round:
 
 
 class LiftKey(NamedTuple):
-    """Which lift a fact is about. `second` is the kind of its second crane, if it has one, and that one's configuration."""
+    """Which lift a fact is about. `second` is the kind and the configuration of its second crane, if any."""
 
     module: str
     pad: str
@@ -194,7 +194,7 @@ class Knowledge:
         return known + [(each.point, each.modules, 1.0) for each in candidates if each.point not in studied]
 
     def _unstudied(self, rig: CraneWithBoom, pads: tuple[Pad, ...]) -> Iterator[tuple[Pair, list[Option]]]:
-        """Yield the lifts from these pads that have no fact yet: those of the rig alone, and with each kind of second."""
+        """Yield the lifts from these pads that have no fact yet: by the rig alone, and with each second crane."""
         pairs: dict[Kind | None, Pair] = {None: (rig, None)}
         if any(module.takes_two_cranes for module in to_come(self.project)):
             for main, second in product((each for each in self.rigs if each.kind == rig.kind), self.rigs):

@@ -54,7 +54,7 @@ class LiftTimes:
         self._known: dict[tuple[Duration, float, int], float] = {}
 
     def lift_s(self, module: Module, crane: Crane, mean_limit_ms: float, haul_s: float) -> float:
-        """Return the usual working time from being ready for one lift until ready for the next, with haul and repairs."""
+        """Return the usual working time from one lift's start until the next can start, with haul and repairs."""
         duration = module.lift_h or self._project.settings.lift_h
         limit_ms = round(mean_limit_ms / _WIND_STEP_MS) * _WIND_STEP_MS if self._project.wind else math.inf
         key = duration, limit_ms, round(haul_s / _HAUL_STEP_S) * _HAUL_STEP_S

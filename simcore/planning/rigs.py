@@ -62,7 +62,7 @@ class CraneWithBoom:
         return Options(replace(project, cranes=(self.crane, second.crane) if second else (self.crane,), pads=pads))
 
     def options(self, project: Project, pads: tuple[Pad, ...], second: "CraneWithBoom | None" = None) -> list[Option]:
-        """Return the lifts that the charts allow a rig of this kind from these pads: alone, or else with that second."""
+        """Return the lifts that the charts allow this kind of rig from these pads, alone or with that second."""
         rules, known = self.rules(project, pads, second), {pad.id for pad in pads}
         modules = (m for m in to_come(project) if m.takes_two_cranes == bool(second) and (not m.pad or m.pad in known))
         main, other = (self.crane.id, second.crane.id) if second else ("", "")

@@ -29,8 +29,8 @@ class Need:
     """A piece of ground, with the site's clearance round it, that one crane needs for a time.
 
     It is where the crane stands (`pad`), drives or turns (`way`), picks a module up (`pick`) or sets it down (`place`),
-    or what the boom and the load pass over (`swing`). It may also be the road of a module's `haul`, or where a `boom` is
-    laid down. `pad` is where the crane stands or is going, if that is a pad.
+    or what the boom and the load pass over (`swing`). It may also be the road of a module's `haul`, or where a `boom`
+    is laid down. `pad` is where the crane stands or is going, if that is a pad.
     """
 
     kind: Literal["pad", "way", "pick", "place", "swing", "haul", "boom"]
@@ -59,7 +59,7 @@ def keep_clear(timeline: Timeline, start_s: float, end_s: float) -> list[shapely
     """Return the ground that the work from `start_s` to `end_s` needs, in site coordinates.
 
     The polygons do not overlap, and may have holes. They cover where each crane drives, turns and stands, and where
-    each module is hauled, picked up and set down, with the site's clearance and the two cells by which the survey may err.
+    each module is hauled, picked up and set down, with the site's clearance and the survey's error of two cells.
     """
     found = needs(timeline, start_s, end_s, 2 * timeline.project.settings.cell_m)
     return list(shapely.get_parts(shapely.union_all([need.ground for need in found if need.kind != "swing"])))

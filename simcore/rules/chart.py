@@ -53,7 +53,7 @@ class Chart:
 
 
 def boom_lengths_m(project: Project, crane: Crane) -> list[float]:
-    """Return the boom lengths that a crane with a chart can have: one, unless it telescopes. Raises `InputError` if none."""
+    """Return the crane's boom lengths in its chart: one, unless it telescopes. Raises `InputError` if none."""
     booms_m = {cell.boom_m for cell in project.charts if cell.chart == crane.chart}
     if crane.telescopes and booms_m - {0}:
         return sorted(booms_m)

@@ -51,7 +51,7 @@ def reaction(crane: Crane, hook_t: float, radius_m: float) -> Reaction:
 
 
 def pressures_kpa(crane: Crane, load: Reaction, slews_deg: ArrayLike) -> Floats:
-    """Return the peak pressure under a track or a float at each slew angle. It is infinite where the crane would tip."""
+    """Return the peak pressure under a track or float at each slew angle. It is infinite where the crane tips."""
     if crane.kind == "outrigger":
         loads_t = outrigger_loads_t(load, slews_deg, crane.outrigger_length_m, crane.outrigger_width_m)
         return KPA_PER_T_M2 * loads_t / crane.float_m**2
@@ -77,7 +77,7 @@ def track_pressures_t_m2(
 
 
 def outrigger_loads_t(load: Reaction, slews_deg: ArrayLike, along_m: float, across_m: float) -> Floats:
-    """Return the load on the most loaded outrigger. If the one opposite would pull, it lifts off and three carry all."""
+    """Return the load on the most loaded outrigger. If the opposite one would pull, three carry it all."""
     along_tm, across_tm = _parts_tm(load, slews_deg)
     along_t, across_t, mean_t = along_tm / (2 * along_m), across_tm / (2 * across_m), load.vertical_t / 4
     lifted_t = (along_t + across_t - mean_t).clip(0)

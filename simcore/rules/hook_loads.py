@@ -25,7 +25,7 @@ class Shares:
 
 
 def gross_t(settings: Settings, crane: Crane, module: Module, share: float = 1, is_second: bool = False) -> float:
-    """What counts against the chart: the crane's share of the module with its contingency, its rigging and hook block."""
+    """What counts against the chart: the crane's share of the module and contingency, rigging and hook block."""
     rigging_t = module.second_rigging_t if is_second else module.rigging_t
     return share * module.weight_t * (1 + settings.contingency_pct / 100) + rigging_t + crane.hook_block_t
 

@@ -94,7 +94,7 @@ class LiftChecks:
         )
 
     def carries(self, crane: Crane, module: Module, point: Point, radius_m: float) -> bool:
-        """Tell whether the ground at the point, as it will stay, carries a rigged crane with the module at this radius."""
+        """Tell whether the lasting ground at the point carries a rigged crane with the module at this radius."""
         footing = self._footing(crane, gross_t(self._project.settings, crane, module), point, self._zones_to_stay())
         return not is_weighed(crane) or isinstance(footing.load([radius_m]), GroundLoad)
 
@@ -171,7 +171,7 @@ class LiftChecks:
         site = Bearing(self._project.settings.bearing_kpa or None)
 
         def bearing(radius_m: float) -> Bearing:
-            """The weakest ground under any of the crane governs. A zone stands in for the site's only where it is all."""
+            """The weakest ground under the crane governs. The site's counts unless zones cover it all."""
             under: Underfoot = self._underfoot(at, to or at, round(radius_m, 1)) if at else Underfoot()
             found = [Bearing(self._zones[id].bearing_kpa, id) for id in under.zones if id in zones]
             found += [site] * (site.kpa is not None and zones.isdisjoint(under.covering))
@@ -181,7 +181,7 @@ class LiftChecks:
         return Footing(crane, load_t, least_radius_m(self._options, crane), bearing, self._project.mats, walk_m)
 
     def _zones_during(self, start_s: int, end_s: int) -> Zones:
-        """A zone that is stronger than the site counts only if it is there all the time, and any other if it ever is."""
+        """A zone stronger than the site counts only if it is always there, and any other if it ever is."""
 
         def counts(zone: Zone) -> bool:
             stages = self._project.stage(zone, start_s), self._project.stage(zone, end_s)

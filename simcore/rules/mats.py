@@ -27,7 +27,7 @@ class SpreadLimits(NamedTuple):
 
 @dataclass(frozen=True)
 class Mats:
-    """The mats under one crane. They reach out to `radius_m` from its slew centre, and put `under_kpa` on the ground."""
+    """The mats under one crane. They reach `radius_m` from its slew centre, and put `under_kpa` on the ground."""
 
     type: MatType
     count: int
@@ -91,6 +91,6 @@ def _laid(crane: Crane, mat: MatType, peak_kpa: float, bearing_kpa: float, walk_
 
 
 def _larger_root(a: float, minus_b: float, c: float) -> float:
-    """Return the larger root of a x² - minus_b x + c, or 0 if it has none: the mat is then too weak to spread anything."""
+    """Return the larger root of a x² - minus_b x + c, or 0 if there is none: such a mat spreads nothing."""
     discriminant = minus_b**2 - 4 * a * c
     return (minus_b + math.sqrt(discriminant)) / (2 * a) if discriminant >= 0 else 0

@@ -21,9 +21,9 @@ _SAME_RADIUS_M = 1e-6
 class Option:
     """One way to make a lift. The load may be taken anywhere in `range_m`.
 
-    There is no `boom_m` and no `range_m` if the crane has neither a chart nor a stated boom. With a `second` crane, this
-    one keeps within `joint_range_m` while both hold the load. That crane's own option has no pad if one is to be found,
-    and has a `walking_range_m` if it may walk.
+    There is no `boom_m` and no `range_m` if the crane has neither a chart nor a stated boom. With a `second` crane,
+    this one keeps within `joint_range_m` while both hold the load. That crane's own option has no pad if one is to be
+    found, and has a `walking_range_m` if it may walk.
     """
 
     module: str
@@ -118,7 +118,7 @@ class Options:
         return [crane for crane in riggings if module.configuration in ("", crane.configuration)]
 
     def ranges_m(self, module: Module, crane: Crane) -> list[Range]:
-        """Return each unbroken stretch of radii in which the rigged crane's chart allows the module's middle to be set."""
+        """Return each unbroken stretch of radii at which the rigged crane's chart allows the module to be set."""
         if not module.shared:
             return self._stretches_m(crane, gross_t(self._settings, crane, module), is_joint=False)
         lugs_m, load_t = 0.4 * module.box.length_m, gross_t(self._settings, crane, module, 0.5)
@@ -177,7 +177,7 @@ class Options:
         return Option(module.id, crane.id, pad.id, crane.boom_m, range_m, crane.configuration, joint_range_m=joint_m)
 
     def _around(self, crane: Crane, load_t: float, radii_m: Sequence[float], is_joint: bool) -> Range | str:
-        """Return the stretch of the chart that holds these radii, or any if none is given; or else why there is none."""
+        """Return the stretch of the chart that holds these radii, or any if none is given, or else the reason."""
         for least_m, most_m in self._stretches_m(crane, load_t, is_joint):
             if all(least_m - _SAME_RADIUS_M <= radius_m <= most_m + _SAME_RADIUS_M for radius_m in radii_m):
                 return least_m, most_m

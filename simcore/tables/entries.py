@@ -30,9 +30,13 @@ class HeaderRow:
 
     @property
     def fit(self) -> tuple[int, int]:
-        """Return a score that is greater for more columns matched, and then for fewer required ones absent."""
+        """Return a score that is greater for more columns matched, and then for fewer required ones absent.
+
+        A weight is a sign of modules, so it counts for no other table.
+        """
+        is_weighed = "weight_t" in self.headings and self.table.name != "modules"
         absent = [name for name, column in self.table.columns.items() if column.required and name not in self.headings]
-        return len(self.headings), -len(absent)
+        return len(self.headings) - is_weighed, -len(absent)
 
 
 def find_header(sheet: Sheet, table: Table) -> HeaderRow | None:

@@ -9,6 +9,7 @@ from bridge.errors import InputError
 
 from . import printed_chart, wind_records
 from .cells import Assumptions
+from .chart_legend import add_configurations, note_configurations
 from .columns import FORMAT_VERSION, SITE, TABLES, WEATHER, Table
 from .contents import HOW_TO_MAP, Entry, Reading, ReadingOptions, rows_of
 from .entries import HeaderRow, find_header, read_entries
@@ -23,6 +24,8 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".epw")
 GUIDE = "Guide"
 """The sheet of the template that explains the others."""
 _SURE_RANK = 10  # "Tag" and "Module No" are surely ids; "Name" and "Item" may be anything
+_KNOWN_ONLY_BY_NAME = ("configurations", "mats")
+"""Their columns are those of any list of weights and sizes."""
 
 
 class _NoTable(InputError):
@@ -41,10 +44,11 @@ def read_tables(paths: Iterable[Path], options: ReadingOptions | None = None) ->
             _read_file(path, reading, assumptions, asked_for=True)
     reading.wind = wind_records.wind_record(reading.tables.pop("weather", []), reading)
     for name, entries in reading.tables.items():
-        if entries and "id" in TABLES[name].columns:
+        if entries and name in TABLES and "id" in TABLES[name].columns:
             # The entries of one sheet share one `headers`, and two files may have the same name.
             lists = [list(rows) for _, rows in groupby(entries, key=lambda entry: id(entry.headers))]
             reading.tables[name] = join_lists(lists, reading)
+    add_configurations(reading)
     reading.notes += assumptions.notes
     reading.warnings += assumptions.warnings
     reading.faults += assumptions.doubts()
@@ -85,6 +89,8 @@ def _read_file(path: Path, reading: Reading, assumptions: Assumptions, asked_for
             reading.faults += error.faults
         else:
             reading.tables.setdefault(table.name, []).extend(entries)
+            if table.name == "charts":
+                note_configurations(sheet, entries, reading)
             count = "the settings" if table is SITE else rows_of(len(entries), table.name)
             reading.notes.append(f"{sheet.where}: read {count}")
     if asked_for and len(skipped) >= len(filled):
@@ -137,6 +143,8 @@ def _is_convincing(sheet: Sheet, header: HeaderRow, named: bool) -> bool:
     """
     table, headings = header.table, header.headings
     is_whole = header.fit[1] == 0 or "wkt" in headings
+    if table.name in _KNOWN_ONLY_BY_NAME and not named:
+        return False
     if "id" in table.columns:
         return "id" in headings and len(headings) > 1 and (named or is_whole or headings["id"].rank < _SURE_RANK)
     if table is WEATHER:

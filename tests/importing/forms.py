@@ -33,7 +33,7 @@ def in_units(length, length_m, weight, weight_t, in_cells=False):
             if unit:
                 cells = [cell and f"{float(cell) / size!r} {unit * in_cells}".strip() for cell in cells]
                 name = name[:-2].replace("_", " ").capitalize()
-                name = name.replace("Rigging", "Rigging weight") if in_cells and unit == weight else name
+                name += " weight" if in_cells and unit == weight and name in ("Rigging", "Boom") else ""
                 name += "" if in_cells else f" ({unit})"
             columns.append([name, *cells])
         return list(zip(*columns, strict=True))

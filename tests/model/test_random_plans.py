@@ -146,7 +146,11 @@ def test_no_crane_touches_anything(seed):
 def test_no_lift_breaks_chart_precedence_calendar_wind_or_crews(seed):
     timeline = played(seed)[0]
     project, lifts = timeline.project, timeline.lifts
-    calendar, chart, pads = Calendar(project), Chart.of(project, project.cranes[0]), {p.id: p for p in project.pads}
+    calendar, chart, pads = (
+        Calendar(project),
+        Chart.of(project, project.cranes[0].chart, 60),
+        {p.id: p for p in project.pads},
+    )
     for row in project.modules:
         lift = lifts[row.id]
         centre = pads[lift.pad].point

@@ -55,7 +55,7 @@ def test_the_cap_rules_a_lift_out_and_pads_that_would_do_are_proposed():
 
 
 def test_the_boom_clashes_only_once_a_neighbour_is_set():
-    tower = module("Tower", box(40, 75, 6, 6, 32), weight_t=20)
+    tower = module("Tower", box(40, 75, 6, 6, 32), weight_t=20, arrives="upright")
     behind = module("Behind", box(40, 90, 6, 6, 4), weight_t=20)
     assert run(charted(behind, tower)).status == "complete"
     timeline = run(charted(tower, replace(behind, after=("Tower",))))

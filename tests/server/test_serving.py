@@ -263,5 +263,7 @@ def test_an_owner_of_version_1_is_asked_only_what_it_knows():
     assert (
         ask_in_version_1(ask, Supports(), 5).pairs == ask_in_version_1(ask, RoomToAssemble("C", None, 9), 5).ids == ()
     )
+    with pytest.raises(InputError, match="speaks protocol 2"):
+        ask_in_version_1(ask, CouldLift("C", 60, "P", "M", configuration="Superlift"), 5)
     assert ask_in_version_1(ask, CouldLift("C", 60, "P", "M", modules=("N",)), 5) == "its answer"
     assert asked == [ClearLift("C", 60, "P", "M", 5)]

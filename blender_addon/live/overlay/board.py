@@ -1,4 +1,4 @@
-"""The board at the top of the viewport, where a view of a site has its horizon: the date and some lines about the run."""
+"""The board with the date and some lines about the run. It is at the top of the viewport, over the horizon."""
 
 import textwrap
 from collections.abc import Sequence

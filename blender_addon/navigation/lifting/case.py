@@ -17,7 +17,7 @@ from .swings import PlanPose
 
 @dataclass(frozen=True)
 class SecondCase:
-    """The second crane of a lift, and how the two hold the load. With no `stand`, one is found that is not near `not_at`."""
+    """A lift's second crane, and how the two hold the load. With no `stand`, one is found away from `not_at`."""
 
     wanted: SecondWanted
     stance: Stance
@@ -32,7 +32,7 @@ class SecondCase:
 class LiftCase:
     """A crane standing at `centre` to set a module. The load stays within `range_m`.
 
-    With no `pick`, one is found that is not near any in `not_from`. With a `heading_deg`, the crane's carrier keeps still.
+    With no `pick`, one is found away from those in `not_from`. With a `heading_deg`, the crane's carrier keeps still.
     """
 
     centre: Point

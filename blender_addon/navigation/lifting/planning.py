@@ -111,7 +111,7 @@ def _best_path(survey: Survey, case: LiftCase, things: tuple[Thing, ...], facili
 
 @remembered(8192)
 def _any_path(survey: Survey, case: LiftCase, near: tuple[Thing, ...], stands: tuple[bool, ...]) -> LiftPath:
-    """Whether the crane can slew on its pad follows from the way there, unless it needs more room to lift than to turn."""
+    """The way to the pad shows that the crane can slew there, unless it needs more room to lift than to turn."""
     things, others = ([t for t, counts in zip(near, stands, strict=True) if counts == own] for own in (True, False))
     place = survey, case.stance, case.centre, case.heading_deg
     found = (no_room(*place, things) if case.needs_own_room else None) or _find(survey, case, tuple(things), None)

@@ -32,7 +32,7 @@ class Pace:
 def route_from(
     mesh: Mesh, envelope: Envelope, pose: Pose, goal: Stand, any_will_do: bool = False, crabs: bool = False
 ) -> Polyline | None:
-    """Like `shortest_route`, but where there is no room to turn, at the start or at a goal with a heading, it goes straight.
+    """Like `shortest_route`, but it goes straight where there is no room to turn at the start or at the goal.
 
     A vehicle that `crabs` may go sideways there too.
     """

@@ -55,7 +55,7 @@ class Traffic:
     def make_room(
         self, place: Callable[[Crane], list[Footprint]], keep: tuple[str, ...], back_to: Stand | None
     ) -> Passage:
-        """Send all but `keep` off what `place` gives for each. The first of those may back out, if it comes `back_to` a stand."""
+        """Send all but `keep` off what `place` gives for each. The first kept may back out and come `back_to`."""
         roads, plan, wait_for, stuck = self._roads, self._timetable, list[str](), list[str]()
         places = {name: place(self._cranes[name]) for name in self._fleet if name not in keep}
         areas = {

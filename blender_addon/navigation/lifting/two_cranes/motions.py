@@ -36,7 +36,7 @@ _FURTHEST_CARRY_M = 40.0
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    """A load that is clear of what stands. `main_lugs` and `second_lugs` follow it, and `ground` is all that it is over.
+    """A load that is clear of what stands. `main_lugs` and `second_lugs` follow it, and `ground` is all under it.
 
     An upended one has its `tilts_deg`, and afterwards the main crane's boom and the load pass over `afterwards`.
     """
