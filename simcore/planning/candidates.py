@@ -14,6 +14,7 @@ from bridge.questions import Range
 from ..jobs import Worksite
 from ..results.plan_shapes import outline
 from .request import to_come
+from .rigs import ModuleReach
 
 Floats = NDArray[np.float64]
 
@@ -21,6 +22,7 @@ _STEP_M = 2.0
 """The spacing of the points that are tried on open ground, and along its edges."""
 _SPARE_M = 0.3
 """A pad keeps this much inside the ground and the radii that are allowed, so that it can be given to 0.1 m."""
+_MATS_BEYOND_M = 2.0
 _ROOMY_M = 4.0
 """A pad is better for having up to this much more room than its crane needs: the load has to lie somewhere."""
 
@@ -48,22 +50,34 @@ class FindCandidates:
 
     project: Project
     envelope: Envelope
-    ranges_m: dict[str, Range]
+    reaches: dict[str, ModuleReach]
 
     def run(self, worksite: Worksite) -> Candidates:
         room = worksite.room_to_stand(self.project, self.envelope, finished=True)
-        places = _places(self.project, room, self.ranges_m)
+        ranges_m = {id: reach.range_m for id, reach in self.reaches.items()}
+        places = _places(self.project, room, ranges_m)
+        for extra_m, too_weak in dict.fromkeys((each.extra_room_m, each.too_weak) for each in self.reaches.values()):
+            if extra_m or too_weak:
+                own = (
+                    id for id, each in self.reaches.items() if (each.extra_room_m, each.too_weak) == (extra_m, too_weak)
+                )
+                places += _places(self.project, self._fit(room, extra_m, too_weak), {id: ranges_m[id] for id in own})
         # What cannot be set from the ground that stays free may be set from where a later module will stand.
         early = worksite.room_to_stand(self.project, self.envelope, finished=False)
-        unreached = self.ranges_m.keys() - {id for place in places for id in place.modules}
+        unreached = ranges_m.keys() - {id for place in places for id in place.modules}
         swing_m, nearest_m = self.envelope.swing_radius_m + self.project.settings.clearance_m, {}
         for module in to_come(self.project):
             box, gap_m = module.box, early.distance(shapely.Point(module.box.x_m, module.box.y_m))
             nearest_m[module.id] = max(gap_m, swing_m + min(box.length_m, box.width_m) / 2)
             if module.id in unreached:
                 beside = early.difference(outline(module).buffer(swing_m))
-                places += _places(self.project, beside, {module.id: self.ranges_m[module.id]})
+                places += _places(self.project, beside, {module.id: ranges_m[module.id]})
         return Candidates(tuple(places), nearest_m)
+
+    def _fit(self, room: shapely.Geometry, extra_m: float, too_weak: tuple[str, ...]) -> shapely.Geometry:
+        """Return the part of the room that has this much to spare, and where crane and mats are off these zones."""
+        weak = shapely.union_all([outline(zone) for zone in self.project.zones if zone.id in too_weak])
+        return room.buffer(-extra_m).difference(weak.buffer(self.envelope.swing_radius_m + _MATS_BEYOND_M))
 
 
 @dataclass(frozen=True)

@@ -135,17 +135,17 @@ class Knowledge:
 
     def _find_candidates(self) -> Generator[Round, list[Any], dict[Kind, tuple[Candidate, ...]]]:
         """Of a crane's booms, the longest is kept, and the few that reach most modules from the best pads."""
-        ranges_m = {rig.kind: (rig, rig.ranges_m(self.project)) for rig in self.rigs if rig.has_chart}
+        reaches = {rig.kind: (rig, rig.reaches(self.project)) for rig in self.rigs if rig.has_chart}
         jobs = [
             FindCandidates(self.project, rig.configurations[0].envelope, {} if self.keep_pads else own)
-            for rig, own in ranges_m.values()
+            for rig, own in reaches.values()
         ]
         found: list[Candidates] = yield Round("Finding places for pads", 0.19, jobs)
-        self.nearest_m = {kind: each.nearest_m for kind, each in zip(ranges_m, found, strict=True)}
+        self.nearest_m = {kind: each.nearest_m for kind, each in zip(reaches, found, strict=True)}
 
         def merit(rig: CraneWithBoom) -> tuple[int, float]:
-            own = ranges_m[rig.kind][1] if rig.has_chart else {}
-            return len(own), sum(most_m for _, most_m in own.values())
+            own = reaches[rig.kind][1] if rig.has_chart else {}
+            return len(own), sum(reach.range_m[1] for reach in own.values())
 
         kept: list[CraneWithBoom] = []
         for crane in self.project.cranes:
@@ -153,7 +153,7 @@ class Knowledge:
             kept += dict.fromkeys([*sorted(own, key=merit, reverse=True)[: _BOOMS_PER_CRANE - 1], own[-1], *own])
             del kept[len(kept) - len(own) + _BOOMS_PER_CRANE :]
         self.rigs = [rig for rig in self.rigs if rig in kept]
-        return {kind: each.places for kind, each in zip(ranges_m, found, strict=True) if each.places}
+        return {kind: each.places for kind, each in zip(reaches, found, strict=True) if each.places}
 
     def _cover(
         self, kinds: list[CraneWithBoom], candidates: dict[Kind, tuple[Candidate, ...]], share: float

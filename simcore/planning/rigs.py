@@ -27,6 +27,18 @@ _DECIDE_LIFTS = (
 
 
 @dataclass(frozen=True)
+class ModuleReach:
+    """A module can be set from these radii, by a crane with `extra_room_m` more than it needs to turn.
+
+    The zones `too_weak` do not carry that crane at all of them.
+    """
+
+    range_m: Range
+    extra_room_m: float
+    too_weak: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class CraneWithBoom:
     """One crane with one boom in its own row. `configurations` has it in each of those, first as it comes on hire."""
 
@@ -69,21 +81,24 @@ class CraneWithBoom:
         modules = (replace(module, crane=main, second_crane=other) for module in modules)
         return [option for module in modules for option in rules.of(module)] if pads else []
 
-    def ranges_m(self, project: Project) -> dict[str, Range]:
-        """Return the radii at which each module whose pad is open is allowed, for those that are allowed at all.
+    def reaches(self, project: Project) -> dict[str, ModuleReach]:
+        """Return what each module whose pad is open needs of a pad, for those that are allowed at all.
 
-        They are those of the first configuration that allows it, with any of its booms, on the site's own ground.
+        That is as the first configuration that allows it has it, with any of its booms, on the site's own ground.
         """
         rules, found = self.rules(project, project.pads), {}
         for module in (replace(module, crane="", second_crane="") for module in to_come(project) if not module.pad):
             held = [
-                (crane.configuration, on_ground)
+                (crane, on_ground)
                 for crane in rules.riggings_for(module)
                 for range_m in (rules.ranges_m(module, crane) if crane.chart else ())
                 if (on_ground := _on_own_ground(project, rules, crane, module, range_m))
             ]
-            if own := [range_m for configuration, range_m in held if configuration == held[0][0]]:
-                found[module.id] = max(own, key=lambda each: each[1] - each[0])
+            if own := [each for each in held if each[0].configuration == held[0][0].configuration]:
+                crane, range_m = max(own, key=lambda each: each[1][1] - each[1][0])
+                extra_m = max(crane.stance.radius_m - self.configurations[0].swing_radius_m, 0)
+                too_weak = _too_weak(project, rules, crane, module, range_m)
+                found[module.id] = ModuleReach(range_m, extra_m * (crane.kind == "crawler"), too_weak)
         return found
 
 
@@ -109,13 +124,19 @@ def rigs_of(project: Project) -> list[CraneWithBoom]:
 
 def _on_own_ground(project: Project, rules: Options, crane: Crane, module: Module, range_m: Range) -> Range | None:
     """Stronger zones may allow more than the site's ground does, so where there are any, the chart alone decides."""
-    settings = project.settings
-    if (
-        module.shared
-        or not is_weighed(crane)
-        or any(zone.bearing_kpa > settings.bearing_kpa > 0 for zone in project.zones)
-    ):
+    site_kpa = project.settings.bearing_kpa
+    if module.shared or not is_weighed(crane) or any(zone.bearing_kpa > site_kpa > 0 for zone in project.zones):
         return range_m
-    ground, load_t = everywhere(Bearing(settings.bearing_kpa or None)), gross_t(settings, crane, module)
-    held = Footing(crane, load_t, least_radius_m(rules, crane), ground, project.mats).held_within(range_m, ())
+    held = _footing(project, rules, crane, module, site_kpa).held_within(range_m, ())
     return None if isinstance(held, Overload) else held
+
+
+def _too_weak(project: Project, rules: Options, crane: Crane, module: Module, range_m: Range) -> tuple[str, ...]:
+    zones = (zone for zone in project.zones if zone.bearing_kpa and not zone.until and is_weighed(crane))
+    loads = ((zone.id, _footing(project, rules, crane, module, zone.bearing_kpa).load(range_m)) for zone in zones)
+    return tuple(id for id, load in loads if isinstance(load, Overload))
+
+
+def _footing(project: Project, rules: Options, crane: Crane, module: Module, bearing_kpa: float) -> Footing:
+    ground, load_t = everywhere(Bearing(bearing_kpa or None)), gross_t(project.settings, crane, module)
+    return Footing(crane, load_t, least_radius_m(rules, crane), ground, project.mats)

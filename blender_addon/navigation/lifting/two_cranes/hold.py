@@ -102,7 +102,7 @@ class Hold:
     def refusal(self) -> str:
         """Why the two cannot hold the load so even on an empty site, if they cannot. The quick checks come first."""
         both = self.main, self.second
-        checks = (*map(self._in_plan, both), self._apart(), *map(self._in_space, both), self._between_booms())
+        checks = (self._heads(), *map(self._in_plan, both), self._apart(), *map(self._in_space, both), self._booms())
         return next((reason for check in checks for reason in check), "")
 
     @property
@@ -118,6 +118,13 @@ class Hold:
             if (gap_m := crane.boom_gap_m(thing, needs_m)) < max(needs_m, TOLERANCE_M):
                 return too_near(f"{crane.name}'s boom", thing.id, gap_m, needs_m)
         return ""
+
+    def _heads(self) -> Iterator[str]:
+        """An upending ends with the two hooks side by side, so the tail crane's boom must end below the main one's."""
+        if self.tilts_deg is not None and self.second.radii_m.min() > 0:
+            gap_m = _to_line_m(self.main.joints[-1:, -1:], self.second.hook_line[-1:]).min()
+            if gap_m - self.main.thickness_m - self.second.doubt_m < self.survey.lift_clearance_m:
+                yield "the two boom heads meet as the load comes upright: the tail crane needs a shorter boom"
 
     def _in_plan(self, crane: Holder) -> Iterator[str]:
         least_m, most_m = boom_range_m(crane.boom.system)
@@ -155,7 +162,7 @@ class Hold:
         if not self.load.distances_m(crane.points).min():
             yield f"the {crane.name}'s boom hits the load"
 
-    def _between_booms(self) -> Iterator[str]:
+    def _booms(self) -> Iterator[str]:
         main, second, needs_m = self.main, self.second, self.survey.lift_clearance_m
         gap_m = (
             _to_line_m(second.points, main.joints).min() - second.thickness_m - main.boom.half_width_m - main.doubt_m
