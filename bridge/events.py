@@ -212,6 +212,11 @@ class Lift:
     """It comes before the `path`. With a second crane and no upending, both cranes hold the load all along the path."""
     haul: tuple[Waypoint, ...] = ()
     """The transporter's way from the delivery gate to the pick point. It ends at hook-on."""
+    load_clearance_m: float | None = None
+    """Least clearance of the load until it is lowered into its place, and `load_nearest` is what it passes there."""
+    load_nearest: str = ""
+    tightest: LoadPose | None = None
+    """Where the lesser of the two clearances is, unless nothing comes near."""
 
     @property
     def cranes(self) -> tuple[str, ...]:

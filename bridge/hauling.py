@@ -43,6 +43,12 @@ def loaded_transporter(settings: Settings, module: Module) -> Envelope:
     )
 
 
+def transporter_overhang_m(settings: Settings, module: Module) -> float:
+    """Return how far the outline that is routed reaches beyond the module's own."""
+    box, envelope = as_hauled(module), loaded_transporter(settings, module)
+    return math.hypot(envelope.length_m - box.length_m, envelope.width_m - box.width_m) / 2
+
+
 def set_down(module: Module, slew_centre: Point, pick: LoadPose, upending: Upending | None) -> Pose:
     """Return where the transporter ends, for the module to lie as its lift begins. A lying one comes tail first."""
     box, (x_m, y_m), heading_deg = module.box, load_centre(slew_centre, pick), pick.rotation_deg

@@ -184,6 +184,9 @@ class LiftPath:
     upending: Upending | None = None
     haul_m: float | None = None
     """The length of one open way from the delivery gate to the pick point, if the site has a gate."""
+    load_clearance_m: float | None = None
+    load_nearest: str = ""
+    tightest: LoadPose | None = None
 
 
 Range = tuple[float, float]

@@ -96,14 +96,15 @@ class SurveyedSite:
 
     def _make_room(self, question: q.MakeRoom) -> q.Passage:
         keep, lift = question.keep, question.lift
+        whole_lift = self.layout.lift_area(question.thing, lift) if lift else None
 
         def place(crane: Crane) -> list[Footprint]:
             if question.boom:
                 return [Footprint("", laid_outline(self._pads[question.pad].point, question.boom))]
             if question.thing == keep:
                 return [Footprint("", swing_circle(self._cranes[keep].swing_radius_m, self._pads[question.pad].point))]
-            if lift:
-                return [self.layout.lift_area(question.thing, lift)]
+            if whole_lift:
+                return [whole_lift]
             if question.path:
                 return [self.layout.work_area(self._cranes[keep], question.pad, question.thing, question.path)]
             return in_order(access(self._survey, crane.envelope).footprints[self.layout.find(question.thing)])

@@ -6,7 +6,7 @@ from dataclasses import replace
 import shapely
 
 from bridge.equipment import Envelope
-from bridge.events import CraneState, Event, Lift, LoadPose, ModuleState, PlaceState
+from bridge.events import CraneState, Event, Lift, LoadPose, ModuleState, PlaceState, Pose, Waypoint
 from bridge.hauling import loaded_transporter
 from bridge.kinematics import driven_ground, laid_outline, swing_circle
 from bridge.project import Crane, Point
@@ -45,6 +45,7 @@ class Layout:
         """Something that was due before now is waiting for a crane to leave its place, and is in nobody's way."""
         self._meshes: dict[tuple, Mesh] = {}
         self._final_meshes: dict[tuple, Mesh] = {}
+        self._whole_meshes: dict[Envelope, Mesh] = {}
         self._movable: list[Thing] | None = None
         self._booms_down: set[str] = set()
 
@@ -75,6 +76,7 @@ class Layout:
             case PlaceState(id, stage, box):
                 if id not in self._leaving:
                     self._final_meshes.clear()
+                self._whole_meshes.clear()
                 self.standing.pop(id, None)
                 self._awaited.pop(id, None)
                 self._movable = None
@@ -107,7 +109,8 @@ class Layout:
             radius_m = self.rigged(second.crane, second.configuration).stance.radius_m
             others.append(joint_area(row, centre, lift.path, second, lift.upending, radius_m, self._margin_m))
         if lift.haul:
-            others.append(driven_ground(loaded_transporter(self.geometry.project.settings, row), lift.haul))
+            envelope = loaded_transporter(self.geometry.project.settings, row)
+            others.append(_road(self.survey, envelope, tuple(waypoint.pose for waypoint in lift.haul)))
         return merged(lift.crane, [alone.polygon, *others]) if others else alone
 
     def all_things(self) -> list[Thing]:
@@ -164,6 +167,12 @@ class Layout:
             self._final_meshes[key] = self.lasting_mesh(envelope, self.survey.modules, facilities, until_s)
         return self._final_meshes[key]
 
+    def whole_mesh(self, envelope: Envelope) -> Mesh:
+        """Return the mesh of `all_things`."""
+        if envelope not in self._whole_meshes:
+            self._whole_meshes[envelope] = self.mesh_of(envelope, self.all_things())
+        return self._whole_meshes[envelope]
+
     def mesh_of(self, envelope: Envelope, things: Iterable[Thing]) -> Mesh:
         return access(self.survey, envelope).mesh_of(things)
 
@@ -193,6 +202,11 @@ def standing_at(timeline: Timeline, time_s: float) -> list[PlaceState | ModuleSt
     """Return the states that decide a run's layout at this time."""
     places = (history.at(time_s) for history in timeline.places.values() if history.times_s[0] <= time_s)
     return [*places, *(ModuleState(id, "set") for id, lift in timeline.lifts.items() if lift.taken_from_s <= time_s)]
+
+
+@remembered(1024)
+def _road(_survey: Survey, envelope: Envelope, poses: tuple[Pose, ...]) -> shapely.Geometry:
+    return driven_ground(envelope, [Waypoint(0, pose) for pose in poses])
 
 
 @remembered(4096)

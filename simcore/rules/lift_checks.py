@@ -32,6 +32,7 @@ class LiftChecks:
         self._zones = {zone.id: zone for zone in project.zones}
         self._underfoot = cache(lambda *where: ask(GroundUnder(*where)) if project.zones else Underfoot())
         self._held = cache(self._narrowed)
+        self._loads = cache(self._on_the_ground)
 
     def clear(self, option: Option, now_s: int, until_s: int) -> LiftPath:
         """Return the lift's path among all that stands from now until that time, or why it has none."""
@@ -74,7 +75,7 @@ class LiftChecks:
     def lift(self, option: Option, found: LiftPath, start_s: int, end_s: int) -> Lift:
         """Return the record of a lift along a clear path, but for its haul."""
         ratings, zones = self.ratings(option, found), self._zones_during(start_s, end_s)
-        grounds = [load if isinstance(load, GroundLoad) else None for load in self._loads(option, found, zones)]
+        grounds = [load if isinstance(load, GroundLoad) else None for load in self._loads(option, _bare(found), zones)]
         main, other, second = ratings[0], ratings[-1], found.second
         if second:
             second = replace(second, gross_t=other.gross_t, utilisation_pct=other.utilisation_pct, ground=grounds[-1])
@@ -91,6 +92,9 @@ class LiftChecks:
             ground=grounds[0],
             second=second,
             upending=found.upending,
+            load_clearance_m=found.load_clearance_m,
+            load_nearest=found.load_nearest,
+            tightest=found.tightest,
         )
 
     def carries(self, crane: Crane, module: Module, point: Point, radius_m: float) -> bool:
@@ -102,7 +106,7 @@ class LiftChecks:
         """Return what the lift's mats cost on the site as it will stay."""
         costs, loads = (
             {mat.id: mat.cost for mat in self._project.mats},
-            self._loads(option, found, self._zones_to_stay()),
+            self._loads(option, _bare(found), self._zones_to_stay()),
         )
         return sum(load.mat_count * costs[load.mats] for load in loads if isinstance(load, GroundLoad) and load.mats)
 
@@ -140,10 +144,10 @@ class LiftChecks:
 
     def _carried(self, option: Option, found: LiftPath, zones: Zones) -> LiftPath:
         """Return the path, or its refusal if the ground does not carry one of its cranes."""
-        overloads = (load for load in self._loads(option, found, zones) if isinstance(load, Overload))
+        overloads = (load for load in self._loads(option, _bare(found), zones) if isinstance(load, Overload))
         return next(map(_refused, overloads), found) if found.path else found
 
-    def _loads(self, option: Option, found: LiftPath, zones: Zones) -> Iterable[GroundLoad | Overload | None]:
+    def _on_the_ground(self, option: Option, found: LiftPath, zones: Zones) -> list[GroundLoad | Overload | None]:
         if not any(is_weighed(self._options.rigged(part)) for part in option.parts) or not found.path:
             return [None]
         stands = [(self._pads[option.pad].point,) * 2, *([found.second.stands] if found.second else [])]
@@ -204,6 +208,11 @@ def least_radius_m(options: Options, crane: Crane) -> float:
     """Return how far in the rigged crane's empty hook comes."""
     chart = options.chart(crane)
     return chart.radii_m[0] if chart and chart.radii_m else boom_range_m(crane.boom_system())[0]
+
+
+def _bare(found: LiftPath) -> LiftPath:
+    """Return only what of a lift bears on the ground."""
+    return LiftPath(found.path, second=found.second)
 
 
 def _refused(overload: Overload) -> LiftPath:

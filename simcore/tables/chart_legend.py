@@ -38,13 +38,11 @@ def note_configurations(sheet: Sheet, cells: list[Entry], reading: Reading) -> N
     is_luffing = "luffing" in title.lower()
     needed = ["superlift_t", "superlift_radius_m"] * bool(re.search(_SUPERLIFT, title, re.IGNORECASE))
     needed += ["jib_m", "boom_angle_deg" if is_luffing else "jib_offset_deg"] * ("jib" in title.lower())
+    chart, booms_m = cells[0].values["chart"], sorted({cell.values.get("boom_m") or 0 for cell in cells})
     if lacking := [name for name in needed if name not in stated]:
-        advice = "give this chart only to a crane or a configuration that has that jib or superlift"
-        reading.warnings.append(
-            f"{sheet.where}: its title speaks of a jib or a superlift without {listed(lacking)}: {advice}"
-        )
+        noted = Entry({"chart": chart}, sheet.where, extra={"lacking": listed(lacking)})
+        reading.tables.setdefault(FROM_CHARTS, []).append(noted)
     elif needed:
-        chart, booms_m = cells[0].values["chart"], sorted({cell.values["boom_m"] for cell in cells})
         fittings = {name: stated[name] for name in needed} | {"jib_kind": "luffing" if is_luffing else "fixed"}
         for boom_m in booms_m:
             values = {
@@ -66,6 +64,10 @@ def add_configurations(reading: Reading) -> None:
     files = {entry.values.get("chart"): _file(entry) for entry in reading.tables.get("charts", [])}
     for entry in reading.tables.pop(FROM_CHARTS, []):
         if (chart := entry.values["chart"]) in described:
+            continue
+        if lacking := entry.extra.get("lacking"):
+            advice = "give this chart only to a crane or a configuration that has that jib or superlift"
+            reading.warnings.append(f"{entry.where}: its title has a jib or a superlift without {lacking}: {advice}")
             continue
         others = (crane.values for crane in cranes if crane.values.get("chart") != chart)
         if ids := tuple(crane["id"] for crane in others if files.get(crane.get("chart")) == _file(entry)):

@@ -9,7 +9,6 @@ from bridge.project import MatType
 from bridge.two_cranes import Lugs
 from simcore.rules.ground import Reaction, outrigger_loads_t, peak_kpa, reaction, track_pressures_t_m2
 from simcore.rules.mats import needed_length_m, spread_limits
-
 from tests.heavy.rigs import WEIGHED, main
 
 FOOT_M, POUND_KN, PSI_MPA = 0.3048, 0.0044482216, 0.00689476

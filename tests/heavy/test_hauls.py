@@ -5,7 +5,7 @@ import pytest
 
 from bridge.events import Action
 from bridge.kinematics import load_centre
-from tests.heavy.rigs import column, main, tail, yard
+from tests.heavy.rigs import SUPERLIFT, column, main, tail, yard
 from tests.sites import HOUR, START, box, module, pad, problems, run, trailer, wall
 
 GATED = {"delivery_gate": "Gate", "transporter_kmh": 0.36}
@@ -62,3 +62,8 @@ def test_an_idle_crane_on_the_road_gives_way():
 def test_a_column_is_hauled_lying_down_between_its_two_cranes():
     lift = run(yard(GATED, cranes=[main(), tail()], modules=[column()])).lifts["Column"]
     assert lift.haul[-1].pose.heading_deg % 180 == pytest.approx(lift.upending.lies_deg % 180, abs=0.01)
+
+
+@pytest.mark.parametrize("load", [module("M", box(100, 125, 3, 1, 2)), module("M", box(100, 125), weight_t=190)])
+def test_a_pick_point_is_found_where_the_transporter_clears_the_crane_and_its_tray(load):
+    assert run(yard(GATED, configurations=[SUPERLIFT], modules=[load])).status == "complete"

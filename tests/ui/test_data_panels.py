@@ -156,4 +156,4 @@ def test_selected_modules_are_marked_as_set_by_the_status_date(scene):
 
 def test_the_demo_opens_as_a_copy_that_cannot_be_saved_over(scene):
     ops.open_demo()
-    assert (len(read_project(bpy.context.scene).modules), bpy.data.filepath) == (140, "")
+    assert (len(read_project(bpy.context.scene).modules), bpy.data.filepath) == (143, "")

@@ -12,6 +12,7 @@ from ..survey.whole_site import Survey, remembered
 from .boom import Boom
 from .legs import Setup
 from .lift_study import LiftStudy
+from .picking import ANY_PICK, UnwantedPicks
 from .swings import PlanPose
 
 
@@ -32,7 +33,7 @@ class SecondCase:
 class LiftCase:
     """A crane standing at `centre` to set a module. The load stays within `range_m`.
 
-    With no `pick`, one is found away from those in `not_from`. With a `heading_deg`, the crane's carrier keeps still.
+    With no `pick`, one is found that is not `unwanted`. With a `heading_deg`, the crane's carrier keeps still.
     """
 
     centre: Point
@@ -47,7 +48,7 @@ class LiftCase:
     is_rotation_named: bool
     range_m: Range | None
     second: SecondCase | None = None
-    not_from: tuple[Point, ...] = ()
+    unwanted: UnwantedPicks = ANY_PICK
 
     @classmethod
     def of(cls, crane: Crane, boom_m: float | None, pad: Pad, module: Module, range_m: Range | None) -> "LiftCase":

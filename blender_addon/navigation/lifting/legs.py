@@ -29,7 +29,7 @@ from .swings import PlanPose
 BODY_HEIGHT_M = 4.0
 """A load whose underside is lower than this must stay outside its crane's swing circle."""
 MEASURED_M = 10.0
-"""A boom's clearance is measured up to this far."""
+"""A boom's or a load's clearance is measured up to this far."""
 _TURN_PER_STEP_M, _MOST_STEP_DEG = 0.6, 8.0
 """How far a load's corner turns, and the boom slews, between two of the outlines that make up its sweep."""
 _THINGS_KEPT = 512
@@ -105,6 +105,13 @@ class Leg:
         (x0, y0, x1, y1), (west, south, east, north) = self._bounds, thing.bounds
         apart_m = max(west - x1, x0 - east, south - y1, y0 - north) - self._beside_m
         return NO_EFFECT if apart_m > 0 and isinstance(thing, Solid) else self._effects[thing]
+
+    def load_gap_m(self, thing: Thing, level_m: float) -> float:
+        """Return the least gap that a load carried at this level can have to the thing, up to about `MEASURED_M`."""
+        (x0, y0, x1, y1), (west, south, east, north) = self._bounds, thing.bounds
+        if max(west - x1, x0 - east, south - y1, y0 - north, level_m - thing.top_m) > MEASURED_M + self._bulge_m:
+            return math.inf
+        return math.hypot(max(self._gap_m(thing.outline), 0), max(level_m - thing.top_m, 0))
 
     @cached_property
     def refusal(self) -> str:

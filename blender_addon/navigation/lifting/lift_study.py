@@ -9,8 +9,7 @@ import shapely
 
 from bridge.booms import boom_range_m, boom_reaches
 from bridge.events import LoadPose
-from bridge.kinematics import load_centre, load_outline
-from bridge.project import Point
+from bridge.kinematics import load_outline
 from bridge.questions import Range
 
 from ..caches import Memo
@@ -19,7 +18,7 @@ from ..survey.power import Conductor
 from ..survey.solid import Solid
 from ..survey.whole_site import Thing
 from .legs import BODY_HEIGHT_M, MEASURED_M, Leg, Setup
-from .picking import in_the_way_at_pick, unfit_for_pick
+from .picking import ANY_PICK, UnwantedPicks, in_the_way_at_pick, unfit_for_pick
 from .places import SEATING_M, is_in_place
 from .refusals import Refusal, any_of, refusal_by
 from .standing_crane import under_line
@@ -28,8 +27,6 @@ from .swings import WIDER_M, PlanPose, Swing, swings_from, swings_from_anywhere
 Ends = tuple[PlanPose, PlanPose]
 """Where a leg starts and ends."""
 
-OTHER_PICK_M = 12.0
-"""A pick point that is sought in place of another is at least this far from it."""
 _LEGS_KEPT, _FACTS_KEPT = 256, 1024
 
 
@@ -95,12 +92,11 @@ class LiftStudy:
         range_m: Range | None,
         things: Sequence[Thing],
         avoided: Set[str] | None = None,
-        not_from: tuple[Point, ...] = (),
+        unwanted: UnwantedPicks = ANY_PICK,
     ) -> Swing | Refusal:
         """Return the first clear swing from the named pick point, or from the nearest one that can be found.
 
         If `avoided` is given, the first that passes over fewest of those things, and of its own crane, is returned.
-        No pick point is found near those in `not_from`.
         """
         if refusal := self.refusal_of_lift(pick, things):
             return refusal
@@ -114,7 +110,7 @@ class LiftStudy:
                 return first_refusal
             return self._refusal_of_leg(leg, things)
 
-        refusals, unfit = _Refusals(judge), cache(lambda pose: self._is_unfit_pick(pose, suspects, not_from))
+        refusals, unfit = _Refusals(judge), cache(lambda pose: self._is_unfit_pick(pose, suspects, unwanted))
         watched = [thing for thing in things if thing.id in (avoided or ())]
         unavoidable = self._crossings((self.place,), watched) if avoided is not None else 0
         for swing in self._swings(pick, range_m):
@@ -169,15 +165,23 @@ class LiftStudy:
         gap_m, nearest = min([(max(MEASURED_M, self.setup.clearance_m), ""), *gaps])
         return math.floor(gap_m * 10 + 1e-6) / 10, nearest
 
+    def least_load_gap(self, swing: Swing, things: Sequence[Thing]) -> tuple[float, str]:
+        """Return the same for the load, from its pick point until it is over its place. Its supports do not count."""
+        level_m, (outline, lying_m, _) = self.level_m(swing, things), self._picks[swing[0]]
+        gaps = [(max(MEASURED_M, self.setup.clearance_m), "")]
+        for thing in (thing for thing in self._solid(things) if not self._is_under_place(thing)):
+            carried_m = min(leg.load_gap_m(thing, min(level_m, leg.ceiling_m)) for leg in self._along(swing))
+            hoisted_m = math.hypot(outline.distance(thing.outline), max(lying_m - thing.top_m, 0))
+            # These gaps take each thing to be as high all over as at its top. The checks were finer, and it passed.
+            gaps.append((max(min(carried_m, hoisted_m), self.setup.clearance_m), thing.id))
+        gap_m, nearest = min(gaps)
+        return math.floor(gap_m * 10 + 1e-6) / 10, nearest
+
     def passed_over(self, swing: Swing, things: Sequence[Thing]) -> list[str]:
         """Return what the load is carried over, other than what lies under its place."""
-        legs, (above_place,) = self._along(swing), self._along((self.place,))
+        legs = self._along(swing)
         crossed = (thing for thing in things if any(leg.effect(thing).is_passed_over for leg in legs))
-        return [
-            thing.id
-            for thing in crossed
-            if not (above_place.effect(thing).is_passed_over and thing.top_m <= self._box.z_m + SEATING_M)
-        ]
+        return [thing.id for thing in crossed if not self._is_under_place(thing)]
 
     def crosses_crane(self, swing: Swing) -> bool:
         return any(leg.crosses_crane for leg in self._along(swing))
@@ -185,6 +189,10 @@ class LiftStudy:
     def landed_beside(self, things: Sequence[Thing]) -> list[str]:
         """Return what the load comes nearer to than the lift clearance as it is lowered, other than its supports."""
         return [thing.id for thing in things if self._beside[thing]]
+
+    def _is_under_place(self, thing: Thing) -> bool:
+        is_lower = thing.top_m <= self._box.z_m + SEATING_M
+        return is_lower and self._legs[self.place, self.place].effect(thing).is_passed_over
 
     def _is_beside_place(self, thing: Thing) -> bool:
         level_m, clearance_m = self._box.z_m + SEATING_M, self.setup.clearance_m - TOLERANCE_M
@@ -265,11 +273,11 @@ class LiftStudy:
         reason = self._picks[pick][2]
         return Refusal(reason) if reason else refusal_by((thing, self._at_pick[pick, thing]) for thing in things)
 
-    def _is_unfit_pick(self, pick: PlanPose, suspects: list[Thing], not_from: tuple[Point, ...]) -> bool:
+    def _is_unfit_pick(self, pick: PlanPose, suspects: list[Thing], unwanted: UnwantedPicks) -> bool:
         """Tell whether a pick point that is being tried will not do. It must also keep off the module's own place."""
-        if any(math.dist(load_centre(self.setup.centre, pick.at(0)), point) < OTHER_PICK_M for point in not_from):
-            return True
         outline, _, reason = self._picks[pick]
+        if unwanted != ANY_PICK and unwanted.include(self.setup, outline):
+            return True
         is_in_own_place = outline.distance(self._outline) < max(self.setup.clearance_m, TOLERANCE_M)
         return bool(reason) or is_in_own_place or any_of(suspects, lambda thing: self._at_pick[pick, thing])
 

@@ -1,8 +1,11 @@
 """Whether a load can lie on a piece of ground, and be hoisted from it."""
 
 import math
+from dataclasses import dataclass
 
 import shapely
+
+from bridge.project import Point
 
 from ..routing.mesh import TOLERANCE_M
 from ..survey.power import Conductor
@@ -10,11 +13,32 @@ from ..survey.whole_site import Survey, Thing
 from .legs import Setup
 from .refusals import too_near
 
+_OTHER_PICK_M = 12.0
+"""A pick point that is sought in place of another is at least this far from it."""
+
+
+@dataclass(frozen=True)
+class UnwantedPicks:
+    """Where no pick point is to be found: near those `tried`, or with the load within `gap_m` of the crane's circle."""
+
+    tried: tuple[Point, ...] = ()
+    gap_m: float = 0
+
+    def is_tried(self, point: Point) -> bool:
+        return any(math.dist(point, other) < _OTHER_PICK_M for other in self.tried)
+
+    def include(self, setup: Setup, load: shapely.Polygon) -> bool:
+        is_too_near = load.distance(setup.slew_centre) < setup.stance.radius_m + self.gap_m
+        return is_too_near or self.is_tried((load.centroid.x, load.centroid.y))
+
+
+ANY_PICK = UnwantedPicks()
+
 
 def unfit_for_pick(setup: Setup, outline: shapely.Polygon) -> str:
     """Return why the load cannot lie there even on an empty site, if it cannot."""
     survey = setup.survey
-    if outline.distance(setup.slew_centre) < setup.envelope.swing_radius_m - TOLERANCE_M:
+    if outline.distance(setup.slew_centre) < max(setup.envelope.swing_radius_m, setup.stance.tail_m) - TOLERANCE_M:
         return "at the pick point the module lies inside the swing circle"
     if not survey.area.covers(outline):
         return "at the pick point the module lies outside the site"

@@ -22,6 +22,7 @@ from .places import is_in_place
 from .refusals import Refusal
 from .standing_crane import crowding, no_room
 from .swings import Swing
+from .tightest import pose_nearest_to
 from .two_cranes import JointLift, find_joint_lift, joint_reach_m
 
 _PROPOSALS, _BEARINGS, _MOST_STUDIED = 3, 24, 64
@@ -97,13 +98,24 @@ def _best_path(survey: Survey, case: LiftCase, things: tuple[Thing, ...], facili
     if isinstance(found, Refusal):
         return LiftPath(reason=found.reason, blockers=found.blockers)
     study, swing = case.study(survey), found.motion.swing if isinstance(found, JointLift) else found
-    gaps = [study.least_boom_gap(swing, things)] if study.setup.boom else []
-    gaps += [found.least_boom_gap(things)] if isinstance(found, JointLift) else []
-    clearance_m, nearest = min(gaps, default=(None, ""))
+    answer = _as_answer(survey, case, found, things)
+    boom_gaps = [study.least_boom_gap(swing, things)] if study.setup.boom else []
+    load_gaps = [study.least_load_gap(swing, things)] if len(swing) > 1 else []
+    closest = min(
+        ((*gap, gaps is boom_gaps) for gaps in (boom_gaps, load_gaps) for gap in gaps), default=(0, "", False)
+    )
+    nearest = next((thing for thing in things if thing.id == closest[1]), None)
+    if isinstance(found, JointLift):
+        boom_gaps.append(found.least_boom_gap(things))
+        load_gaps.append(found.least_upending_gap(things))
+    boom_gap, load_gap = (min(gaps, default=(None, "")) for gaps in (boom_gaps, load_gaps))
     return replace(
-        _as_answer(survey, case, found, things),
-        clearance_m=clearance_m,
-        nearest=nearest,
+        answer,
+        clearance_m=boom_gap[0],
+        nearest=boom_gap[1],
+        load_clearance_m=load_gap[0],
+        load_nearest=load_gap[1],
+        tightest=pose_nearest_to(study.setup, answer.path, nearest, by_boom=closest[2]) if nearest else None,
         passes_over=(*study.passed_over(swing, things), *[OWN_CRANE] * study.crosses_crane(swing)),
         lands_beside=tuple(study.landed_beside(things)),
     )
@@ -132,7 +144,7 @@ def _find(
 ) -> Swing | JointLift | Refusal:
     if case.second:
         return find_joint_lift(survey, case, case.second, things)
-    return case.study(survey).find(case.pick, case.range_m, things, avoided, case.not_from)
+    return case.study(survey).find(case.pick, case.range_m, things, avoided, case.unwanted)
 
 
 def _as_answer(survey: Survey, case: LiftCase, found: Swing | JointLift, things: tuple[Thing, ...]) -> LiftPath:

@@ -21,7 +21,7 @@ from ...survey.trees import Floats
 from ...survey.whole_site import Thing
 from ..boom import SAMPLE_M
 from ..case import LiftCase, SecondCase
-from ..lift_study import OTHER_PICK_M, LiftStudy
+from ..lift_study import LiftStudy
 from ..picking import in_the_way_at_pick, unfit_for_pick
 from ..places import SEATING_M
 from ..refusals import Refusal, refusal_by, too_near
@@ -118,14 +118,16 @@ def _lying_picks(study: LiftStudy, case: LiftCase, second: SecondCase) -> Iterat
         yield from (pick._replace(angle_deg=angle_deg) for angle_deg in named)
         return
     setup, box = study.setup, study.setup.module.box
-    least_m = max(least_m, math.ceil(setup.envelope.swing_radius_m + setup.clearance_m + box.width_m / 2 + 1))
+    least_m = max(
+        least_m, math.ceil(setup.stance.radius_m + max(setup.clearance_m + 1, case.unwanted.gap_m) + box.width_m / 2)
+    )
     radii_m = [radius_m for ring in range(_RINGS) if (radius_m := least_m + ring * _RING_STEP_M) <= most_m]
     turns_deg = sorted(range(_BEARING_STEP_DEG - 180, 181, _BEARING_STEP_DEG), key=abs)
     for angles, radius_m, turn_deg in product((angles_deg[:2], angles_deg[2:5]), radii_m, turns_deg):
         for pose in (PlanPose(study.place.slew_deg + turn_deg, radius_m, angle_deg) for angle_deg in angles):
             point = load_centre(case.centre, pose.at(0))
             ground = upending_ground(box, second.lugs, point, pose.at(0).rotation_deg)
-            if ground.distance(setup.module.outline) >= setup.clearance_m and _is_new(case, point):
+            if ground.distance(setup.module.outline) >= setup.clearance_m and not case.unwanted.is_tried(point):
                 yield pose
 
 
@@ -147,7 +149,7 @@ def _level_picks(study: LiftStudy, case: LiftCase) -> Iterator[tuple[Point, floa
     ]
     for offset_m, turn_deg in sorted(offsets):
         x_m, y_m = ((box.x_m, box.y_m) + offset_m * directions(np.array(box.rotation_deg + turn_deg))).round(3).tolist()
-        yield from [((x_m, y_m), box.rotation_deg)] * _is_new(case, (x_m, y_m))
+        yield from [((x_m, y_m), box.rotation_deg)] * (not case.unwanted.is_tried((x_m, y_m)))
 
 
 def _at_upending(study: LiftStudy, ground: shapely.Polygon, thing: Thing) -> str:
@@ -183,7 +185,3 @@ def _closely(path: tuple[LoadPose, ...], half_diagonal_m: float) -> Floats:
         moved_m = math.radians(slewed) * max(a[1], b[1]) + luffed + hoisted + math.radians(turned) * half_diagonal_m
         pieces.append(np.linspace(a, b, math.ceil(moved_m / SAMPLE_M) + 1)[1:])
     return np.concatenate(pieces)
-
-
-def _is_new(case: LiftCase, point: Point) -> bool:
-    return all(math.dist(point, other) >= OTHER_PICK_M for other in case.not_from)

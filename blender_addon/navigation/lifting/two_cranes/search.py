@@ -65,6 +65,13 @@ class JointLift:
         gap_m, nearest = min([(max(MEASURED_M, self.survey.lift_clearance_m), ""), *gaps])
         return math.floor(gap_m * 10 + 1e-6) / 10, nearest
 
+    def least_upending_gap(self, things: Sequence[Thing]) -> tuple[float, str]:
+        """Return the least gap in plan between the module, while it is upended, and what stands beside it."""
+        solid = (thing for thing in things if thing.id not in self.survey.bearings_kpa and self.motion.upending)
+        gaps = ((self.motion.ground.distance(thing.outline), thing.id) for thing in solid)
+        gap_m, nearest = min([(max(MEASURED_M, self.survey.lift_clearance_m), ""), *gaps])
+        return math.floor(gap_m * 10 + 1e-6) / 10, nearest
+
 
 def joint_reach_m(survey: Survey, case: LiftCase, second: SecondCase) -> float:
     """Return how far from the main crane a thing can be and still matter."""
