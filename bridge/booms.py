@@ -14,6 +14,9 @@ from .equipment import BoomSystem
 
 Floats = NDArray[np.float64]
 
+HOOK_TO_TIP_M = 3.0
+"""The hook block, and the rope above it that keeps it from the boom head."""
+
 
 def boom_range_m(system: BoomSystem) -> tuple[float, float]:
     """Return the radii between which the hook can be. The boom never leans back, and nor does the jib on the boom."""

@@ -223,6 +223,11 @@ class Lift:
         return (self.crane, self.second.crane) if self.second else (self.crane,)
 
     @property
+    def parts(self) -> "tuple[Lift | SecondCrane, ...]":
+        """Return the record of each of its cranes."""
+        return (self, self.second) if self.second else (self,)
+
+    @property
     def taken_from_s(self) -> int:
         """From when it has its cranes and its ground."""
         return self.haul[0].time_s if self.haul else self.start_s

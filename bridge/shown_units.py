@@ -19,13 +19,13 @@ class Unit:
     def __str__(self) -> str:
         return self.symbol
 
-    def rounded(self, value: float) -> float:
-        return round(value / self.size, self.most_decimals) + 0.0  # adding zero turns -0.0 into 0.0
+    def rounded(self, value: float, decimals: int = 3) -> float:
+        return round(value / self.size, min(decimals, self.most_decimals)) + 0.0  # adding zero turns -0.0 into 0.0
 
     def number(self, value: float | None, decimals: int = 0) -> str:
         """Return a figure such as "1,250.5", or a dash for None."""
         decimals = min(decimals, self.most_decimals)
-        return "\N{EN DASH}" if value is None else f"{round(value / self.size, decimals) + 0.0:,.{decimals}f}"
+        return "\N{EN DASH}" if value is None else f"{self.rounded(value, decimals):,.{decimals}f}"
 
     def text(self, value: float, decimals: int = 0) -> str:
         """Return a figure with its unit, such as "1,250.5 ft"."""

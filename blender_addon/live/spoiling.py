@@ -101,7 +101,7 @@ def free_ground(forecasts: Sequence[Forecast], id: str, box: Box, now_s: float) 
     others = (
         stay.outline
         for stay in stays(timeline)
-        if stay.id != id and stay.kind != "line" and stay.since_s < until_s and (stay.until_s or math.inf) > since_s
+        if stay.id != id and stay.kind != "line" and stay.stands_during(since_s, until_s)
     )
     needed = {need.ground for forecast in forecasts for need in _to_come(forecast, id, now_s)}
     shape = outline(Shaped(id=id, box=box))

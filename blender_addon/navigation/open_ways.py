@@ -96,6 +96,10 @@ def _way_among(survey: Survey, among: Footprints, journey: Journey) -> OpenWay |
         return None
     start = Waypoint(0, replace(journey.start, z_m=survey.ground.level(*journey.start.point)))
     trip = drive(journey.pace, start, route, survey.ground, mesh, journey.goal.heading_deg)
+    if journey.crabs and journey.goal.heading_deg is not None:  # it may set out the other way round, to turn less
+        turned = replace(start, pose=replace(start.pose, heading_deg=start.pose.heading_deg + 180))
+        other = drive(journey.pace, turned, route, survey.ground, mesh, journey.goal.heading_deg)
+        trip = min(trip, other, key=lambda each: each[-1].time_s)
     # A later search needs room to turn at each of these points, whether or not this one turns there.
     turns = [swing_circle(journey.envelope.swing_radius_m, point) for point in route if mesh.can_turn(point)]
     ground = shapely.union_all([driven_ground(journey.envelope, trip), *turns])

@@ -9,10 +9,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bridge.events import Lift, Pose
-from bridge.kinematics import load_centre
+from bridge.hooks import lugs_at
 from bridge.project import Crane, Module, Point, Point3, Project
-from bridge.timeline import HOOK_ON_SHARE, RELEASE_SHARE, Timeline, load_at, tilt_at, upending_s
-from bridge.two_cranes import Lugs, shared_hooks, upended
+from bridge.timeline import HOOK_ON_SHARE, RELEASE_SHARE, Timeline, load_at, upending_s
 
 from ..library.rig import HIDDEN, Fittings, Hook, PartTransform, Rig, Slings
 
@@ -76,25 +75,13 @@ class CraneRigs:
 def grips(module: Module, lift: Lift, centre: Point, time_s: float) -> dict[str, Grip]:
     """Return how each of the lift's cranes holds the load. `centre` is the main crane's pad."""
     box, load, engaged = module.box, load_at(lift, time_s), engagement(lift, time_s)
+    lugs, across_m, rotation_deg = lugs_at(module, lift, centre, time_s), box.width_m * 0.9, load.rotation_deg
     if not lift.second:
-        top = (*load_centre(centre, load), load.z_m + box.height_m)
-        return {lift.crane: Grip(top, box.length_m * 0.6, box.width_m * 0.9, load.rotation_deg, engaged)}
-    across_m, rotation_deg, second_engaged = box.width_m * 0.9, load.rotation_deg, engaged
-    if lift.upending:
-        lugs, pick = Lugs.of(module), load_centre(centre, lift.path[0])
-        held = upended(box, lugs, pick, lift.upending, tilt_at(lift, time_s))
-        main, second = held.head_lugs[0].tolist(), held.tail_lugs[0].tolist()
-        if (since_s := time_s - upending_s(lift)[1]) > 0:
-            main = (*load_centre(centre, load), load.z_m + lugs.head_m)
-            second_engaged = max(1 - since_s / (_LETTING_GO * (lift.end_s - lift.start_s)), 0)
-    else:
-        main, second = (lug[0].tolist() for lug in shared_hooks(module, centre, [load]))
-    return {
-        lift.crane: Grip((main[0], main[1], main[2]), 1, across_m, rotation_deg, engaged),
-        lift.second.crane: Grip(
-            (second[0], second[1], second[2]), 1, 1 if lift.upending else across_m, rotation_deg, second_engaged
-        ),
-    }
+        return {lift.crane: Grip(lugs[0], box.length_m * 0.6, across_m, rotation_deg, engaged)}
+    second = Grip(lugs[1], 1, 1 if lift.upending else across_m, rotation_deg, engaged)
+    if lift.upending and (since_s := time_s - upending_s(lift)[1]) > 0:
+        second = replace(second, engagement=max(1 - since_s / (_LETTING_GO * (lift.end_s - lift.start_s)), 0))
+    return {lift.crane: Grip(lugs[0], 1, across_m, rotation_deg, engaged), lift.second.crane: second}
 
 
 def working(rig: Rig, pose: Pose, ground_m: float, grip: Grip, drop_m: float) -> dict[str, PartTransform]:

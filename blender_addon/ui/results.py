@@ -18,7 +18,7 @@ from bridge.events import Problem
 from bridge.project import MONTHS, Point3
 from bridge.timeline import Timeline
 from simcore.report import write_results
-from simcore.results import REPORT, findings, lifts_made, moves_made, summarise, unchecked_words
+from simcore.results import DXF, REPORT, findings, lifts_made, moves_made, summarise, unchecked_words
 
 from ..live import current
 from ..scene.frame import Frame
@@ -114,7 +114,11 @@ def _is_reported(folder: Path, timeline: Timeline) -> bool:
 
 
 def open_page(path: Path) -> None:
-    bpy.ops.wm.url_open(url=path.resolve().as_uri())
+    """Open a page in the web browser, or a folder in the system's file browser."""
+    if path.is_dir():
+        bpy.ops.wm.path_open(filepath=str(path.resolve()))
+    else:
+        bpy.ops.wm.url_open(url=path.resolve().as_uri())
 
 
 def _first_page(options: Any, _context: Context) -> None:
@@ -140,6 +144,12 @@ class CRANEWAY_OT_open_report(bpy.types.Operator):
     bl_idname = "craneway.open_report"
     bl_label = "Open Report"
 
+    __annotations__ = {"folder": props.BoolProperty(name="Open Its Folder", options={"SKIP_SAVE"})}
+
+    @classmethod
+    def description(cls, _context: Context, properties: Any) -> str:
+        return f"Open the run's folder, which has the plan as {DXF}, the workbook and the tables" * properties.folder
+
     @classmethod
     def poll(cls, _context: Context) -> bool:
         cls.poll_message_set("It needs a run that is recorded on this machine")
@@ -153,7 +163,7 @@ class CRANEWAY_OT_open_report(bpy.types.Operator):
             except InputError as error:
                 self.report({"ERROR"}, str(error))
                 return {"CANCELLED"}
-            open_page(run.folder / REPORT)
+            open_page(run.folder if self.folder else run.folder / REPORT)
         return {"FINISHED"}
 
 
@@ -205,6 +215,7 @@ class CRANEWAY_PT_results(SidebarPanel):
             lists = _lists(run.timeline)
             _draw_figures(self.layout, run.timeline.until(int(run.time_s)))
             self.layout.operator("craneway.open_report", icon="URL")
+            self.layout.operator("craneway.open_report", text="Open DXF and Tables", icon="FILE_FOLDER").folder = True
             options = context.window_manager.craneway_results
             self.layout.row().prop(options, "kind", expand=True)
             _draw_list(self.layout, run.timeline, lists[options.kind], options)

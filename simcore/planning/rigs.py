@@ -10,9 +10,9 @@ from bridge.questions import Range
 from bridge.shown_units import Units
 
 from ..rules.bearing import Bearing, Footing, Overload, everywhere
+from ..rules.chart import least_radius_m
 from ..rules.ground import is_weighed
 from ..rules.hook_loads import gross_t
-from ..rules.lift_checks import least_radius_m
 from ..rules.options import Option, Options
 from .request import to_come
 
@@ -139,4 +139,4 @@ def _too_weak(project: Project, rules: Options, crane: Crane, module: Module, ra
 
 def _footing(project: Project, rules: Options, crane: Crane, module: Module, bearing_kpa: float) -> Footing:
     ground, load_t = everywhere(Bearing(bearing_kpa or None)), gross_t(project.settings, crane, module)
-    return Footing(crane, load_t, least_radius_m(rules, crane), ground, project.mats)
+    return Footing(crane, load_t, least_radius_m(crane, rules.chart(crane)), ground, project.mats)

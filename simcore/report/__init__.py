@@ -1,4 +1,4 @@
-"""A run, for people who do not open Blender: its tables, the report, a workbook and a picture of the routes."""
+"""A run, for people who do not open Blender: its tables, the report, a workbook, a picture and a DXF drawing."""
 
 from base64 import b64encode
 from pathlib import Path
@@ -10,16 +10,20 @@ from bridge.timeline import Timeline
 from ..folders import check_replaceable
 from ..results import findings, lifts_made, moves_made, summarise
 from ..results.registers import activity_register, lift_register, move_register, track_register
-from ..results.run_files import REPORT, RESULTS, ROUTES, WORKBOOK, write_json
+from ..results.run_files import DXF, REPORT, RESULTS, ROUTES, WORKBOOK, write_json
 from ..steps import InSteps, all_at_once, collected
 from ..tables import write_actions, write_csv
 from ..tables.text import write_bytes
 from . import basis
-from .handouts import lift_sheets, move_sheets, week_sheets
+from .crane_use import crane_use
+from .lift_sheets import lift_sheets
+from .move_sheets import haul_sheets, move_sheets
 from .pages import page_in_steps
+from .plan_dxf import plan_dxf
 from .plan_report import PLAN_FILES, write_plan_report
 from .replay import replay
 from .site_drawing import SiteDrawing
+from .week_sheets import week_sheets
 from .workbook import workbook
 
 __all__ = ["PLAN_FILES", "results_in_steps", "write_plan_report", "write_results"]
@@ -53,6 +57,8 @@ def _write_report(folder: Path, header: Header, timeline: Timeline, summary: dic
     yield from page_in_steps(folder / ROUTES, "routes.svg", **shared)
     book = yield from workbook(timeline, summary)
     write_bytes(folder / WORKBOOK, book)
+    weeks = yield from collected(week_sheets(timeline, plan, lifts, moves))
+    write_bytes(folder / DXF, (yield from plan_dxf(timeline, weeks)))
     yield from page_in_steps(
         folder / REPORT,
         "run/report.html",
@@ -61,11 +67,13 @@ def _write_report(folder: Path, header: Header, timeline: Timeline, summary: dic
         findings=findings(timeline),
         lift_sheets=(yield from collected(lift_sheets(timeline, plan, lifts))),
         move_sheets=(yield from collected(move_sheets(timeline, plan, moves))),
-        week_sheets=(yield from collected(week_sheets(timeline, plan, lifts, moves))),
+        haul_sheets=(yield from collected(haul_sheets(timeline, plan, lifts))),
+        week_sheets=weeks,
+        uses={id: crane_use(crane) for id, crane in summary["cranes"].items()},
         activities=activity_register(timeline).rows,
         inputs=basis.inputs(timeline.project),
         not_checked=list(basis.not_checked(timeline.project, lifts)),
         actions=[(action.time_s, basis.told(action, timeline.project.units)) for action in timeline.actions],
         workbook=b64encode(book).decode(),
-        data=replay(timeline, plan, summary),
+        data=(yield from replay(timeline, plan, summary)),
     )

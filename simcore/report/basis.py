@@ -9,10 +9,9 @@ from bridge.project import Project, Shift
 from bridge.shown_units import Units
 from bridge.wording import listed
 
-from ..results import unchecked
-from .pages import count, day, minute
+from ..results import is_ground_checked, unchecked
+from .pages import WEEKDAYS, count, day, minute
 
-_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _UNITS = {"pct": "%", "h": " h"}
 
 
@@ -50,17 +49,27 @@ def not_checked(project: Project, lifts: Mapping[str, Lift]) -> Iterator[str]:
         yield f"The pick and the swing, for lifts with no pick point: {listed(ids)}."
     if not project.wind:
         yield "Wind: the site has no weather record, so it was taken as calm."
+    if ids := [id for id, lift in lifts.items() if not is_ground_checked(lift)]:
+        lack = "It needs the crane's weights and feet, and the ground's allowable bearing"
+        yield f"Ground pressure while lifting, for {len(ids):,} of {count(len(lifts), 'lift')}: {listed(ids)}. {lack}."
     if not project.zones:
-        yield "Ground bearing: the site has no ground zones."
+        yield "Weak ground along the routes: the site has no ground zones."
     elif ids := [crane.id for crane in project.cranes if not crane.ground_pressure_kpa]:
-        yield f"Ground bearing under cranes with no ground pressure: {listed(ids)}."
+        yield f"Weak ground along the routes of cranes with no ground pressure: {listed(ids)}."
+    if ids := [crane.id for crane in project.cranes if crane.kind == "outrigger" and not crane.outrigger_width_m]:
+        yield f"Room for the outriggers of cranes with no spread: {listed(ids)}."
+    if ids := [row.id for row in project.modules if row.takes_two_cranes and row.gravity_m is None]:
+        yield f"How two cranes share a load whose centre of gravity was taken as its middle: {listed(ids)}."
     if not project.lines:
         yield "Power lines: the site has none entered."
     rates = {c.id: (c.cost_per_h, c.cost_per_day, c.cost_per_week, c.cost_per_month) for c in project.cranes}
     if ids := [id for id, own in rates.items() if not any(own)]:
         yield f"The hire of cranes with no rate: {listed(ids)}."
-    yield "Rigging design, centres of gravity, boom deflection, mats, buried services, cold, ice and lightning."
-    yield "How modules reach their pick points, and the site's other traffic."
+    yield "Rigging design, lugs, boom deflection, dynamic loads, buried services, cold, ice and lightning."
+    hauls = (
+        "The empty transporter's way back" if project.settings.delivery_gate else "How modules reach their pick points"
+    )
+    yield f"{hauls}, and the site's other traffic."
 
 
 def told(action: Action, units: Units) -> str:
@@ -94,4 +103,4 @@ def _setting(value: object, name: str, units: Units) -> str:
 
 
 def _shift(shift: Shift) -> str:
-    return f"{' '.join(_WEEKDAYS[weekday] for weekday in shift.days)} {shift.start:%H:%M} to {shift.end:%H:%M}"
+    return f"{' '.join(WEEKDAYS[weekday] for weekday in shift.days)} {shift.start:%H:%M} to {shift.end:%H:%M}"

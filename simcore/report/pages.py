@@ -7,13 +7,18 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from bridge.project import MONTHS, Project
+from bridge.project import HAUL_COLOUR, MONTHS, Project
+from bridge.wording import listed
 
-from ..results import with_unchecked
+from ..results import unchecked, with_unchecked
+from ..rules.ground import KPA_PER_T_M2
 from ..steps import InSteps, all_at_once, collected
 from ..tables.text import write_bytes
+from .elevation import levels_m
+from .lift_figures import SLEWS_DEG
 
 DISCLAIMER = "This is a simulation for planning. It does not replace an engineered lift plan."
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 _NOT_IN_XML = dict.fromkeys({*range(32), 0xFFFE, 0xFFFF} - set(b"\t\n\r"), "\N{REPLACEMENT CHARACTER}")
 
 
@@ -43,6 +48,11 @@ def minute(moment: datetime) -> str:
     return f"{day(moment)} {moment:%H:%M}"
 
 
+def weekday(moment: datetime) -> str:
+    """Return a time within a known week, such as "Mon 7 Jun 07:00"."""
+    return f"{WEEKDAYS[moment.weekday()]} {moment.day} {MONTHS[moment.month - 1][:3]} {moment:%H:%M}"
+
+
 def number(value: float | None, decimals: int = 0) -> str:
     return "\N{EN DASH}" if value is None else f"{round(value, decimals) + 0.0:,.{decimals}f}"
 
@@ -70,5 +80,9 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     finalize=lambda value: printable(value) if type(value) is str else value,
 )
-_templates.filters.update(day=day, minute=minute, number=number, count=count, with_unchecked=with_unchecked)
-_templates.globals.update(static=_static, plotly_js=_plotly_js, disclaimer=DISCLAIMER)
+_templates.filters.update(
+    day=day, minute=minute, weekday=weekday, number=number, count=count, with_unchecked=with_unchecked
+)
+_templates.filters.update(listed=listed, route=lambda waypoints, plan: plan.route(waypoints))
+_templates.globals.update(static=_static, plotly_js=_plotly_js, disclaimer=DISCLAIMER, haul_colour=HAUL_COLOUR)
+_templates.globals.update(unchecked=unchecked, levels_m=levels_m, slews_deg=SLEWS_DEG.tolist(), t_m2_kpa=KPA_PER_T_M2)

@@ -7,7 +7,6 @@ from bridge.project import Project
 from bridge.timeline import Timeline
 
 from ..planning import Outcome, Request, site_file, summarise
-from ..results.plan_shapes import outline
 from ..results.run_files import REPORT, write_json
 from .pages import write_page
 from .site_drawing import SiteDrawing
@@ -28,7 +27,6 @@ def write_plan_report(folder: Path, site: Project, request: Request, outcome: Ou
         summary=summary,
         project=project,
         plan=SiteDrawing(Timeline(project)),
-        outline=outline,
         moment=datetime.fromisoformat,
         files=[name if (folder / name).exists() else "" for name in files],
         data=summary,

@@ -1,22 +1,41 @@
 """What the report's scripts need to replay a run and to chart it."""
 
+import math
 from typing import Any
 
-from bridge.project import Crane
-from bridge.timeline import Timeline, load_keys
+from bridge.events import Lift
+from bridge.hauling import as_hauled
+from bridge.hooks import close_times_s, lugs_at
+from bridge.kinematics import load_centre
+from bridge.project import Crane, Module, Point
+from bridge.timeline import Timeline, load_at, tilt_at
+from bridge.two_cranes import Lugs
 
 from ..results import findings, lifts_made, moves_made, spells, track_driven
 from ..results.hours import CAUSES
+from ..steps import InSteps
 from .site_drawing import SiteDrawing
 
+Keyed = dict[str, Any]
+"""Something that is shown for a `span` of time, and that moves through `keys`: rows of a time and its values then."""
 
-def replay(timeline: Timeline, plan: SiteDrawing, summary: dict[str, Any]) -> dict[str, Any]:
+
+def replay(timeline: Timeline, plan: SiteDrawing, summary: dict[str, Any]) -> InSteps[dict[str, Any]]:
     """Return the data for the report's replay.
 
     Times are seconds from `start`, and points are in the plan's coordinates.
     """
-    project, lifts, moves = timeline.project, lifts_made(timeline), moves_made(timeline)
-    boxes, length = {module.id: module.box for module in project.modules}, project.units.length
+    project, moves, length = timeline.project, moves_made(timeline), timeline.project.units.length
+    modules, pads = {row.id: row for row in project.modules}, {pad.id: pad.point for pad in project.pads}
+    loads: dict[str, list[Keyed]] = {crane.id: [] for crane in project.cranes}
+    hooks: dict[str, list[Keyed]] = {crane.id: [] for crane in project.cranes}
+    for id, lift in ((id, lift) for id, lift in lifts_made(timeline).items() if lift.path):
+        loads[lift.crane] += _load(plan, modules[id], lift, pads[lift.pad])
+        lugs = {round(time_s): lugs_at(modules[id], lift, pads[lift.pad], time_s) for time_s in close_times_s(lift)}
+        for index, crane_id in enumerate(lift.cranes):
+            keys = [(time_s, *plan.point(own[index][:2])) for time_s, own in lugs.items()]
+            hooks[crane_id].append({"span": (lift.start_s, lift.end_s), "keys": keys})
+        yield
 
     def of_crane(crane: Crane) -> dict[str, Any]:
         last = timeline.cranes[crane.id].states[-1] if crane.id in timeline.cranes else None
@@ -35,17 +54,8 @@ def replay(timeline: Timeline, plan: SiteDrawing, summary: dict[str, Any]) -> di
                 for move in moves
                 if move.crane == crane.id
             ],
-            "lifts": [
-                {
-                    "span": (lift.start_s, lift.end_s),
-                    "size": (boxes[id].length_m, boxes[id].width_m),
-                    "path": [
-                        (round(t), pose.slew_deg, pose.radius_m, pose.rotation_deg) for t, pose in load_keys(lift)
-                    ],
-                }
-                for id, lift in lifts.items()
-                if lift.crane == crane.id and lift.path
-            ],
+            "loads": loads[crane.id],
+            "hooks": hooks[crane.id],
         }
 
     return {
@@ -61,3 +71,19 @@ def replay(timeline: Timeline, plan: SiteDrawing, summary: dict[str, Any]) -> di
         ],
         "cranes": [of_crane(crane) for crane in project.cranes],
     }
+
+
+def _load(plan: SiteDrawing, module: Module, lift: Lift, centre: Point) -> list[Keyed]:
+    """Return the module on its haul, if it has one, and in its lift. A key has its place, rotation and length."""
+    box, hauled, keys = module.box, as_hauled(module), []
+    for time_s in close_times_s(lift):
+        pose, tilt = load_at(lift, time_s), math.radians(tilt_at(lift, time_s))
+        x_m, y_m = load_centre(centre, pose)
+        if lift.upending:
+            behind_m, lies = (Lugs.of(module).head_m - box.height_m / 2) * math.cos(tilt), lift.upending.lies_deg
+            x_m, y_m = x_m + behind_m * math.cos(math.radians(lies)), y_m + behind_m * math.sin(math.radians(lies))
+        length_m = box.height_m * math.cos(tilt) + box.length_m * math.sin(tilt)
+        keys.append((round(time_s), *plan.point((x_m, y_m)), round(pose.rotation_deg, 1), round(length_m, 1)))
+    road = [(w.time_s, *plan.point(w.pose.point), round(w.pose.heading_deg, 1), hauled.length_m) for w in lift.haul]
+    haul = {"span": (lift.taken_from_s, lift.start_s), "width": hauled.width_m, "keys": road}
+    return [haul] * bool(road) + [{"span": (lift.start_s, lift.end_s), "width": box.width_m, "keys": keys}]

@@ -56,7 +56,7 @@ def _headlines(summary: dict[str, Any], units: Units) -> Register:
 
 
 def _cranes(summary: dict[str, Any]) -> Register:
-    keys = ("lifts", "moves", "travel_m", "hire_cost", "mobilisation_cost", "teardown_cost", "cost")
+    keys = ("lifts", "moves", "travel_m", "hire_cost", "mobilisation_cost", "teardown_cost", "change_cost", "cost")
     return Register(
         ("crane", *keys, *(f"{cause.replace(' ', '_')}_h" for cause in CAUSES)),
         [(id, *(crane[key] for key in keys), *crane["hours"].values()) for id, crane in summary["cranes"].items()],

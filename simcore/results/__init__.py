@@ -1,16 +1,17 @@
 """What came of a run: its figures, as plain functions of a `Timeline`."""
 
 from .action_matching import added_live, in_order, is_record_of, not_taken
-from .clear_ground import Need, keep_clear, needs, weeks
+from .clear_ground import Need, keep_clear, needs, passed_over, weeks
 from .free_ground import FreeGround
 from .hours import Spell, changes, crane_cost, crane_hours, spells, total_cost
 from .mats import MatsLaid, mats_laid
-from .run_files import REPORT, RESULTS, ROUTES, remade_beside
+from .run_files import DXF, REPORT, RESULTS, ROUTES, remade_beside
 from .summary import Finding, findings, summarise
 from .wording import made_again, other_model, qualified, this_model, unchecked_words, with_unchecked
 from .work import is_ground_checked, lifts_made, moves_made, status, track_driven, travel_m, unchecked, unchecked_lifts
 
 __all__ = [
+    "DXF",
     "REPORT",
     "RESULTS",
     "ROUTES",
@@ -35,6 +36,7 @@ __all__ = [
     "needs",
     "not_taken",
     "other_model",
+    "passed_over",
     "qualified",
     "remade_beside",
     "spells",

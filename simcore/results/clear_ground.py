@@ -65,6 +65,12 @@ def keep_clear(timeline: Timeline, start_s: float, end_s: float) -> list[shapely
     return list(shapely.get_parts(shapely.union_all([need.ground for need in found if need.kind != "swing"])))
 
 
+def passed_over(timeline: Timeline, start_s: float, end_s: float) -> shapely.Geometry:
+    """Return the ground that booms and loads pass over in that time, with the lift clearance round it."""
+    found = _lifts(timeline, start_s, end_s, timeline.project.settings.lift_clearance_m)
+    return shapely.union_all([need.ground for need in found if need.kind == "swing"])
+
+
 def weeks(timeline: Timeline) -> list[tuple[int, int]]:
     """Return the start and end of each week of the run, from Monday to Monday."""
     project = timeline.project

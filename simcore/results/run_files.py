@@ -6,8 +6,8 @@ from pathlib import Path
 from ..model import REVISION
 from ..tables.text import write_bytes
 
-REPORT, WORKBOOK, ROUTES = "report.html", "report.xlsx", "routes.svg"
-RESULTS = ("tracks.csv", "moves.csv", "lifts.csv", "actions.csv", "summary.json", REPORT, WORKBOOK, ROUTES)
+REPORT, WORKBOOK, ROUTES, DXF = "report.html", "report.xlsx", "routes.svg", "plan.dxf"
+RESULTS = ("tracks.csv", "moves.csv", "lifts.csv", "actions.csv", "summary.json", REPORT, WORKBOOK, ROUTES, DXF)
 """Every file that `report.write_results` writes."""
 
 

@@ -51,9 +51,10 @@ def unchecked(project: Project, lift: Lift) -> tuple[str, ...]:
 
     A sample chart decides what the crane may lift in a run, but is no check of a real crane's capacity.
     """
-    parts = (lift, lift.second) if lift.second else (lift,)
-    charts = (project.rigged(part.crane, part.configuration).chart for part in parts)
-    is_rated = all(part.utilisation_pct is not None for part in parts) and not any(c.startswith(SAMPLE) for c in charts)
+    charts = (project.rigged(part.crane, part.configuration).chart for part in lift.parts)
+    is_rated = all(part.utilisation_pct is not None for part in lift.parts) and not any(
+        c.startswith(SAMPLE) for c in charts
+    )
     figures = {
         "capacity": lift.utilisation_pct if is_rated else None,
         "clearance": lift.clearance_m,
@@ -76,5 +77,4 @@ def _until(track: Sequence[Waypoint], end_s: int) -> tuple[Waypoint, ...]:
 
 def is_ground_checked(lift: Lift) -> bool:
     """Tell whether each of its cranes' pressure is known, and what the ground under that crane carries."""
-    parts = (lift, lift.second) if lift.second else (lift,)
-    return all(part.ground and part.ground.bearing_kpa is not None for part in parts)
+    return all(part.ground and part.ground.bearing_kpa is not None for part in lift.parts)

@@ -1,9 +1,11 @@
 """What a crane may lift at each radius."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from bridge.booms import boom_range_m
 from bridge.errors import InputError
 from bridge.project import Crane, Project
 
@@ -43,6 +45,12 @@ class Chart:
         inner = self.capacities_t[row - 1] if row else None
         return min(inner, outer) if inner and outer else None
 
+    def least_capacity(self, radii_m: Sequence[float]) -> tuple[float, float]:
+        """Return the least capacity between these radii, and where that is. Real charts do not always fall steadily."""
+        least_m, most_m = min(radii_m), max(radii_m)
+        passed_m = (most_m, least_m, *(row_m for row_m in self.rows_m if least_m < row_m < most_m))
+        return min(((self.capacity_t(radius_m) or 0, radius_m) for radius_m in passed_m), key=lambda pair: pair[0])
+
     def stretches_m(self, needed_t: float) -> list[tuple[float, float]]:
         """Return the ends of each unbroken stretch of radii at which it has this much capacity."""
         rows = zip(self.rows_m, self.capacities_t, strict=True)
@@ -50,6 +58,11 @@ class Chart:
             list(own) for allows, own in groupby(rows, lambda row: bool(row[1] and row[1] >= needed_t)) if allows
         )
         return [(own[0][0], own[-1][0]) for own in stretches]
+
+
+def least_radius_m(crane: Crane, chart: Chart | None) -> float:
+    """Return how far in the rigged crane's empty hook comes."""
+    return chart.radii_m[0] if chart and chart.radii_m else boom_range_m(crane.boom_system())[0]
 
 
 def boom_lengths_m(project: Project, crane: Crane) -> list[float]:

@@ -9,13 +9,13 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from bridge.booms import boom_range_m
 from bridge.events import GroundLoad, Lift
 from bridge.project import Crane, Module, Point, Project, Zone
 from bridge.questions import Asks, ClearLift, CouldLift, GroundUnder, LiftPath, Range, SecondWanted, Underfoot
 from bridge.two_cranes import main_hook_radii_m
 
 from .bearing import Bearing, Footing, Overload, everywhere
+from .chart import least_radius_m
 from .ground import is_weighed
 from .hook_loads import Shares, gross_t
 from .options import Option, Options, Rating, needed_radii_m
@@ -182,7 +182,9 @@ class LiftChecks:
             return min(found, key=lambda each: each.kpa or 0, default=site)
 
         walk_m = math.dist(at, to) if at and to else 0
-        return Footing(crane, load_t, least_radius_m(self._options, crane), bearing, self._project.mats, walk_m)
+        return Footing(
+            crane, load_t, least_radius_m(crane, self._options.chart(crane)), bearing, self._project.mats, walk_m
+        )
 
     def _zones_during(self, start_s: int, end_s: int) -> Zones:
         """A zone stronger than the site counts only if it is always there, and any other if it ever is."""
@@ -202,12 +204,6 @@ class LiftChecks:
 
     def _is_strong(self, zone: Zone) -> bool:
         return 0 < self._project.settings.bearing_kpa <= zone.bearing_kpa
-
-
-def least_radius_m(options: Options, crane: Crane) -> float:
-    """Return how far in the rigged crane's empty hook comes."""
-    chart = options.chart(crane)
-    return chart.radii_m[0] if chart and chart.radii_m else boom_range_m(crane.boom_system())[0]
 
 
 def _bare(found: LiftPath) -> LiftPath:

@@ -102,7 +102,7 @@ class Options:
             result = self._try(module, crane, pad) if crane.chart else next(iter(self._unchecked(module, crane)))
             reason = result if isinstance(result, str) else self._lack_of_second(module, result)
             name = f"{crane.id} as {crane.configuration}" if crane.configuration else crane.id
-            capacity_t = _least_capacity(chart, needed_radii_m(module, pad))[0] if (chart := self.chart(crane)) else 0
+            capacity_t = chart.least_capacity(needed_radii_m(module, pad))[0] if (chart := self.chart(crane)) else 0
             told[name, pad.id] = max(told.get((name, pad.id), (False, -1, "")), (not reason, capacity_t, reason))
         return [(name, pad, reason) for (name, pad), (*_, reason) in told.items() if reason]
 
@@ -128,7 +128,7 @@ class Options:
         self, module: Module, crane: Crane, load_t: float, radii_m: Sequence[float], share_pct: float = 100
     ) -> Rating:
         """Return the figures for a rigged crane that takes this load to these radii, with this share of its chart."""
-        capacity_t, radius_m = _least_capacity(chart, radii_m) if (chart := self.chart(crane)) else (0, max(radii_m))
+        capacity_t, radius_m = chart.least_capacity(radii_m) if (chart := self.chart(crane)) else (0, max(radii_m))
         used_pct = round(100 * load_t / (capacity_t * share_pct / 100), 1) if capacity_t else None
         tip_m = boom_tip_m(crane.boom_system(), min(radii_m)) if crane.boom_m else crane.height_m
         limit_ms = permitted_gust_ms(crane, module)
@@ -183,7 +183,7 @@ class Options:
                 return least_m, most_m
         chart = self.chart(crane)
         assert chart
-        capacity_t, radius_m = _least_capacity(chart, radii_m or chart.radii_m[:1] or chart.rows_m)
+        capacity_t, radius_m = chart.least_capacity(radii_m or chart.radii_m[:1] or chart.rows_m)
         if not capacity_t:
             return f"{radius_m:.0f} m is off the chart"
         used_pct, cap_pct = 100 * load_t / capacity_t, usable_pct(self._settings, is_joint)
@@ -215,13 +215,6 @@ class Options:
         return (
             f"{module.second_crane + ' cannot' if module.second_crane else 'no second crane can'} take {share_t:.0f} t"
         )
-
-
-def _least_capacity(chart: Chart, radii_m: Sequence[float]) -> tuple[float, float]:
-    """Return the least capacity between these radii, and where that is. Real charts do not always fall steadily."""
-    least_m, most_m = min(radii_m), max(radii_m)
-    passed_m = (most_m, least_m, *(row_m for row_m in chart.rows_m if least_m < row_m < most_m))
-    return min(((chart.capacity_t(radius_m) or 0, radius_m) for radius_m in passed_m), key=lambda pair: pair[0])
 
 
 def needed_radii_m(module: Module, pad: Pad) -> list[float]:

@@ -13,7 +13,7 @@ from bridge.project import HAUL_COLOUR, Box, Crane, Point, Point3, Project
 from bridge.shown_units import Unit
 from bridge.timeline import Timeline
 from simcore.planning import Plan
-from simcore.results import keep_clear, weeks
+from simcore.results import keep_clear, passed_over, weeks
 
 from ...navigation.routing.mesh import Mesh
 from ...navigation.survey.solid import to_site
@@ -182,7 +182,9 @@ def keep_clear_this_week(timeline: Timeline, time_s: float) -> list[Mark]:
 
 @lru_cache(maxsize=2)
 def _keep_clear(timeline: Timeline, start_s: float, end_s: float, *_known: int) -> list[Mark]:
-    return [Area(shapely.MultiPolygon(keep_clear(timeline, start_s, end_s)), rgba("#ff7a00", 0.55))]
+    clear = shapely.MultiPolygon(keep_clear(timeline, start_s, end_s))
+    under_loads = passed_over(timeline, start_s, end_s) - clear
+    return [Area(clear, rgba("#ff7a00", 0.55)), Area(under_loads, rgba("#ffc400", 0.35))]
 
 
 def blockers(problems: Sequence[Problem], project: Project, run: ShownRun | None) -> Iterator[Mark]:

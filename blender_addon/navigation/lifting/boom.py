@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bridge.booms import boom_points, boom_tip_m, luff_at, slopes
+from bridge.booms import HOOK_TO_TIP_M, boom_points, boom_tip_m, luff_at, slopes
 from bridge.equipment import BoomSystem
 from bridge.kinematics import directions
 from bridge.project import Box, Point
@@ -13,8 +13,6 @@ from bridge.project import Box, Point
 from ..survey.trees import Floats
 from .swings import PlanPose
 
-HOOK_TO_TIP_M = 3.0
-"""The hook block, and the rope above it that keeps it from the boom head."""
 SAMPLE_M = 0.5
 """The spacing of the points that stand for a boom, along it and along its way."""
 _UNSAMPLED_M = 0.4

@@ -2,6 +2,8 @@
 "use strict";
 
 const slider = document.getElementById("slider");
+const dateField = document.getElementById("date");
+const sitePlan = document.querySelector("#replay svg.plan");
 const playButton = document.getElementById("play");
 const routes = [...document.querySelectorAll("#routes path")];
 const craneGroups = document.querySelectorAll("#replay .crane");
@@ -9,23 +11,23 @@ const doings = document.querySelectorAll("#doings span");
 const allMoves = data.cranes.flatMap((crane) => crane.moves).sort((a, b) => a[0] - b[0]);
 let playing = null;
 
-function setAttributes(element, values) {
-  for (const [name, value] of Object.entries(values)) element.setAttribute(name, value);
+/** Returns the values at this time of the one among `keyed` that is shown then, if any is. */
+function keyedAt(keyed, time) {
+  const shown = keyed.find(({ span }) => span[0] <= time && time < span[1]);
+  return shown && { ...shown, values: valuesAt(shown.keys, time) };
 }
 
 function showCrane(crane, group, time) {
-  const [x, y, heading] = valuesAt(crane.track, time);
+  const [x, y, heading] = valuesAt(crane.track, time), hook = keyedAt(crane.hooks, time), load = keyedAt(crane.loads, time);
+  const [boom, outline] = [".boom", ".load"].map((name) => group.querySelector(name));
   group.setAttribute("transform", `translate(${x} ${y})`);
   group.querySelector(".carrier").setAttribute("transform", `rotate(${-heading})`);
-  const lift = crane.lifts.find(({ span }) => span[0] <= time && time < span[1]);
-  group.querySelector(".hook").classList.toggle("absent", !lift);
-  if (!lift) return;
-  const [slew, radius, rotation] = valuesAt(lift.path, time);
-  const hook = `${radius * Math.cos((slew * Math.PI) / 180)} ${-radius * Math.sin((slew * Math.PI) / 180)}`;
-  const [width, height] = lift.size;
-  const transform = `translate(${hook}) rotate(${-rotation})`;
-  setAttributes(group.querySelector(".load"), { x: -width / 2, y: -height / 2, width, height, transform });
-  group.querySelector(".boom").setAttribute("d", `M0 0L${hook}`);
+  boom.setAttribute("d", hook ? `M0 0L${hook.values[0] - x} ${hook.values[1] - y}` : "");
+  outline.classList.toggle("absent", !load);
+  if (!load) return;
+  const [loadX, loadY, rotation, length] = load.values;
+  const transform = `translate(${loadX - x} ${loadY - y}) rotate(${-rotation})`;
+  setAttributes(outline, { x: -length / 2, y: -load.width / 2, width: length, height: load.width, transform });
 }
 
 function doing(crane, time) {
@@ -52,8 +54,11 @@ function show(time) {
   data.cranes.forEach((crane, index) => {
     showCrane(crane, craneGroups[index], time);
     doings[index].textContent = doings[index].title = doing(crane, time);
-    craneGroups[index].classList.toggle("off-hire", doings[index].title.startsWith("off hire"));
+    craneGroups[index].classList.toggle("absent", /^(off hire|torn down)/.test(doings[index].title));
   });
+  shownIn.set(sitePlan, shapes.filter((shape) => stands(shape, time)));
+  drawNames(sitePlan);
+  if (document.activeElement !== dateField) dateField.value = isoTime(time).slice(0, 16);
   document.getElementById("clock").value = `${clockTime(time)} · ${set} set`;
 }
 
@@ -84,7 +89,7 @@ function pause() {
 
 function seek(time) {
   pause();
-  show(time);
+  show(Math.max(data.begin, Math.min(data.end, time)));
 }
 
 slider.addEventListener("input", () => seek(slider.valueAsNumber));
@@ -92,8 +97,14 @@ slider.addEventListener("keydown", (event) => {
   const hours = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (!hours) return;
   event.preventDefault(); // the slider's own step is one second
-  seek(Math.max(data.begin, Math.min(data.end, slider.valueAsNumber + hours * 3600)));
+  seek(slider.valueAsNumber + hours * 3600);
 });
+for (const button of document.querySelectorAll("[data-hours]")) {
+  button.addEventListener("click", () => seek(slider.valueAsNumber + button.dataset.hours * 3600));
+}
+Object.assign(dateField, { min: isoTime(data.begin).slice(0, 16), max: isoTime(data.end).slice(0, 16) });
+dateField.addEventListener("input", () => dateField.value && seek((Date.parse(`${dateField.value}Z`) - startMs) / 1000));
+dateField.addEventListener("blur", () => show(slider.valueAsNumber));
 playButton.addEventListener("click", () => {
   if (playing) pause();
   else play(slider.valueAsNumber < data.end ? slider.valueAsNumber : data.begin);

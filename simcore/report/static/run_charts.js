@@ -13,7 +13,7 @@ const rowsHeight = 90 + 40 * data.cranes.length;
 function seeksOnClick(element) {
   element?.on("plotly_click", ({ points }) => {
     seek(points[0].customdata);
-    document.getElementById("replay").scrollIntoView();
+    goTo("#replay");
   });
 }
 

@@ -1,23 +1,55 @@
-// Sheets take the report's place while the address ends in #sheets-lift-3 (one) or #sheets-lift (all of a kind).
+// Sheets take the report's place while the address ends in #sheets-lift-3,7 (some) or #sheets-lift (all of a kind).
+// Each place in the history keeps how far the reader had scrolled, so that Back returns there.
 "use strict";
 
-function route() {
-  const [name, kind] = location.hash.match(/^#(sheets-(lift|move|week)(?:-\d+)?)$/)?.slice(1) ?? [];
-  const wanted = name ? [...document.querySelectorAll(`template#${name}, template[id^="${name}-"]`)] : [];
-  const [report, pages] = [document.querySelector("main"), document.getElementById("sheet-pages")];
-  const returning = report.hidden && !wanted.length;
-  pages.replaceChildren(...wanted.map((template) => template.content.cloneNode(true)));
-  drawStanding(pages);
+const report = document.querySelector("main"), sheetPages = document.getElementById("sheet-pages");
+const scrollers = [document.documentElement, ...document.querySelectorAll(".long")];
+const SECTIONS = { lift: "lifts", haul: "lifts", move: "moves", week: "keep-clear" };
+
+function showAddress() {
+  const [kind, numbers] = location.hash.match(/^#sheets-(lift|haul|move|week)(?:-([\d,]+))?$/)?.slice(1) ?? [];
+  const some = numbers?.split(",").flatMap((number) => document.getElementById(`sheets-${kind}-${number}`) ?? []);
+  const wanted = some ?? [...document.querySelectorAll(`template[id^="sheets-${kind}-"]`)];
+  const changes = report.hidden || wanted.length > 0;
+  sheetPages.replaceChildren(...wanted.map((template) => template.content.cloneNode(true)));
+  drawStanding(sheetPages);
   report.hidden = wanted.length > 0;
   document.getElementById("sheets").hidden = !report.hidden;
-  if (report.hidden) {
-    document.getElementById("back").hash = { lift: "lifts", move: "moves", week: "keep-clear" }[kind];
-    scrollTo(0, 0);
-  } else if (returning) {
+  document.getElementById("back").hash = SECTIONS[kind] ?? "answer";
+  if (changes) {
     fitCharts(false);
-    document.getElementById(location.hash.slice(1))?.scrollIntoView();
+    fitDrawings();
   }
+  if (history.state?.scrolled) scrollers.forEach((element, index) => (element.scrollTop = history.state.scrolled[index]));
+  else if (report.hidden) scrollTo(0, 0);
+  else document.getElementById(location.hash.slice(1))?.scrollIntoView();
 }
 
-addEventListener("hashchange", route);
-route();
+function goTo(hash) {
+  history.replaceState({ ...history.state, scrolled: scrollers.map((element) => element.scrollTop) }, "");
+  history.pushState({ cameFromReport: !report.hidden }, "", hash);
+  showAddress();
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest('a[href^="#"]');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (link.id === "back" && history.state?.cameFromReport) history.back();
+  else goTo(link.hash);
+});
+
+// A register's button opens the sheets of the rows that it lists, in their order.
+for (const button of document.querySelectorAll("a[data-sheets]")) {
+  const table = button.closest("section").querySelector("table.register"), kind = button.dataset.sheets;
+  table.addEventListener("listed", () => {
+    const rows = [...table.tBodies[0].rows].filter((row) => !row.hidden);
+    button.hidden = !rows.length;
+    button.hash = `sheets-${kind}-${rows.map((row) => row.dataset.sheet)}`;
+    button.textContent = rows.length < table.tBodies[0].rows.length ? `Sheets of these ${rows.length}` : `All ${kind} sheets`;
+  });
+}
+
+history.scrollRestoration = "manual";
+addEventListener("popstate", showAddress);
+showAddress();

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from bridge.booms import boom_points, boom_range_m, luff_at
+from bridge.booms import HOOK_TO_TIP_M, boom_points, boom_range_m, luff_at
 from bridge.equipment import Stance
 from bridge.two_cranes import Held
 
@@ -20,7 +20,7 @@ from ...routing.mesh import TOLERANCE_M
 from ...survey.power import Conductor
 from ...survey.trees import Floats
 from ...survey.whole_site import Survey, Thing
-from ..boom import HOOK_TO_TIP_M, SAMPLE_M, Boom
+from ..boom import SAMPLE_M, Boom
 from ..refusals import too_near
 
 HANDOVER_DEG = 80.0

@@ -1,0 +1,71 @@
+// Tables of the class "register" sort by any column, filter by those marked `data-filter`, and can be searched.
+"use strict";
+
+const inOrder = new Intl.Collator("en", { numeric: true }).compare;
+
+function sortKey(cell) {
+  const time = cell.querySelector("[data-time]")?.dataset.time ?? cell.dataset.sort;
+  return time ?? cell.classList.contains("n") ? Number(time ?? cell.textContent.replace(/[^\d.-]/g, "")) : cell.textContent;
+}
+
+function makeSortable(table) {
+  const headings = [...table.tHead.rows[0].cells], body = table.tBodies[0];
+  for (const heading of headings.filter((each) => each.textContent)) {
+    const button = Object.assign(document.createElement("button"), { textContent: heading.textContent });
+    heading.replaceChildren(button);
+    button.addEventListener("click", () => {
+      const sign = heading.ariaSort === "ascending" ? -1 : 1;
+      const keyed = [...body.rows].map((row) => [sortKey(row.cells[heading.cellIndex]), row]);
+      keyed.sort(([a], [b]) => sign * (typeof a === "number" ? a - b : inOrder(a, b)));
+      body.append(...keyed.map(([, row]) => row));
+      for (const other of headings) other.ariaSort = other === heading ? (sign > 0 ? "ascending" : "descending") : null;
+      table.dispatchEvent(new Event("listed"));
+    });
+  }
+}
+
+/** A cell can belong under several values of its filter, as a lift with two cranes does. */
+function valuesOf(cell) {
+  return cell.dataset.values ? JSON.parse(cell.dataset.values) : [cell.textContent.trim()];
+}
+
+function makeFilterable(table) {
+  const rows = [...table.tBodies[0].rows], bar = Object.assign(document.createElement("form"), { className: "filters" });
+  const search = Object.assign(document.createElement("input"), { type: "search", placeholder: "Search", ariaLabel: "Search" });
+  const menus = [...table.querySelectorAll("th[data-filter]")].map(({ cellIndex, dataset }) => {
+    const menu = Object.assign(document.createElement("select"), { name: dataset.filter, ariaLabel: dataset.filter, column: cellIndex });
+    const values = [...new Set(rows.flatMap((row) => valuesOf(row.cells[cellIndex])))].filter(Boolean).sort(inOrder);
+    menu.append(new Option(`Any ${dataset.filter}`, ""), ...values.map((value) => new Option(value, value)));
+    return menu;
+  });
+  const count = document.createElement("output");
+  bar.append(search, ...menus, count);
+  table.parentNode.before(bar);
+  bar.addEventListener("submit", (event) => event.preventDefault());
+  bar.addEventListener("input", () => {
+    const words = search.value.toLowerCase().split(/\s+/), chosen = menus.filter((menu) => menu.value);
+    for (const row of rows) {
+      const text = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
+      row.hidden = !(words.every((word) => text.includes(word)) && chosen.every((menu) => valuesOf(row.cells[menu.column]).includes(menu.value)));
+    }
+    const shown = rows.filter((row) => !row.hidden).length;
+    count.value = shown < rows.length ? `${shown} of ${rows.length}${chosen.map((menu) => `, ${menu.value}`).join("")}` : "";
+    if (table.tFoot) table.tFoot.hidden = shown < rows.length;
+    table.dispatchEvent(new Event("listed"));
+  });
+}
+
+for (const table of document.querySelectorAll("table.register")) {
+  makeSortable(table);
+  makeFilterable(table);
+}
+
+// A link such as "22 critical lifts" sets the filter of the register that it leads to.
+for (const link of document.querySelectorAll("a[data-filter]")) {
+  link.addEventListener("click", () => {
+    const bar = document.querySelector(`${link.hash} .filters`);
+    bar.reset();
+    bar.elements[link.dataset.filter].value = link.dataset.value;
+    bar.dispatchEvent(new Event("input"));
+  });
+}
