@@ -66,9 +66,9 @@ def studied_again(run: object, revision: int) -> str:
     return f"{other_model(run, revision)} Its site and actions are run again with {this_model(revision)}."
 
 
-def open_folder(plan: StudiedPlan, path: Path, seeds: range, sampled: int = 0) -> StudyFolder:
+def open_folder(plan: StudiedPlan, path: Path, seeds: range, sampled: int = 0, causes: int = 0) -> StudyFolder:
     """Open the study's folder and save a copy of the site in it."""
-    folder = StudyFolder(path, plan.project, plan.script, plan.digest, seeds, sampled)
+    folder = StudyFolder(path, plan.project, plan.script, plan.digest, seeds, sampled, causes)
     if not (path / SITE).exists():
         try:
             copy_site(plan.site_file, path / SITE) if plan.site_file else save_site(path / SITE, copy=True)

@@ -13,7 +13,7 @@ from bpy.types import Context
 
 from bridge.errors import InputError
 from simcore.results import REPORT
-from simcore.study import MOST_REPLICATIONS, SAMPLED_SEEDS, headlines, verdicts
+from simcore.study import MOST_REPLICATIONS, SAMPLED_SEEDS, headlines, usual_seeds, verdicts
 
 from ..batch.local import LocalWorkers
 from ..batch.running_comparison import Comparison
@@ -96,7 +96,8 @@ class CRANEWAY_OT_study(NeedsSite):
             # Named for what it studies, so that the same site resumes and a changed one starts afresh.
             state.folder, state.digest = options().runs_folder() / f"study-{plan.digest[:8]}", plan.digest
             with ExitStack() as unless_started:
-                folder = unless_started.enter_context(closing(open_folder(plan, state.folder, seeds, SAMPLED_SEEDS)))
+                folder = open_folder(plan, state.folder, seeds, SAMPLED_SEEDS, usual_seeds(len(seeds)))
+                unless_started.enter_context(closing(folder))
                 study = Study(folder, LocalWorkers(plan.packed))
                 unless_started.pop_all()
             return study

@@ -1,5 +1,6 @@
 """Many runs of one site: what is kept of each, their statistics, and comparisons on paired seeds."""
 
+from .causes import usual_seeds
 from .comparison import write_comparison
 from .replication import Replication, Task, replication_of
 from .sampled import SampledTravel
@@ -16,6 +17,7 @@ __all__ = [
     "folder_for_this_model",
     "headlines",
     "replication_of",
+    "usual_seeds",
     "verdicts",
     "write_comparison",
 ]

@@ -32,6 +32,17 @@ def difference(base: Runs, other: Runs) -> dict[str, Any]:
     return {"pairs": len(pairs), "days": as_json(days), "cost": as_json(cost), "verdict": " ".join(verdicts)}
 
 
+def summarise_causes(
+    project: Project, runs: Sequence[Replication], without: Sequence[Replication]
+) -> list[dict[str, Any]]:
+    """Return the days and the money that each cause costs, from the runs that lack it. The most days come first."""
+    rows: list[dict[str, Any]] = []
+    for cause in dict.fromkeys(each.task.without for each in without):
+        found = difference((project, [each for each in without if each.task.without == cause]), (project, runs))
+        rows += [{"cause": cause, **{key: found[key] for key in ("pairs", "days", "cost")}}] * bool(found["pairs"])
+    return sorted(rows, key=lambda row: -row["days"]["value"])
+
+
 def claim_folder(folder: Path) -> None:
     """Raise `InputError` if a comparison in this folder would replace the results of a run or a study."""
     if (folder / REPORT).exists() and not (folder / DIFFERENCES).exists():

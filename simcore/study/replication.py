@@ -9,19 +9,24 @@ from ..jobs import Worksite
 from ..model import Simulation
 from ..results import crane_hours, findings, moves_made, status, total_cost, unchecked_lifts
 from ..results.hours import CAUSES, teardowns
+from .causes import WITHOUT
 from .gev import Gev
 from .sampled import SampledTravel
 
 
 @dataclass(frozen=True)
 class Task:
-    """A run to make. With `sampled`, each journey takes the time of a distance drawn from that distribution."""
+    """A run to make, `without` one cause of delay if that is given.
+
+    With `sampled`, each journey takes the time of a distance drawn from that distribution.
+    """
 
     seed: int
     sampled: Gev | None = None
+    without: str = ""
 
     def run(self, worksite: Worksite) -> "Replication":
-        project = worksite.project
+        project = WITHOUT[self.without](worksite.project) if self.without else worksite.project
         timeline = Timeline(project)
         site = worksite.site(project, timeline.observe)
         if self.sampled:

@@ -18,7 +18,8 @@ from ..results.run_files import REPORT, write_json
 from ..tables import write_actions, write_csv
 from ..tables.text import write_bytes
 from . import wording
-from .comparison import finish_curve
+from .causes import causes_in
+from .comparison import finish_curve, summarise_causes
 from .gev import Gev, fit
 from .replication import Replication, Task
 from .summary import FORMAT_VERSION, summarise_study
@@ -66,15 +67,24 @@ def _journals_of_plans(path: Path) -> list[Path]:
 class StudyFolder:
     """The replications of `seeds`, and the first `sampled` of them again with sampled travel.
 
+    The first `causes` of them are also run without each cause of delay.
     `digest` stands for all that decides a run but its seed. A folder never mixes the runs of two digests.
     It is locked until `close`.
     """
 
     def __init__(
-        self, path: Path, project: Project, script: Sequence[Action], digest: str, seeds: range, sampled: int = 0
+        self,
+        path: Path,
+        project: Project,
+        script: Sequence[Action],
+        digest: str,
+        seeds: range,
+        sampled: int = 0,
+        causes: int = 0,
     ) -> None:
         self.path, self.project = path, project
         self._script, self._seeds, self._sampled = script, seeds, seeds[:sampled]
+        self._without = [Task(seed, without=cause) for cause in causes_in(project) for seed in seeds[:causes]]
         self._journal = path / JOURNAL
         header = _JournalHeader(FORMAT_VERSION, digest, REVISION)
         with ExitStack() as unless_opened:
@@ -103,7 +113,7 @@ class StudyFolder:
     def tasks(self) -> list[Task]:
         """Return every task that is known so far, whether it is done or not."""
         gev = self._gev() if self.fitted and self._sampled else None
-        return [*map(Task, self._seeds), *(Task(seed, gev) for seed in self._sampled if gev)]
+        return [*map(Task, self._seeds), *self._without, *(Task(seed, gev) for seed in self._sampled if gev)]
 
     def is_done(self, task: Task) -> bool:
         return task in self._done
@@ -123,7 +133,8 @@ class StudyFolder:
         self._write_table(routed)
         sampled = [self._done[task] for task in self.tasks() if task.sampled]
         travel = summarise_travel(project, gev, routed, sampled) if gev else None
-        summary = {**summarise_study(project, routed), "travel": travel}
+        causes = summarise_causes(project, routed, [self._done[task] for task in self._without])
+        summary = {**summarise_study(project, routed), "causes": causes, "travel": travel}
         write_json(self.path / "summary.json", summary)
         charts = travel_charts(project, gev, routed[0], travel["trend_m_per_day"]) if gev and travel else None
         pages.write_page(
@@ -134,9 +145,10 @@ class StudyFolder:
             when=wording.when,
             wording=wording,
             replications=routed,
+            has_causes=bool(causes_in(project)),
             inputs=basis.inputs(project),
             actions=[(action.time_s, basis.told(action, project.units)) for action in self._script],
-            data={"plans": [finish_curve((project, routed))], "delay": summary["delay"], "travel": charts},
+            data={"plans": [finish_curve((project, routed))], "travel": charts},
         )
         return summary
 

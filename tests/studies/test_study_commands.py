@@ -9,6 +9,7 @@ from bridge.project import Box, Facility
 from simcore.folders import FolderLock
 from simcore.model import REVISION
 from simcore.study import Replication, headlines
+from tests.results.browser import page_faults_at_390_px
 from tests.results.yard import table
 from tests.studies import avenue
 
@@ -40,8 +41,22 @@ def test_a_study_and_its_report(study, visit):
     assert next(headlines(summary)) == "8 of 8 runs complete, with 12 lifts not fully checked"
     assert "with 12 lifts not fully checked" in page.inner_text(".verdict")
     assert page.inner_text("#cost-p50") == f"{sorted(float(row['cost']) for row in rows)[3]:,.0f}"
+    assert page.inner_text(".verdict").startswith("In four runs of five, Avenue is done by 8 Jun 2027")
+    assert page_faults_at_390_px(page) == []
     drawn = page.eval_on_selector_all(".js-plotly-plot", "charts => charts.map(chart => chart.id)")
-    assert drawn == ["finishes", "costs", "drivers", "cdf", "pp", "trend"]
+    assert drawn == ["finishes", "costs", "cdf", "pp", "trend"]
+
+
+def test_what_drives_delay_is_found_by_taking_each_cause_away(tmp_path, capsys):
+    project = avenue.project()
+    cranes = tuple(replace(crane, failure_h="exponential(400)") for crane in project.cranes)
+    site = avenue.save(
+        tmp_path / "a.blend", replace(project, cranes=cranes, settings=replace(project.settings, crews=1))
+    )
+    assert craneway("study", site, "-n", 4, "--causes", 4, "--sampled", 0, "--workers", 1, "-o", tmp_path / "s") == 0
+    causes = summary_of(tmp_path / "s")["causes"]
+    assert [(row["cause"], row["pairs"]) for row in causes] == [("the limit on crews", 4), ("breakdowns", 4)]
+    assert "Taking away the limit on crews would save about" in capsys.readouterr().out
 
 
 def test_a_replication_opens_as_an_ordinary_run(study, tmp_path):
@@ -142,4 +157,5 @@ def test_a_site_differs_from_itself_by_exactly_zero_and_from_a_branch_by_its_act
     assert itself["days"] == itself["cost"] == {"value": 0, "low": 0, "high": 0}
     assert 1 < branch["days"]["low"] < branch["days"]["high"] < 2.5
     verdicts = visit(tmp_path / "both" / "report.html").locator(".verdict").all_inner_texts()
-    assert verdicts == [itself["verdict"], branch["verdict"]]
+    assert verdicts[0] == "Against “1-avenue”, “2-avenue” costs about the same and finishes at about the same time."
+    assert verdicts[1].endswith("USD more and finishes about 2 days later.")

@@ -9,10 +9,11 @@ from bridge.events import Pose, Waypoint
 from bridge.questions import Passage, Route, Trip
 from simcore.results.hours import CAUSES
 from simcore.study import Replication, SampledTravel, Task
-from simcore.study.comparison import difference
+from simcore.study.comparison import difference, summarise_causes
 from simcore.study.gev import Gev, fit
 from simcore.study.statistics import mean, percentile, proportion
 from simcore.study.summary import summarise_study
+from simcore.study.wording import compared, main_cause
 from tests.studies import avenue
 
 PROJECT, DAY_S = avenue.project(), 86_400
@@ -122,3 +123,36 @@ def test_sampled_travel_changes_only_the_time_spent_driving():
     giving_way, own = site.ask(Route("C1", "P1", ()), 100).trips
     assert giving_way.waypoints == trip.waypoints
     assert own.waypoints == tuple(map(Waypoint, (100, 820, 1000, 1240), poses))
+
+
+@pytest.mark.parametrize(
+    ("days", "sentence"),
+    [
+        ((98, 197.9, 298.1), "costs about 2,000 USD less and finishes about 2 days earlier."),
+        ((101, 199, 300.5), "costs about the same and finishes at about the same time."),
+        ((130, 170, 310), "may cost more or less and may finish earlier or later: the runs are too few to tell."),
+    ],
+)
+def test_a_comparison_opens_with_a_sentence_that_names_the_plans(days, sentence):
+    plans = {"1-four": (PROJECT, runs(100, 200, 300)), "2-three": (PROJECT, runs(*days))}
+    summaries = {name: summarise_study(*own) for name, own in plans.items()}
+    comparison = {"base": "1-four", "plans": summaries, "differences": {"2-three": difference(*plans.values())}}
+    assert compared(comparison, "2-three") == f"Against “four”, “three” {sentence}"
+
+
+@pytest.mark.parametrize(
+    ("calm", "sound", "sentence"),
+    [
+        ((5, 15.1, 24.9), (9, 19, 29), "Taking away wind would save about 5 days, more than any other cause."),
+        ((5, 16, 24), (6, 16, 26), "Taking away wind would save about 5 days, but the runs are too few to rank it"),
+        ((2, 21, 28), (10, 20, 30), "The runs are too few to tell what drives delay."),
+        ((10, 20, 30), (10, 20, 30), "Taking away wind and breakdowns changes no finish."),
+    ],
+)
+def test_a_cause_of_delay_is_named_only_if_the_runs_show_it(calm, sound, sentence):
+    without = [
+        replace(each, task=replace(each.task, without=cause))
+        for cause, days in (("wind", calm), ("breakdowns", sound))
+        for each in runs(*days)
+    ]
+    assert main_cause({"causes": summarise_causes(PROJECT, runs(10, 20, 30), without)}).startswith(sentence)

@@ -19,6 +19,12 @@ def add_to(commands: Commands) -> None:
     parser.add_argument("site", type=Path, metavar="SITE.blend", help="a site, or a run folder with its actions")
     add_options(parser)
     parser.add_argument("--sampled", type=int, metavar="N", help="seeds to run again with sampled travel (default 5)")
+    parser.add_argument(
+        "--causes",
+        type=int,
+        metavar="N",
+        help="seeds to run without each cause of delay (default: up to 8, from -n 12)",
+    )
     parser.set_defaults(run=run)
 
 
@@ -40,17 +46,19 @@ def add_worker_options(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from simcore.results import REPORT
-    from simcore.study import SAMPLED_SEEDS, headlines
+    from simcore.study import SAMPLED_SEEDS, headlines, usual_seeds
 
     from ...batch.running_study import Study
     from ...batch.studied_plan import of_path, open_folder
 
     seeds, sampled = seeds_of(arguments), SAMPLED_SEEDS if arguments.sampled is None else arguments.sampled
-    if sampled < 0:
-        raise InputError(f"--sampled cannot be negative: {sampled}")
+    causes = usual_seeds(len(seeds)) if arguments.causes is None else arguments.causes
+    for option, count in (("--sampled", sampled), ("--causes", causes)):
+        if count < 0:
+            raise InputError(f"{option} cannot be negative: {count}")
     plan, path = of_path(arguments.site), folder_of(arguments)
     output.warn(*filter(None, [plan.note]))
-    with closing(open_folder(plan, path, seeds, sampled)) as folder:
+    with closing(open_folder(plan, path, seeds, sampled, causes)) as folder:
         if done := len(folder.replications):
             output.warn(f"Resuming {path}: {done:,} of {arguments.count:,} replications are there already")
         summary = carry_out(Study(folder, start_workers(arguments, plan.packed)), path)

@@ -14,16 +14,6 @@ function curves(key) {
   return data.plans.map((plan, index) => steps(plan[key], plan.count, PLAN_COLOURS[index], plain(plan.name ?? "")));
 }
 
-function drawDelay(rows) {
-  const causes = rows.map((row) => row.cause);
-  const marker = { color: causes.map((cause) => CAUSE_COLOURS[cause]) };
-  chart("drivers", [{ type: "bar", orientation: "h", x: rows.map((row) => row.extra_h), y: causes, marker }], {
-    height: 60 + 30 * rows.length,
-    xaxis: { ticksuffix: " h", zeroline: true },
-    yaxis: { autorange: "reversed", ticksuffix: " " },
-  });
-}
-
 function drawTravel({ unit, dates, lengths, trend, median, ranked, fitted, curve }) {
   const line = (name, x, y, color, dash) => ({ name, x, y, mode: "lines", line: { color, dash } });
   const dots = (name, x, y) => ({ name, x, y, mode: "markers", marker: { color: ROUTED, opacity: 0.7 } });
@@ -54,6 +44,5 @@ function drawPairs(plans) {
 
 chart("finishes", curves("finishes"), { xaxis: { type: "date" }, yaxis: chance });
 chart("costs", curves("costs"), { yaxis: chance });
-if (data.delay) drawDelay(data.delay);
 if (data.travel) drawTravel(data.travel);
 if (data.pairs) drawPairs(data.pairs);
