@@ -35,7 +35,7 @@ class Tilt:
 
 @dataclass(frozen=True)
 class LiftSheet:
-    """Paths are in the plan's coordinates, and points in the site's. `picked` is empty if only the lowering was checked.
+    """Paths are in the plan's coordinates, and points in the site's. `picked` is empty if only lowering was checked.
 
     `cranes` has the main crane first, and `hooks` has where each one's hook is when it lets go.
     """

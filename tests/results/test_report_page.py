@@ -40,7 +40,7 @@ def test_the_totals_equal_the_tables(run, visit):
     logged_m = sum(map(figure, page.locator("#moves tbody td:last-child").all_inner_texts()))
     assert figure(page.inner_text("#travel")) == figure(page.inner_text("#moves tfoot .n")) == logged_m == driven_m
     lifted = [lift["module"] for lift in table(run / "lifts.csv")]
-    assert page.locator("#lifts .long tbody td:first-child").all_inner_texts() == lifted
+    assert page.locator("#lifts > .long tbody td:first-child").all_inner_texts() == lifted
     assert page.inner_text("#modules-set") == "2 of 2"
     costs = page.locator("#crane-table tfoot .n").all_inner_texts()
     assert (costs, page.inner_text("#cost"), page.inner_text("#finish")) == (
@@ -67,7 +67,7 @@ def test_the_slider_moves_the_cranes_and_builds_the_plant(run, visit):
             page.locator("#shapes .module:not(.to-come)").count(),
             trailer.get_attribute("class"),
             trailer.evaluate("path => path.getBBox().x"),
-            page.locator("#replay .load:visible").count(),
+            page.locator("#replay .zooms .load:visible").count(),
         )
 
     assert at(1) == ("translate(20 120)", 0, "facility blocker", 94, 0)
@@ -98,7 +98,7 @@ def test_each_sheet_prints_on_a_page_of_its_own(run, visit):
 
 def test_names_stay_text_in_the_page(oddly_named, visit):
     page = visit(oddly_named / "report.html")
-    assert page.locator("#lifts .long tbody td:first-child").all_inner_texts() == [SCRIPT, FORMULA]
+    assert page.locator("#lifts > .long tbody td:first-child").all_inner_texts() == [SCRIPT, FORMULA]
     assert page.locator("#gantt .ytick").first.text_content().strip() == MARKED_UP
     assert page.locator("#lengths .legendtext").first.text_content() == MARKED_UP
     assert page.title().startswith("</title>Yard\N{REPLACEMENT CHARACTER}{{ 7 }}")

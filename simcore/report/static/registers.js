@@ -43,10 +43,10 @@ function makeFilterable(table) {
   table.parentNode.before(bar);
   bar.addEventListener("submit", (event) => event.preventDefault());
   bar.addEventListener("input", () => {
-    const words = search.value.toLowerCase().split(/\s+/), chosen = menus.filter((menu) => menu.value);
+    const wanted = search.value.trim().toLowerCase(), chosen = menus.filter((menu) => menu.value);
     for (const row of rows) {
       const text = [...row.cells].map((cell) => cell.textContent).join(" ").toLowerCase();
-      row.hidden = !(words.every((word) => text.includes(word)) && chosen.every((menu) => valuesOf(row.cells[menu.column]).includes(menu.value)));
+      row.hidden = !(text.includes(wanted) && chosen.every((menu) => valuesOf(row.cells[menu.column]).includes(menu.value)));
     }
     const shown = rows.filter((row) => !row.hidden).length;
     count.value = shown < rows.length ? `${shown} of ${rows.length}${chosen.map((menu) => `, ${menu.value}`).join("")}` : "";

@@ -15,7 +15,7 @@ function showAddress() {
   drawStanding(sheetPages);
   report.hidden = wanted.length > 0;
   document.getElementById("sheets").hidden = !report.hidden;
-  document.getElementById("back").hash = SECTIONS[kind] ?? "answer";
+  document.getElementById("back").setAttribute("href", `#${SECTIONS[kind] ?? "answer"}`);
   if (changes) {
     fitCharts(false);
     fitDrawings();
@@ -45,7 +45,7 @@ for (const button of document.querySelectorAll("a[data-sheets]")) {
   table.addEventListener("listed", () => {
     const rows = [...table.tBodies[0].rows].filter((row) => !row.hidden);
     button.hidden = !rows.length;
-    button.hash = `sheets-${kind}-${rows.map((row) => row.dataset.sheet)}`;
+    button.setAttribute("href", `#sheets-${kind}-${rows.map((row) => row.dataset.sheet)}`);
     button.textContent = rows.length < table.tBodies[0].rows.length ? `Sheets of these ${rows.length}` : `All ${kind} sheets`;
   });
 }

@@ -1,0 +1,1 @@
+from tests.results.browser import browser, visit  # noqa: F401
