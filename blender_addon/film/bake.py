@@ -1,13 +1,15 @@
 """Puts a run on Blender's timeline as ordinary keyframes, which scrub and render without the add-on."""
 
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import bpy
 import numpy as np
 from numpy.typing import NDArray
 
-from bridge.timeline import Timeline
+from bridge.project import Module
+from bridge.timeline import History, Timeline
 
 from ..library.rig import PartTransform
 from ..picture.borrowing import borrow
@@ -45,9 +47,9 @@ def bake(
     check(scene, timeline, options)
     times, picture = options.times(timeline), StandIns(scene, timeline.project)
     tracks = _tracks(picture, timeline, times)
-    for obj, track in [(picture.object(*key), track) for key, track in tracks.items()]:
-        assert obj
-        _key(obj, track)
+    objects = picture.objects()
+    for key, track in tracks.items():
+        _key(objects[key], track)
     for path, value in {
         "frame_start": 1,
         "frame_end": len(times),
@@ -74,13 +76,27 @@ def _tracks(picture: StandIns, timeline: Timeline, times: NDArray[np.float64]) -
     """Return each object's transform in the frames just before and after each of its changes."""
     tracks: dict[Key, dict[int, PartTransform]] = defaultdict(dict)
     before: dict[Key, PartTransform] = {}
-    for frame, time_s in enumerate(times.tolist()):
-        stances = picture.stances(timeline, time_s)
+    for frame, (time_s, modules) in enumerate(zip(times.tolist(), _changing(timeline, times), strict=True)):
+        stances = picture.stances(timeline, time_s, modules)
         for key, stance in stances.items():
             if stance is not (old := before.get(key)) and stance != old:
                 tracks[key] |= {frame - 1: old, frame: stance} if old else {frame: stance}
-        before = stances
+        before |= stances
     return tracks
+
+
+def _changing(timeline: Timeline, times: NDArray[np.float64]) -> list[list[Module]]:
+    """Return for each frame the modules that may look different from the frame before."""
+    changing: list[list[Module]] = [list(timeline.project.modules), *([] for _ in times[1:])]
+    for module in timeline.project.modules:
+        history = timeline.modules.get(module.id, History())
+        frames: set[int] = set()
+        edges = pairwise([*times.searchsorted(history.times_s).tolist(), len(times)])
+        for state, (first, after) in zip(history.states, edges, strict=True):
+            frames.update(range(first, after) if state.stage in ("hauling", "lifting") else [first])
+        for frame in frames - {0, len(times)}:
+            changing[frame].append(module)
+    return changing
 
 
 def _key(obj: bpy.types.Object, track: dict[int, PartTransform]) -> None:

@@ -2,86 +2,132 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bridge.events import Action, Move
+from bridge.events import Lift, Move
+from bridge.project import Module, Project
 from bridge.timeline import Timeline
+from simcore.results import action_words, moves_made, total_cost, travel_m, unchecked_lifts, unchecked_words
 
-from .film_options import FilmOptions
+from .film_options import FilmOptions, held_frames
 
-_LIFT, _MOVE, _NEWS = range(3)
-_HELD_S = {_LIFT: 1.0, _MOVE: 1.0, _NEWS: 4.0}
-"""How long a caption stays at least, in the film's own seconds, unless a more important one comes."""
-_DONE = {"move": "is moved", "add": "is added", "remove": "is removed"}
+_HAUL, _LIFT, _MOVE, _TWO_CRANES, _NEWS = range(5)
+_HELD_S = {_LIFT: 1.0, _MOVE: 1.0, _TWO_CRANES: 2.0, _NEWS: 4.0}
+"""How long a caption stays, in the film's own seconds, unless a more important one comes or it goes stale."""
+_STALE_S = 3 * 86_400
+"""A caption goes once the film's date is this far past what it tells of."""
+_ENDINGS = {"complete": "Complete on", "blocked": "Blocked on"}
 
 
 @dataclass(frozen=True)
 class Lines:
-    """The date, the counts and the caption to show in each frame."""
+    """The date, the counts and the caption to show in each frame, and the summary card that ends the film."""
 
     dates: list[str]
     counts: list[str]
     captions: list[str]
+    summary: list[str]
+    summary_from: int
+
+
+class _Caption(NamedTuple):
+    rank: int
+    start_s: float
+    end_s: float
+    text: str
+
+
+_NOTHING = _Caption(-1, 0, 0, "")
 
 
 def lines_of(timeline: Timeline, times: NDArray[np.float64], options: FilmOptions) -> Lines:
-    project, total = timeline.project, len(timeline.project.modules)
+    project, held = timeline.project, held_frames(len(times), options.fps)
     set_s = sorted(
         next((time_s for time_s, state in zip(h.times_s, h.states, strict=True) if state.stage == "set"), np.inf)
         for h in timeline.modules.values()
     )
-    counts = np.searchsorted(set_s, times, "right").tolist()
     return Lines(
         [project.day(time_s) for time_s in times.tolist()],
-        [f"{count} of {total} module{'s' * (total != 1)} set" for count in counts],
-        _captions(timeline, times, options),
+        [_count(project, count) for count in np.searchsorted(set_s, times, "right").tolist()],
+        _captions(timeline, times[: len(times) - held], options) + [""] * held,
+        _summary(timeline.until(round(times[-1]))),
+        len(times) - held,
     )
+
+
+def _count(project: Project, count: int) -> str:
+    return f"{count:,} of {len(project.modules):,} module{'s' * (len(project.modules) != 1)} set"
+
+
+def _summary(timeline: Timeline) -> list[str]:
+    """Return the card's heading and its lines."""
+    project, moves, cost = timeline.project, len(moves_made(timeline)), total_cost(timeline)
+    lines = [
+        f"{_ENDINGS.get(timeline.status, 'As of')} {project.day(timeline.end_s)}",
+        _count(project, timeline.modules_set(timeline.end_s)),
+        f"{project.units.length.text(travel_m(timeline))} driven in {moves:,} crane move{'s' * (moves != 1)}",
+        f"Cost {cost:,.0f} {project.settings.currency}".strip() if cost else "",
+        unchecked_words(len(unchecked_lifts(timeline))),
+    ]
+    return list(filter(None, lines))
 
 
 def _captions(timeline: Timeline, times: NDArray[np.float64], options: FilmOptions) -> list[str]:
     """Return each frame's caption: the most important thing that is going on, and of equals the latest."""
-    wanted = [(-1, "")] * len(times)
-    for rank, start_s, end_s, text in sorted(_happenings(timeline, options.followed(timeline))):
-        if times[0] <= end_s and start_s <= times[-1]:
-            first = int(times.searchsorted(start_s))
-            last = max(int(times.searchsorted(end_s)), first + (rank == _NEWS))
-            wanted[first:last] = [(rank, text)] * (last - first)
-    captions, shown, free_from = [], (-1, ""), 0.0
+    wanted = [_NOTHING] * len(times)
+    for caption in sorted([*_work(timeline, options.followed(timeline)), *_news(timeline)]):
+        if times[0] <= caption.end_s and caption.start_s <= times[-1]:
+            first = int(times.searchsorted(caption.start_s))
+            last = max(int(times.searchsorted(caption.end_s)), first + (caption.rank == _NEWS))
+            wanted[first:last] = [caption] * (last - first)
+    captions, shown, free_from = [], _NOTHING, 0.0
     for frame, caption in enumerate(wanted):
-        if caption != shown and (frame >= free_from or caption[0] > shown[0] or caption[0] == _NEWS):
-            shown, free_from = caption, frame + _HELD_S.get(caption[0], 0) * options.fps
-        captions.append(shown[1])
+        may_go = frame >= free_from or times[frame] > shown.end_s + _STALE_S
+        if caption != shown and (may_go or caption.rank > shown.rank or caption.rank == _NEWS):
+            shown, free_from = caption, frame + _HELD_S.get(caption.rank, 0) * options.fps
+        captions.append(shown.text)
     return captions
 
 
-def _happenings(timeline: Timeline, crane: str) -> Iterator[tuple[int, int, int, str]]:
-    weights_t = {module.id: module.weight_t for module in timeline.project.modules}
-    weight, length = timeline.project.units.weight, timeline.project.units.length
-    for id, lift in timeline.lifts.items():
-        if crane in ("", lift.crane):
-            share = "" if lift.utilisation_pct is None else f", {lift.utilisation_pct:.0f}% of chart"
-            load = f"{weight.stated(weights_t[id])} at {length.text(lift.radius_m)}"
-            yield _LIFT, lift.start_s, lift.end_s, f"{lift.crane} sets {id} from {lift.pad}: {load}{share}"
+def _work(timeline: Timeline, crane: str) -> Iterator[_Caption]:
+    project = timeline.project
+    for module in project.modules:
+        if (lift := timeline.lifts.get(module.id)) and crane in ("", *lift.cranes):
+            yield _Caption(
+                _TWO_CRANES if lift.second else _LIFT, lift.start_s, lift.end_s, _lift(project, module, lift)
+            )
+            if lift.haul:
+                yield _Caption(_HAUL, lift.taken_from_s, lift.start_s, f"{module.id} is hauled to {lift.pad}")
     for move in timeline.moves.values():
         if crane in ("", move.crane) and move.distance_m:
-            yield _MOVE, move.start_s, move.end_s, f"{move.crane} {_journey(move)}: {length.text(move.distance_m)}"
-    for history in timeline.problems.values():
-        yield _NEWS, history.times_s[0], history.times_s[0], history.states[0].message
-    for action in timeline.actions:
-        if text := _deed(action):
-            yield _NEWS, action.time_s, action.time_s, text
+            text = f"{move.crane} {_journey(move)}: {project.units.length.text(move.distance_m)}"
+            yield _Caption(_MOVE, move.start_s, move.end_s, text)
+
+
+def _news(timeline: Timeline) -> Iterator[_Caption]:
+    """Yield the problems and the user's actions. They stay up after their day, so they begin with it."""
+    news = [(history.times_s[0], history.states[0].message) for history in timeline.problems.values()]
+    for time_s, text in news + [(action.time_s, action_words(action)) for action in timeline.actions]:
+        yield _Caption(_NEWS, time_s, time_s, f"{timeline.project.day(time_s)}: {text}")
+
+
+def _lift(project: Project, module: Module, lift: Lift) -> str:
+    if lift.second:
+        who = f"{lift.crane} and {lift.second.crane} {'upend' if lift.upending else 'lift'} {module.id} at {lift.pad}"
+    else:
+        who = f"{lift.crane} sets {module.id} from {lift.pad}"
+    shares = " and ".join(f"{part.utilisation_pct:.0f}%" for part in lift.parts if part.utilisation_pct is not None)
+    load = f"{project.units.weight.stated(module.weight_t)} at {project.units.length.text(lift.radius_m)}"
+    return f"{who}: {load}{f', {shares} of chart' * bool(shares)}"
 
 
 def _journey(move: Move) -> str:
     if move.purpose == "give way":
         return "gives way"
+    if move.purpose == "walk":
+        return "walks in with its load"
     origin = f" from {move.origin}" if move.origin else ""
     return f"{'leaves, driving' if move.purpose == 'exit' else 'drives'}{origin} to {move.destination or 'open ground'}"
-
-
-def _deed(action: Action) -> str:
-    if action.action in _DONE:
-        return f"{action.target} {_DONE[action.action]}"
-    return action.intent and f"{action.target or 'Site'}: {action.intent.replace('_', ' ')}"

@@ -64,7 +64,7 @@ class FilmOptions:
         moves, lifts = work(timeline, start_s, end_s, crane)
         length_s = self.length_s or float(np.clip(_MOVE_S * len(moves) + _LIFT_S * len(lifts), *_USUAL_S))
         frames = max(round(length_s * self.fps), 2)
-        held = min(self.fps, frames // 10)  # the last picture stays for a moment
+        held = held_frames(frames, self.fps)
         times = film_times(timeline, start_s, end_s, frames - held, self.skip_idle, self.slow_for_moves, crane)
         return np.pad(times, (0, held), "edge")
 
@@ -79,6 +79,11 @@ class FilmOptions:
             lasts = f"{project.day(project.begin_s)} to {project.day(timeline.end_s)}"
             raise InputError(f"The film's dates hold nothing of the run, which lasts from {lasts}")
         return start_s, end_s
+
+
+def held_frames(frames: int, fps: int) -> int:
+    """Return for how many of a film's frames the last picture stays, with the summary card: a tenth, or 5 s."""
+    return min(5 * fps, frames // 10)
 
 
 def _moment(text: str, into_day: timedelta) -> datetime:

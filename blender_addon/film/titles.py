@@ -1,4 +1,4 @@
-"""The date, the legend and the captions: flat meshes just in front of the camera, so that every engine draws them.
+"""The date, legend, captions and summary: flat meshes just in front of the camera, so that every engine draws them.
 
 Text cannot be keyframed, so each wording is an object that is shown in its own frames. Sizes are shares of the
 picture's height, from its centre.
@@ -29,6 +29,7 @@ def draw_titles(collection: bpy.types.Collection, scene: bpy.types.Scene, projec
         _progress(screen, project, lines)
         _legend(screen, project)
         _captions(screen, lines)
+        _summary(screen, lines)
 
 
 def _progress(screen: "_Screen", project: Project, lines: Lines) -> None:
@@ -48,6 +49,15 @@ def _captions(screen: "_Screen", lines: Lines) -> None:
         rows, y = textwrap.wrap(text, 90, max_lines=3, placeholder="…"), _MARGIN - 0.5
         right = screen.text("\n".join(rows), x, y + _PADDING + (len(rows) - 0.88) * _CAPTION, _CAPTION, hidden)
         screen.panel(left, y, right + _PADDING, y + (len(rows) - 0.2) * _CAPTION + 2 * _PADDING, _PAPER, hidden)
+
+
+def _summary(screen: "_Screen", lines: Lines) -> None:
+    hidden, (heading, *rest) = np.arange(len(lines.dates)) < lines.summary_from, lines.summary
+    rows, pitch = [(heading, _LARGE), *((text, _CAPTION) for text in rest)], _CAPTION * 1.5
+    half_width, top = max(screen.width(*row) for row in rows) / 2, _MARGIN - 0.5 + 0.075 + pitch * len(rows)
+    for number, (text, size) in enumerate(rows):
+        screen.text(text, -half_width, top - 0.075 - number * pitch - 0.012 * bool(number), size, hidden)
+    screen.panel(-half_width - 2 * _PADDING, _MARGIN - 0.5, half_width + 2 * _PADDING, top, _PAPER, hidden)
 
 
 def _legend(screen: "_Screen", project: Project) -> None:

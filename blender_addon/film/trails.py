@@ -1,4 +1,4 @@
-"""Each route draws itself behind its crane, in the crane's colour, and then thins to a trace that stays."""
+"""Each route draws itself behind its crane, in the crane's colour, and then fades away. So does each haul."""
 
 import math
 
@@ -15,10 +15,10 @@ from ..picture.choreography import Choreography
 from .film_options import FilmOptions
 from .keys import animate, film_object, hide
 
-_TRACE = 0.3
-"""The share of its width that a route keeps once it has thinned."""
-_BOLD_S = (1.5, 3.0)
-"""How long after its move a route begins to thin, and is done, in the film's own seconds."""
+_FADES_S = (1.5, 4.0)
+"""How long after its move a route begins to thin, and is gone, in the film's own seconds."""
+_HAUL_COLOUR, _HAUL_SHARE = "#f4f1e8", 0.4
+"""Every lift has a haul, so its line is pale, and has only this share of a route's width and of its stay."""
 _ON_TERRAIN_M = 4.0
 
 
@@ -34,18 +34,21 @@ def draw_routes(
     west, south, east, north = project.settings.bounds_m
     radius_m = 1.0 if options.camera == "follow" else max(math.hypot(east - west, north - south) / 420, 0.5)
     radius = radius_m / frame.metres_per_unit
-    for move in timeline.moves.values():
+    routes = [(move, f"{move.crane}: route", colours[move.crane], 1.0) for move in timeline.moves.values()]
+    routes += [(move, f"{id}: haul", _HAUL_COLOUR, _HAUL_SHARE) for id, move in timeline.hauls().items()]
+    for move, what, colour, share in routes:
         if move.distance_m == 0 or move.end_s <= times[0] or move.start_s >= times[-1]:
             continue
-        name = f"{move.crane}: route to {move.destination or 'open ground'}"
+        name = f"{what} to {move.destination or 'open ground'}"
         curve = _curve(name, frame.to_scene(_points(move, choreography)))
-        curve.materials.append(material(colours[move.crane], glowing=True))
+        curve.materials.append(material(colour, glowing=True))
         first = max(int(times.searchsorted(move.start_s, "right")) - 1, 0)
         last = min(int(times.searchsorted(move.end_s)), len(times) - 1)
         frames = np.arange(first, last + 1)
         animate(curve, "bevel_factor_end", frames, _driven(move, times[frames]))
-        animate(curve, "bevel_depth", last + np.multiply(_BOLD_S, options.fps), [radius, radius * _TRACE])
-        hide(film_object(collection, name, curve), [first, first + 1], [move.start_s >= times[0], False])
+        thins, gone = last + np.multiply(_FADES_S, share * options.fps) + (0, 1)
+        animate(curve, "bevel_depth", [thins, gone], [radius * share, 0])
+        hide(film_object(collection, name, curve), [first, first + 0.5, gone], [move.start_s >= times[0], False, True])
 
 
 def _points(move: Move, choreography: Choreography) -> NDArray[np.float64]:

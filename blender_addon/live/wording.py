@@ -6,12 +6,11 @@ from bridge.events import Action, CraneState, Move
 from bridge.project import MONTHS, Project
 from bridge.timeline import Timeline
 from simcore.model import REVISION
-from simcore.results import other_model, qualified, this_model, travel_m
+from simcore.results import action_words, other_model, qualified, this_model, travel_m
 
 MOST_NAMED = 4
 """How many things a remark names before it counts the rest."""
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
-_DONE = {"move": "moved", "add": "added", "remove": "removed"}
 
 
 def date(project: Project, time_s: float) -> str:
@@ -33,15 +32,9 @@ def doing(state: CraneState) -> str:
     return f"{state.id} {state.activity}{joint}{state.why}" if state.why else f"{state.id} {state.activity}"
 
 
-def done(action: Action) -> str:
-    """Return words such as "Trailer-2 moved" or "C2: break down 8"."""
-    what = _DONE.get(action.action) or f"{action.intent or action.action} {action.value}".strip()
-    return f"{action.target or 'Site'}{' ' if action.action in _DONE else ': '}{what}"
-
-
 def accepted(action: Action, rerouted: Mapping[Move, Move], timeline: Timeline, warnings: list[str]) -> str:
     """Return what to say about an accepted action. `rerouted` has the new move for each that it changed."""
-    sentences = [done(action)]
+    sentences = [action_words(action)]
     for old, new in rerouted.items():
         driven = {move.id: move.distance_m for move in (timeline.moves.get(old.id), new) if move}
         later_s, further_m = new.end_s - old.end_s, sum(driven.values()) - old.distance_m

@@ -1,7 +1,7 @@
 """Where everything stands at a time of a run. It touches no Blender object, so a film can ask for any frame."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -38,14 +38,17 @@ class Choreography:
         self._stowed_at = lru_cache(maxsize=4 * len(project.cranes))(self._stowed)
         self._placed = lru_cache(maxsize=4096)(self._standing)
 
-    def stances(self, timeline: Timeline, time_s: float, sizes: Mapping[str, Point3]) -> dict[Key, PartTransform]:
+    def stances(
+        self, timeline: Timeline, time_s: float, sizes: Mapping[str, Point3], modules: Iterable[Module] | None = None
+    ) -> dict[Key, PartTransform]:
         """Return the transform of every stand-in at this time.
 
-        `sizes` lists the dated things, and the size that each is drawn to.
+        `sizes` lists the dated things, and the size that each is drawn to. If `modules` is given, the others are left
+        out, and none of those may be on a hook or a transporter.
         """
         stances: dict[Key, PartTransform] = {(TRANSPORTER, ""): HIDDEN} if self.project.settings.delivery_gate else {}
         lifting: dict[str, tuple[Module, Lift, Grip]] = {}
-        for module in self.project.modules:
+        for module in self.project.modules if modules is None else modules:
             state = history.at(time_s) if (history := timeline.modules.get(module.id)) else None
             shown, hidden = self._modules[module.id]
             pair = (shown, hidden) if state and state.stage == "set" else (hidden, shown)

@@ -4,7 +4,7 @@ No Blender object is held between calls, since undo frees them. Each call finds 
 with what is really there, so that the picture mends itself after an undo, a deletion or a stray drag.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import astuple
 from itertools import product
 from uuid import uuid4
@@ -77,14 +77,16 @@ class StandIns:
             if (key := self._keys.get(slot, ("", ""))) in stances and key[0] not in leave:
                 stand(objects[slot], stances[key])
 
-    def stances(self, timeline: Timeline, time_s: float) -> dict[Key, PartTransform]:
+    def stances(
+        self, timeline: Timeline, time_s: float, modules: Iterable[Module] | None = None
+    ) -> dict[Key, PartTransform]:
         """Return how `show` would pose each object. A facility that the run has added gets a cabin first."""
         added = [id for id in timeline.places if id not in self._rows and id not in self._fixed]
         for id in added:
             if box := next((state.box for state in timeline.places[id].states if state.box), None):
                 self._rows[id] = Facility(id=id, box=box)
                 self._make([id])
-        return self.choreography.stances(timeline, time_s, self._sizes)
+        return self.choreography.stances(timeline, time_s, self._sizes, modules)
 
     def object(self, id: str, part: str = "") -> Object | None:
         """Return a thing's stand-in, or the site's own object if the thing never changes.
@@ -95,6 +97,11 @@ class StandIns:
             return next((obj for obj in with_role(self.scene, *_PLACED) if obj.craneway.id == id), None)
         objects = self.collection().objects
         return objects[self._slots[id, part]] if (id, part) in self._slots else None
+
+    def objects(self) -> dict[Key, Object]:
+        """Return every stand-in, which is much quicker than asking for each."""
+        objects = list(self.collection().objects)
+        return {key: objects[slot] for key, slot in self._slots.items()}
 
     def id_of(self, obj: Object | None) -> str | None:
         """Return the id of the thing that this object shows or is part of, or None for a duplicate not yet adopted."""

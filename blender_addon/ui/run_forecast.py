@@ -4,7 +4,9 @@ from typing import TypeAlias
 
 import bpy
 
-from ..live import forecast_wording, wording
+from simcore.results import action_words
+
+from ..live import forecast_wording
 from ..live.interactive import InteractiveRun
 from .sidebar import paragraph
 
@@ -33,10 +35,10 @@ def draw_actions_taken(layout: Layout, run: InteractiveRun) -> None:
     """List the actions, the latest first, each with what it does to this seed's finish and cost."""
     if not run.foresees:
         for action in run.timeline.actions[: -_ACTIONS_SHOWN - 1 : -1]:
-            paragraph(layout, f"{run.project.day(action.time_s)}: {wording.done(action)}", "DOT")
+            paragraph(layout, f"{run.project.day(action.time_s)}: {action_words(action)}", "DOT")
     effects = list(run.forecasts.effects()) if run.foresees else []
     for action, before, after in effects[: -_ACTIONS_SHOWN - 1 : -1]:
         effect = forecast_wording.change(run.project, before, after) if before and after else "being worked out…"
-        paragraph(layout, f"{run.project.day(action.time_s)}: {wording.done(action)}. Effect: {effect}", "DOT")
+        paragraph(layout, f"{run.project.day(action.time_s)}: {action_words(action)}. Effect: {effect}", "DOT")
     if (more := len(run.timeline.actions) - _ACTIONS_SHOWN) > 0:
         paragraph(layout, f"The run's report lists {more} earlier ones.")

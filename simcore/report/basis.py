@@ -9,7 +9,7 @@ from bridge.project import Project, Shift
 from bridge.shown_units import Units
 from bridge.wording import listed
 
-from ..results import is_ground_checked, unchecked
+from ..results import action_words, is_ground_checked, unchecked
 from .pages import WEEKDAYS, count, day, minute
 
 _UNITS = {"pct": "%", "h": " h"}
@@ -73,10 +73,8 @@ def not_checked(project: Project, lifts: Mapping[str, Lift]) -> Iterator[str]:
 
 
 def told(action: Action, units: Units) -> str:
-    """Return an action in words, such as "Move Trailer-3 to 40.0, 120.0 m"."""
-    if action.action == "select":
-        return f"{action.target or 'Site'}: {action.intent} {action.value}".strip()
-    words = f"{action.action.capitalize()} {action.target} {action.value}".strip()
+    """Return an action in words, with its place, such as "Trailer-3 moved to 40.0, 120.0 m"."""
+    words = action_words(action)
     if action.x_m is None or action.y_m is None:
         return words
     return f"{words} {'at' if action.action == 'add' else 'to'} {units.length.point(action.x_m, action.y_m)}"

@@ -7,7 +7,7 @@ from .hours import Spell, changes, crane_cost, crane_hours, spells, total_cost
 from .mats import MatsLaid, mats_laid
 from .run_files import DXF, REPORT, RESULTS, ROUTES, remade_beside
 from .summary import Finding, findings, summarise
-from .wording import made_again, other_model, qualified, this_model, unchecked_words, with_unchecked
+from .wording import action_words, made_again, other_model, qualified, this_model, unchecked_words, with_unchecked
 from .work import is_ground_checked, lifts_made, moves_made, status, track_driven, travel_m, unchecked, unchecked_lifts
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "MatsLaid",
     "Need",
     "Spell",
+    "action_words",
     "added_live",
     "changes",
     "crane_cost",

@@ -1,9 +1,34 @@
 """What is said about a run wherever its result is shown, so that the terminal, the sidebar and the pages agree."""
 
+from bridge.events import Action
 from bridge.timeline import Timeline
 
 from ..model import REVISION
+from ..model.built_in import DELAY
 from .work import unchecked_lifts
+
+_DONE = {
+    "move": "{target} moved",
+    "add": "{target} added",
+    "remove": "{target} removed",
+    "break down": "{target} broken down for {value} h",
+    "repair": "{target} repaired",
+    "send to a pad": "{target} sent to {value}",
+    "tear down": "{target} torn down, to be rebuilt on {value}",
+    DELAY: "{target} delayed by {value} h",
+    "hold": "{target} put on hold",
+    "release": "{target} released from its hold",
+    "make it next": "{target} made the next lift",
+    "set anyway": "{target} cleared to be set, whatever it blocks",
+    "stop for wind": "Lifting stopped for wind for {value} h",
+}
+
+
+def action_words(action: Action) -> str:
+    """Return what was done, such as "Trailer-2 moved" or "C2 broken down for 8 h". A user's own intent is named."""
+    asked = action.intent if action.action == "select" else action.action
+    words = _DONE.get(asked.lower(), "{target}: {asked} {value}")
+    return words.format(target=action.target or "Site", asked=asked or action.action, value=action.value).strip()
 
 
 def unchecked_words(count: int, varies: bool = False) -> str:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT, RELEASE = Path(__file__).parents[2], "9d10246"
@@ -20,17 +21,24 @@ def measured(*words, tree=ROOT):
     return json.loads(done.stderr.splitlines()[-1])
 
 
-def in_both(*words):
-    """The figures of this checkout, and those of the release."""
+@contextmanager
+def released():
     with tempfile.TemporaryDirectory() as tree:
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(tree, filter="data")
+        yield Path(tree)
+
+
+def in_both(*words):
+    """The figures of this checkout, and those of the release."""
+    with released() as tree:
         return measured(*words), measured(*words, tree=tree)
 
 
 def replication():
-    now_s, then_s = (figures["seconds"] for figures in in_both("replication", ROOT / "assets/site.blend"))
+    with released() as tree:
+        now_s, then_s = (figures["seconds"] for figures in in_both("replication", tree / "assets/site.blend"))
     yield "A warm replication", f"{now_s:.2f} s", f"{then_s:.2f} s in 0.1", "5 times faster", 5 * now_s <= then_s
 
 
@@ -43,5 +51,6 @@ def scale():
 
 
 def memory():
-    early_gb, late_gb = measured("memory", ROOT / "assets/site.blend")["gb"]
+    with released() as tree:
+        early_gb, late_gb = measured("memory", tree / "assets/site.blend")["gb"]
     yield "Memory after 200 runs", f"{late_gb:.2f} GB", f"{early_gb:.2f} GB after 50", "10%", late_gb <= 1.1 * early_gb

@@ -13,7 +13,7 @@ from blender_addon.picture.stand_ins import StandIns, clear
 from blender_addon.scene.files import save_site
 from blender_addon.scene.read import objects_by_id, read_project
 from bridge.errors import InputError
-from bridge.events import Event, Problem
+from bridge.events import Action, Event, Problem
 from bridge.timeline import Timeline
 from tests.staged import END_S, EVENTS, PROJECT
 
@@ -63,10 +63,12 @@ def test_a_bake_plays_without_the_add_on(site, tmp_path):
 def test_a_route_is_drawn_as_far_as_its_crane_has_come(site):
     bake(site, TIMELINE, BRIEF)
     assert bpy.data.objects["C1: route to B"].hide_render
-    for frame in (15, 30, 70):
+    for frame in (15, 30, 60):
         site.frame_set(frame)
         reach = [vertex.co.x for vertex in evaluated("C1: route to B").to_mesh().vertices]
         assert (min(reach), max(reach)) == pytest.approx((20, evaluated("C1: run").location.x), abs=0.05)
+    site.frame_set(100)
+    assert bpy.data.objects["C1: route to B"].hide_render
 
 
 def test_the_titles_tell_the_date_the_count_and_what_is_going_on(site):
@@ -76,12 +78,31 @@ def test_the_titles_tell_the_date_the_count_and_what_is_going_on(site):
     site.frame_set(70)
     assert "C1 sets M1 from B: 80 t at 30 m" in titles()
     site.frame_set(100)
-    assert {"4 May 2027", "1 of 1 module set"} <= titles()
+    assert {"4 May 2027", "1 of 1 module set", "Complete on 4 May 2027", "100 m driven in 1 crane move"} <= titles()
+
+
+def test_a_film_of_part_of_a_run_sums_up_that_part():
+    part = replace(BRIEF, until="2027-05-03 07:20")
+    assert lines_of(TIMELINE, part.times(TIMELINE), part).summary[:3] == [
+        "As of 3 May 2027",
+        "0 of 1 module set",
+        "50 m driven in 1 crane move",
+    ]
 
 
 def test_a_problem_is_captioned_for_long_enough_to_read():
     timeline = Timeline(PROJECT, [*EVENTS[:5], Event(1100, Problem("p", "C1 is shut in")), *EVENTS[5:]])
-    assert lines_of(timeline, BRIEF.times(timeline), BRIEF).captions.count("C1 is shut in") == 40
+    assert lines_of(timeline, BRIEF.times(timeline), BRIEF).captions.count("3 May 2027: C1 is shut in") == 40
+
+
+def test_a_caption_goes_when_the_films_date_has_left_it_behind():
+    release = Event(END_S, Action(END_S, "select", "M1", intent="release"))
+    timeline = Timeline(PROJECT, [*EVENTS, release, Event(60 * 86_400, EVENTS[-1].state)])
+    steady = replace(BRIEF, skip_idle=False, slow_for_moves=False)
+    lines = lines_of(timeline, steady.times(timeline), steady)
+    shown_on = {date for date, caption in zip(lines.dates, lines.captions, strict=True) if caption}
+    assert set(lines.captions) == {"", "4 May 2027: M1 released from its hold"}
+    assert shown_on <= {f"{day} May 2027" for day in (4, 5, 6, 7)}
 
 
 @pytest.mark.parametrize("camera", ["overview", "plan", "follow", "own"])

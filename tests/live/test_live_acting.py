@@ -188,7 +188,7 @@ def test_the_menu_comes_from_the_model_and_has_the_users_own_intents(planner, tm
     assert planner.told == 'There is no pad "Nowhere"'
     ops.choose(choice=encode(menu["Break down"]))
     planner.catch_up()
-    assert planner.told == "C1: break down 8."
+    assert planner.told == "C1 broken down for 8 h."
     assert planner.finish().end_s == (8 + 8) * HOUR + 400
     planner.assert_replays()
 
