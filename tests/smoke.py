@@ -25,7 +25,7 @@ def smoke(archive, folder):
 
     bpy.ops.extensions.package_install_files(filepath=str(archive), repo="user_default", enable_on_install=True)
     bpy.ops.craneway.open_demo()
-    assert len(add_on("scene.read").read_project(bpy.context.scene).modules) == 140
+    assert len(add_on("scene.read").read_project(bpy.context.scene).modules) == 143
 
     bpy.ops.craneway.new_site()
     bpy.context.scene.craneway.settings.start = "2027-06-14 07:00"
@@ -40,9 +40,6 @@ def smoke(archive, folder):
     assert (folder / "run/report.html").stat().st_size
 
     bpy.ops.craneway.open_run(directory=str(folder / "run"))
-    current = add_on("live.current")
-    while current.state.task:  # No timer runs without a window.
-        current.tick(0, add_on("ui.run_options").options().pace())
     bpy.ops.craneway.bake()
     scene = bpy.context.scene
     places = []

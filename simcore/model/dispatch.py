@@ -7,15 +7,14 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Literal
 
-from bridge.questions import Distance, LiftPath
+from bridge.questions import LiftPath
 
 from ..rules.chance import typical_s
 from ..rules.options import Option
-from .configuring import change_for, must_telescope, place_to_change
+from .approach import delay_s, distance_m, must_change, needs_no_change, pads_to_change_on, remaining_s, route_m
 from .entities import CraneEntity, ModuleEntity
 from .foresight import Foresight, Harm
 from .lifting import check
-from .obstructions import Obstruction
 from .prospects import Outlook, home, position
 from .sequences import Sequences
 from .waiting import Reason, awaited_by, not_ready, obstructed
@@ -99,7 +98,7 @@ class Dispatcher:
                 continue
             option = self._choose(module, free, backlog_s, effort)
             if option and option.crane in free:
-                second, changes_on = self._cleared[option].second, self._changes_on(option)
+                second, changes_on = self._cleared[option].second, pads_to_change_on(works, option)
                 works.give_lift(option, second.stand if second else None, changes_on or {})
                 for part in option.parts:
                     del free[part.crane]
@@ -158,7 +157,7 @@ class Dispatcher:
 
     def _is_open(self, option: Option) -> bool:
         """Tell whether the lift is clear and the crane has a route to it, whatever the other cranes are doing."""
-        return self._clear(option) is not None and self._route_m(option) < math.inf
+        return self._clear(option) is not None and route_m(self._works, option) < math.inf
 
     def _ready(self, free: dict[str, CraneEntity]) -> list[tuple[bool, list[ModuleEntity]]]:
         """Return the ready modules in groups, each with whether it is pressing.
@@ -198,54 +197,24 @@ class Dispatcher:
         """Yield, for each option that might do, the least delay, its index, and whether that delay is exact."""
         works = self._works
         if effort == "change" and any(
-            self._needs_no_change(option) and self._is_open(option) for option in module.options
+            needs_no_change(works, option) and self._is_open(option) for option in module.options
         ):
             return
         for index, option in enumerate(module.options):
             crane = works.cranes[option.crane]
-            if self._changes(option) != (effort == "change"):
+            if must_change(works, option) != (effort == "change"):
                 continue
             if option.crane in free and (not option.second or option.second.crane in free):
                 straight_m = math.dist(crane.state.pose.point, works.pads[option.pad].point)
                 is_near = effort != "near" or option.second or self._is_near(crane, option.pad, straight_m)
                 if is_near and all(self._is_unused(part.pad) for part in option.parts if part.pad):
-                    yield self._delay_s(crane, option, straight_m), index, False
+                    yield delay_s(works, crane, option, straight_m), index, False
             elif self._is_working_there(crane, option):
-                yield self._remaining_s(crane) + backlog_s[crane.id], index, True
+                yield remaining_s(works, crane) + backlog_s[crane.id], index, True
 
     def _is_working_there(self, crane: CraneEntity, option: Option) -> bool:
         is_there = crane.job and crane.job.option and crane.job.pad == option.pad
         return bool(is_there and not option.second and not self._works.obstructions.of_lift(option))
-
-    def _changes(self, option: Option) -> bool:
-        """Tell whether one of the lift's cranes would have to change its configuration."""
-        return any(self._works.cranes[part.crane].rigged.configuration != part.configuration for part in option.parts)
-
-    def _needs_no_change(self, option: Option) -> bool:
-        return not self._changes(option) and all(crane.assembled for crane in self._works.cranes_of(option))
-
-    def _changes_on(self, option: Option) -> dict[str, str] | None:
-        """Return the pad for each crane that has to change, or None if one has none. That is then reported."""
-        works, pads = self._works, dict[str, str]()
-        for crane, part in zip(works.cranes_of(option), option.parts, strict=True):
-            if change_for(works, crane, part):
-                if isinstance(pad := place_to_change(works, crane, part, option.pad, set(pads.values())), Obstruction):
-                    works.obstructions.report_lift(option, pad)
-                    return None
-                pads[crane.id] = pad
-        return pads
-
-    def _route_m(self, option: Option) -> float:
-        """Return how far the main crane has to drive. By way of a change, that is taken as the crow flies."""
-        works, crane = self._works, self._works.cranes[option.crane]
-        if not self._changes(option):
-            return self._distance_m(crane, option.pad)
-        if (pads := self._changes_on(option)) is None:
-            return math.inf
-        if crane.id not in pads:
-            return self._distance_m(crane, option.pad)
-        by = works.pads[pads[crane.id]].point
-        return math.dist(crane.last_pose.point, by) + math.dist(by, works.pads[option.pad].point)
 
     def _is_near(self, crane: CraneEntity, pad: str, straight_m: float) -> bool:
         """No other pad is near for a crane that would have to set up again."""
@@ -281,8 +250,8 @@ class Dispatcher:
                 self._crowds |= {part.crane: crowds for part in option.parts}
                 self.held_back.pop(module.id, None)
                 return option
-            elif (distance_m := self._route_m(option)) < math.inf:
-                queue.append((self._delay_s(crane, option, distance_m), index, True))
+            elif (away_m := route_m(works, option)) < math.inf:
+                queue.append((delay_s(works, crane, option, away_m), index, True))
         if is_suspect:
             self._suspects[module.id] = module
         return None
@@ -303,7 +272,7 @@ class Dispatcher:
     def _is_safe(self, option: Option) -> bool:
         works, crane, module = self._works, self._works.cranes[option.crane], self._works.modules[option.module]
         straight_m = math.dist(crane.state.pose.point, works.pads[option.pad].point)
-        busy_s = round(self._delay_s(crane, option, straight_m)) + works.usual_lift_s(option)
+        busy_s = round(delay_s(works, crane, option, straight_m)) + works.usual_lift_s(option)
         harm = self._foresight.harm(option, max(works.calendar.after_work(works.now, busy_s), module.soonest_end_s))
         if harm:
             self.held_back.setdefault(option.module, (option, harm))
@@ -325,57 +294,28 @@ class Dispatcher:
         for pad in sorted(
             works.pads.keys() - used, key=lambda id: (id in needed, math.dist(works.pads[id].point, here), id)
         ):
-            if reaches(crane.id, pad, home(crane), harm.modules, outlook) and self._distance_m(crane, pad) < math.inf:
+            if reaches(crane.id, pad, home(crane), harm.modules, outlook) and distance_m(works, crane, pad) < math.inf:
                 self._sendings[occasion] += 1
                 works.give(crane, pad, "sent")
                 return
-
-    def _distance_m(self, crane: CraneEntity, pad: str) -> float:
-        works = self._works
-        if works.obstructions.of_way(crane.id, pad):
-            return math.inf
-        metres = 0 if crane.pad == pad else works.ask(Distance(crane.id, crane.last_pose, pad)).metres
-        if metres is None:
-            works.obstructions.report_way(crane.id, pad, Obstruction())
-        return math.inf if metres is None else metres
-
-    def _delay_s(self, crane: CraneEntity, option: Option, distance_m: float) -> float:
-        """Return the usual time until the crane could hook on."""
-        rigging = self._works.modules[option.module].row.rigging
-        set_up_s = 0 if crane.set_up and crane.pad == option.pad else typical_s(crane.row.set_up_h)
-        must_change = rigging and crane.rigging not in ("", rigging)
-        change_s = typical_s(self._works.project.settings.rigging_change_h) if must_change else 0
-        change_s += typical_s(crane.row.telescope_h) if must_telescope(crane, option) else 0
-        for each, part in zip(self._works.cranes_of(option), option.parts, strict=True):
-            change_s += typical_s(change.duration) if (change := change_for(self._works, each, part)) else 0
-        return distance_m / crane.row.speed_kmh * 3.6 + set_up_s + change_s
-
-    def _remaining_s(self, crane: CraneEntity) -> float:
-        """Return the usual time until the crane has made the lift that is its job."""
-        works = self._works
-        assert crane.job and crane.job.option
-        if crane.is_lifting and crane.busy_until_s is not None:
-            return crane.busy_until_s - works.now
-        straight_m = math.dist(crane.state.pose.point, works.pads[crane.job.pad].point)
-        return self._delay_s(crane, crane.job.option, straight_m) + works.usual_lift_s(crane.job.option)
 
     def _stand_by(self, crane: CraneEntity) -> None:
         """Send the crane to its exit if nothing is left that it could lift, or else say what it waits for."""
         works, own = self._works, self._own[crane.id]
         while own and own[-1].stands:
             own.pop()
-        if (due_s := self.sequences.rehire_s(crane)) is not None and self._distance_m(crane, home(crane)) < math.inf:
+        if (due_s := self.sequences.rehire_s(crane)) is not None and distance_m(works, crane, home(crane)) < math.inf:
             crane.due_s = due_s
             works.give(crane, home(crane), "break")
         elif option := self._worth_going_ahead(crane):
             self._went_ahead.add((crane.id, len(works.to_come)))
-            works.give(crane, option.pad, "ahead", option, (self._changes_on(option) or {}).get(crane.id, ""))
+            works.give(crane, option.pad, "ahead", option, (pads_to_change_on(works, option) or {}).get(crane.id, ""))
         elif own or not crane.row.exit:
             crane.does(*self._waiting_for(crane))
             soon = self._foresight.prospects.by(works.with_notice(works.now))
             if harm := self._foresight.shut_in_by_arrival(crane, position(crane), frozenset(), soon):
                 self._send_out(crane, harm)
-        elif self._distance_m(crane, crane.row.exit) < math.inf:
+        elif distance_m(works, crane, crane.row.exit) < math.inf:
             works.give(crane, crane.row.exit, "exit")
         else:
             crane.does("waiting for way", f"no route to its exit, {crane.row.exit}")
@@ -387,19 +327,19 @@ class Dispatcher:
             return None
         if len({(each.crane, each.pad) for each in module.options}) != 1:
             return None
-        option = replace(min(module.options, key=lambda each: self._delay_s(crane, each, 0)), second=None)
+        option = replace(min(module.options, key=lambda each: delay_s(works, crane, each, 0)), second=None)
         point, reach_m = works.pads[option.pad].point, crane.rigged.swing_radius_m + works.project.settings.clearance_m
         is_taken = any(
             math.dist(other.last_pose.point, point) < reach_m + other.rigged.swing_radius_m
             for other in works.cranes.values()
             if other is not crane and other.on_site
         )
-        is_there = crane.pad == option.pad and not self._delay_s(crane, option, 0)
+        is_there = crane.pad == option.pad and not delay_s(works, crane, option, 0)
         if is_there or is_taken or not self._is_unused(option.pad):
             return None
         soon = self._foresight.prospects.by(works.with_notice(works.now))
         is_doomed = self._foresight.shut_in_by_arrival(crane, option.pad, frozenset(), soon)
-        return None if is_doomed or self._route_m(option) == math.inf else option
+        return None if is_doomed or route_m(works, option) == math.inf else option
 
     def _waiting_for(self, crane: CraneEntity) -> Reason:
         """Return why the crane is not working on the first module that it could lift and that no other has taken."""

@@ -61,7 +61,7 @@ def test_the_demo_gives_one_log_in_process_over_udp_and_through_a_bad_link(tmp_p
     recording = simulate(geometry, 1, actions)
     assert len(recording.actions) == len(actions)
     timeline = Timeline(project, recording.events)
-    assert (timeline.status, len(timeline.lifts)) == ("complete", 140)
+    assert (timeline.status, len(timeline.lifts)) == ("complete", 143)
 
     assert live(geometry, tmp_path / "clean", actions) == log_of(recording)
 

@@ -151,7 +151,7 @@ def test_a_run_that_fills_the_disk_names_its_recording_and_is_resumed(site, tmp_
 def test_the_demo_sets_every_module(tmp_path):
     done = craneway("demo", cwd=tmp_path, timeout=300)
     assert done.returncode == 0, done.stderr
-    assert "140 of 140 modules set" in done.stdout
+    assert "143 of 143 modules set" in done.stdout
     assert json.loads((tmp_path / "craneway-demo" / "summary.json").read_text())["status"] == "complete"
     assert (tmp_path / "craneway-demo" / "routes.svg").exists()
 

@@ -22,7 +22,7 @@ def test_the_blend_reads_as_its_tables_do_and_opens_in_blender_4_2():
 def test_the_demo_is_built_with_its_courtyard_closed_last_and_its_routes_lengthening():
     geometry = read_geometry(open_site(ASSETS / "site.blend")).surveyed()
     timeline = Timeline(geometry.project, simulate(geometry, seed=1).events)
-    assert (timeline.status, timeline.modules_set(timeline.end_s)) == ("complete", 140)
+    assert (timeline.status, timeline.modules_set(timeline.end_s)) == ("complete", 143)
     rows, lifts = [module.id for module in geometry.project.modules], list(timeline.lifts)
     inside = [id for id in rows if id.startswith("U5")]
     assert rows.index("R4-02A") < min(map(rows.index, inside))

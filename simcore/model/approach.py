@@ -1,0 +1,77 @@
+"""How far a crane is from hooking on, in metres and in time, with any change of configuration on the way."""
+
+import math
+
+from bridge.questions import Distance
+
+from ..rules.chance import typical_s
+from ..rules.options import Option
+from .configuring import change_for, must_telescope, place_to_change
+from .entities import CraneEntity
+from .obstructions import Obstruction
+from .works import Works
+
+
+def distance_m(works: Works, crane: CraneEntity, pad: str) -> float:
+    """Return the length of the crane's route to the pad. If it has none, that is reported, and this is infinite."""
+    if works.obstructions.of_way(crane.id, pad):
+        return math.inf
+    metres = 0 if crane.pad == pad else works.ask(Distance(crane.id, crane.last_pose, pad)).metres
+    if metres is None:
+        works.obstructions.report_way(crane.id, pad, Obstruction())
+    return math.inf if metres is None else metres
+
+
+def route_m(works: Works, option: Option) -> float:
+    """Return how far the main crane has to drive. By way of a change, that is taken as the crow flies."""
+    crane = works.cranes[option.crane]
+    if not must_change(works, option):
+        return distance_m(works, crane, option.pad)
+    if (pads := pads_to_change_on(works, option)) is None:
+        return math.inf
+    if crane.id not in pads:
+        return distance_m(works, crane, option.pad)
+    by = works.pads[pads[crane.id]].point
+    return math.dist(crane.last_pose.point, by) + math.dist(by, works.pads[option.pad].point)
+
+
+def delay_s(works: Works, crane: CraneEntity, option: Option, away_m: float) -> float:
+    """Return the usual time until the crane could hook on."""
+    rigging = works.modules[option.module].row.rigging
+    set_up_s = 0 if crane.set_up and crane.pad == option.pad else typical_s(crane.row.set_up_h)
+    is_other_rigging = rigging and crane.rigging not in ("", rigging)
+    change_s = typical_s(works.project.settings.rigging_change_h) if is_other_rigging else 0
+    change_s += typical_s(crane.row.telescope_h) if must_telescope(crane, option) else 0
+    for each, part in zip(works.cranes_of(option), option.parts, strict=True):
+        change_s += typical_s(change.duration) if (change := change_for(works, each, part)) else 0
+    return away_m / crane.row.speed_kmh * 3.6 + set_up_s + change_s
+
+
+def remaining_s(works: Works, crane: CraneEntity) -> float:
+    """Return the usual time until the crane has made the lift that is its job."""
+    assert crane.job and crane.job.option
+    if crane.is_lifting and crane.busy_until_s is not None:
+        return crane.busy_until_s - works.now
+    straight_m = math.dist(crane.state.pose.point, works.pads[crane.job.pad].point)
+    return delay_s(works, crane, crane.job.option, straight_m) + works.usual_lift_s(crane.job.option)
+
+
+def must_change(works: Works, option: Option) -> bool:
+    """Tell whether one of the lift's cranes would have to change its configuration."""
+    return any(works.cranes[part.crane].rigged.configuration != part.configuration for part in option.parts)
+
+
+def needs_no_change(works: Works, option: Option) -> bool:
+    return not must_change(works, option) and all(crane.assembled for crane in works.cranes_of(option))
+
+
+def pads_to_change_on(works: Works, option: Option) -> dict[str, str] | None:
+    """Return the pad for each crane that has to change, or None if one has none. That is then reported."""
+    pads = dict[str, str]()
+    for crane, part in zip(works.cranes_of(option), option.parts, strict=True):
+        if change_for(works, crane, part):
+            if isinstance(pad := place_to_change(works, crane, part, option.pad, set(pads.values())), Obstruction):
+                works.obstructions.report_lift(option, pad)
+                return None
+            pads[crane.id] = pad
+    return pads
