@@ -51,7 +51,7 @@ def test_the_totals_equal_the_tables(run, visit):
     assert page.evaluate("hours.data.flatMap(bar => bar.x).reduce((a, b) => a + b)") == 23
     assert page.evaluate("gantt.data.flatMap(bar => bar.x).reduce((a, b) => a + b)") == 23 * H * 1000
     basis = page.inner_text("#basis")
-    assert "Move Trailer to 40.0, 120.0" in basis
+    assert "Trailer moved to 40.0, 120.0" in basis
     assert "load chart, for 1 of 2 lifts: M2" in basis
     assert "does not replace an engineered lift plan" in page.inner_text("main footer")
 

@@ -27,13 +27,13 @@ def test_a_trailer_dragged_onto_a_pad_of_the_demo_is_warned_of_and_the_run_ends_
     assert window.run("viewport()['region'].data.is_perspective")
     window.until(f"'As planned' in {BOARD}")
     pad, day = window.run("""
-        lift = next(lift for lift in shown().foreseen.lifts.values() if lift.pad == "P2")
-        at("P2"), shown().project.day(lift.start_s).rpartition(" ")[0]
+        lift = next(lift for lift in shown().foreseen.lifts.values() if lift.pad == "P6")
+        at("P6"), shown().project.day(lift.start_s).rpartition(" ")[0]
     """)
     window.click(*pixels(window, "at('Trailer-2: run')"))
     window.key("g")
     window.move(*pixels(window, pad))
-    window.until(f"'Blocks P2, needed on {day} for' in {BOARD}")
+    window.until(f"'Blocks P6, needed on {day} for' in {BOARD}")
     assert window.run("actions()") == []
     window.click(*pixels(window, pad))
 
