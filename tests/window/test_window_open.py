@@ -37,7 +37,7 @@ def test_it_installs_once_opens_the_demo_or_a_site_and_updates(blender_program, 
     monkeypatch.setenv("BLENDER_USER_RESOURCES", str(tmp_path / "home"))
     screen = Screen()
     try:
-        for words, is_installing, opened in (((), True, ["", 140]), ((site,), False, [str(site), 140])):
+        for words, is_installing, opened in (((), True, ["", 143]), ((site,), False, [str(site), 143])):
             done = craneway("open", *words, env=os.environ | {"DISPLAY": screen.display}, timeout=600)
             assert (done.returncode, "Installing" in done.stdout) == (0, is_installing), done.stderr
             assert json.loads(script.with_suffix(".json").read_text()) == opened
