@@ -9,3 +9,9 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     if len(shown) > most:
         shown = [*shown[:most], f"{len(shown) - most:,} more"]
     return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def how_many(count: int, noun: str, plural: str = "") -> str:
+    """Return a count with its noun, such as "1 crane" or "1,200 activities". Give an irregular `plural`."""
+    plural = plural or (f"{noun[:-1]}ies" if noun.endswith("ity") else f"{noun}s")
+    return f"{count:,} {noun if count == 1 else plural}"

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from bridge.events import Lift, Move
 from bridge.project import Module, Project
 from bridge.timeline import Timeline
+from bridge.wording import how_many
 from simcore.results import action_words, moves_made, total_cost, travel_m, unchecked_lifts, unchecked_words
 
 from .film_options import FilmOptions, held_frames
@@ -59,7 +60,7 @@ def lines_of(timeline: Timeline, times: NDArray[np.float64], options: FilmOption
 
 
 def _count(project: Project, count: int) -> str:
-    return f"{count:,} of {len(project.modules):,} module{'s' * (len(project.modules) != 1)} set"
+    return f"{count:,} of {how_many(len(project.modules), 'module')} set"
 
 
 def _summary(timeline: Timeline) -> list[str]:
@@ -68,7 +69,7 @@ def _summary(timeline: Timeline) -> list[str]:
     lines = [
         f"{_ENDINGS.get(timeline.status, 'As of')} {project.day(timeline.end_s)}",
         _count(project, timeline.modules_set(timeline.end_s)),
-        f"{project.units.length.text(travel_m(timeline))} driven in {moves:,} crane move{'s' * (moves != 1)}",
+        f"{project.units.length.text(travel_m(timeline))} driven in {how_many(moves, 'crane move')}",
         f"Cost {cost:,.0f} {project.settings.currency}".strip() if cost else "",
         unchecked_words(len(unchecked_lifts(timeline))),
     ]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from bridge.project import Project
-from bridge.wording import listed
+from bridge.wording import how_many, listed
 from simcore.forecast import Difference
 from simcore.planning import Outcome, money
 from simcore.results import with_unchecked
@@ -115,5 +115,4 @@ def _two_digits(amount: float) -> float:
 def _roughly_s(seconds: float) -> str:
     sizes = (("day", 86_400), ("hour", 3600), ("minute", 60))
     unit, size = next((pair for pair in sizes if abs(seconds) >= 0.95 * pair[1]), sizes[-1])
-    count = max(round(abs(seconds) / size), 1)
-    return f"{count:,} {unit}{'s' * (count > 1)}"
+    return how_many(max(round(abs(seconds) / size), 1), unit)

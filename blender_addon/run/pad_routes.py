@@ -7,6 +7,7 @@ from itertools import pairwise
 from bridge.errors import InputError
 from bridge.events import Pose
 from bridge.project import Point
+from bridge.wording import how_many
 
 from ..navigation.answers import SurveyedSite
 from ..navigation.geometry import Geometry
@@ -41,7 +42,7 @@ def route_through(geometry: Geometry, crane: str, pads: Sequence[str]) -> Iterat
         can_leave = first.heading_deg is not None or mesh.can_turn(first.point)
         if route := can_leave and route_from(mesh, row.envelope, Pose(*first.point, first.heading_deg or 0), goal):
             turns, length = len(route) - 2, project.units.length.text(length_m(route), 1)
-            message = f"{crane} from {origin} to {destination}: {length}, {turns} turn{'s' * (turns != 1)}"
+            message = f"{crane} from {origin} to {destination}: {length}, {how_many(turns, 'turn')}"
             yield PadRoute(origin, destination, route, message)
         else:
             blockage = site.blockage(mesh, row.envelope, start, goal)

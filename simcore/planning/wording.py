@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bridge.project import Project
-from bridge.wording import listed
+from bridge.wording import how_many, listed
 
 from .results import Outcome, Score
 
@@ -56,5 +56,5 @@ def _against(new: Score, old: Score) -> str:
     hours = (new.finish_s - old.finish_s) / 3600
     amount, unit = (round(abs(hours) / 24), "day") if abs(hours) >= 48 else (round(abs(hours)), "hour")
     if amount:
-        gains.append(f"{amount:,} {unit}{'s' * (amount > 1)} {'later' if hours > 0 else 'sooner'}")
+        gains.append(f"{how_many(amount, unit)} {'later' if hours > 0 else 'sooner'}")
     return f", which is {listed(gains)} than your plan" if gains else ""

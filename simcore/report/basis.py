@@ -7,10 +7,10 @@ from datetime import datetime
 from bridge.events import Action, Lift
 from bridge.project import Project, Shift
 from bridge.shown_units import Units
-from bridge.wording import listed
+from bridge.wording import how_many, listed
 
 from ..results import action_words, is_ground_checked, unchecked
-from .pages import WEEKDAYS, count, day, minute
+from .pages import WEEKDAYS, day, minute
 
 _UNITS = {"pct": "%", "h": " h"}
 
@@ -34,7 +34,7 @@ def inputs(project: Project) -> list[tuple[str, str]]:
     wind = project.wind
     return [
         *settings,
-        ("Site", ", ".join(count(len(rows), noun) for noun, rows in tables.items() if rows)),
+        ("Site", ", ".join(how_many(len(rows), noun) for noun, rows in tables.items() if rows)),
         ("Shifts", "; ".join(map(_shift, project.shifts)) or "round the clock"),
         ("Holidays", ", ".join(holiday.date.isoformat() for holiday in project.holidays) or "none"),
         ("Wind Record", f"{wind.station}, {len(wind.wind_ms):,} hours from {day(wind.start)}" if wind else "none"),
@@ -42,16 +42,17 @@ def inputs(project: Project) -> list[tuple[str, str]]:
 
 
 def not_checked(project: Project, lifts: Mapping[str, Lift]) -> Iterator[str]:
+    all_lifts = how_many(len(lifts), "lift")
     for check, what in (("capacity", "The load against a load chart"), ("clearance", "Boom and load clearance")):
         if ids := [id for id, lift in lifts.items() if check in unchecked(project, lift)]:
-            yield f"{what}, for {len(ids):,} of {count(len(lifts), 'lift')}: {listed(ids)}."
+            yield f"{what}, for {len(ids):,} of {all_lifts}: {listed(ids)}."
     if ids := [id for id, lift in lifts.items() if not lift.pick]:
         yield f"The pick and the swing, for lifts with no pick point: {listed(ids)}."
     if not project.wind:
         yield "Wind: the site has no weather record, so it was taken as calm."
     if ids := [id for id, lift in lifts.items() if not is_ground_checked(lift)]:
         lack = "It needs the crane's weights and feet, and the ground's allowable bearing"
-        yield f"Ground pressure while lifting, for {len(ids):,} of {count(len(lifts), 'lift')}: {listed(ids)}. {lack}."
+        yield f"Ground pressure while lifting, for {len(ids):,} of {all_lifts}: {listed(ids)}. {lack}."
     if not project.zones:
         yield "Weak ground along the routes: the site has no ground zones."
     elif ids := [crane.id for crane in project.cranes if not crane.ground_pressure_kpa]:

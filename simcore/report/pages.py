@@ -8,7 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from bridge.project import HAUL_COLOUR, MONTHS, Project
-from bridge.wording import listed
+from bridge.wording import how_many, listed
 
 from ..results import unchecked, with_unchecked
 from ..rules.ground import KPA_PER_T_M2
@@ -57,11 +57,6 @@ def number(value: float | None, decimals: int = 0) -> str:
     return "\N{EN DASH}" if value is None else f"{round(value, decimals) + 0.0:,.{decimals}f}"
 
 
-def count(amount: int, noun: str) -> str:
-    plural = noun[:-1] + "ies" if noun.endswith("ity") else noun + "s"
-    return f"{amount:,} {noun if amount == 1 else plural}"
-
-
 def _static(name: str) -> Markup:
     return Markup((files(__package__) / "static" / name).read_text(encoding="utf-8"))
 
@@ -81,7 +76,7 @@ _templates = jinja2.Environment(
     finalize=lambda value: printable(value) if type(value) is str else value,
 )
 _templates.filters.update(
-    day=day, minute=minute, weekday=weekday, number=number, count=count, with_unchecked=with_unchecked
+    day=day, minute=minute, weekday=weekday, number=number, count=how_many, with_unchecked=with_unchecked
 )
 _templates.filters.update(listed=listed, route=lambda waypoints, plan: plan.route(waypoints))
 _templates.globals.update(static=_static, plotly_js=_plotly_js, disclaimer=DISCLAIMER, haul_colour=HAUL_COLOUR)

@@ -2,6 +2,7 @@
 
 from bridge.events import Action
 from bridge.timeline import Timeline
+from bridge.wording import how_many
 
 from ..model import REVISION
 from ..model.built_in import DELAY
@@ -36,7 +37,7 @@ def unchecked_words(count: int, varies: bool = False) -> str:
 
     With `varies`, they are about several runs, and `count` is the most that any has.
     """
-    return f"{'up to ' * varies}{count:,} lift{'s' * (count != 1)} not fully checked" if count else ""
+    return f"{'up to ' * varies}{how_many(count, 'lift')} not fully checked" if count else ""
 
 
 def with_unchecked(verdict: str, count: int, varies: bool = False) -> str:

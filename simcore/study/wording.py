@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from bridge.project import MONTHS
-from bridge.wording import listed
+from bridge.wording import how_many, listed
 
 from ..results import with_unchecked
 
@@ -99,7 +99,7 @@ def _days(days: float) -> str:
     unit, count = next(
         ((unit, round(abs(days) * per_day)) for unit, per_day in units if abs(days) * per_day >= 1.5), ("minute", 1)
     )
-    return f"about {count:,} {unit}{'s' * (count != 1)}"
+    return f"about {how_many(count, unit)}"
 
 
 def runs_complete(summary: dict[str, Any]) -> str:

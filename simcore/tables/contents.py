@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
 from bridge.project import WindRecord
+from bridge.wording import how_many
 from simcore.validate import NOUNS
 
 HOW_TO_MAP = "with --map NAME=MEANING, or in Blender under Your Names"
@@ -14,10 +15,9 @@ UNREADABLE: Final = object()
 
 def rows_of(count: int, table: str) -> str:
     """Return a count of rows in words, such as "1 crane" or "12 facilities"."""
-    noun = {"charts": "load chart cell", "scenery": "piece of scenery", "weather": "wind reading"}.get(table)
-    noun = noun or NOUNS[table]
-    plural = {"facilities": "facilities", "scenery": "pieces of scenery"}.get(table, f"{noun}s")
-    return f"{count:,} {noun if count == 1 else plural}"
+    if table == "scenery":
+        return how_many(count, "piece of scenery", "pieces of scenery")
+    return how_many(count, {"charts": "load chart cell", "weather": "wind reading"}.get(table) or NOUNS[table])
 
 
 @dataclass(frozen=True, kw_only=True)
