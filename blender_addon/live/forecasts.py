@@ -97,6 +97,10 @@ class Forecasts:
         found = (self._last_complete, self._whole.get(self._without(id)))
         return [each for each in dict.fromkeys(found) if each and each.figures.status == "complete"]
 
+    def has_forecast_without(self, id: str) -> bool:
+        """Return whether the forecast has come in which the user has left this facility alone."""
+        return self._without(id) in self._whole
+
     def effects(self) -> Iterator[tuple[Action, Replication | None, Replication | None]]:
         """Yield each action with how this seed ends without it and with it, given all the earlier ones."""
         for count, action in enumerate(self._script):

@@ -86,6 +86,8 @@ class InteractiveRun(ShownRun):
         self.standing_room: StandingRoom | None = None
         self._script_of: tuple[Timeline, int] | None = None
         self._rerouted: dict[Move, Move] = {}
+        self._dropped_unchecked: dict[str, Action] = {}
+        """The last action on each facility that was dropped before a forecast could say what it spoils."""
         self._hurries_to_s: float | None = None
         self._requests: deque[Request] = deque()
         self._overruled: set[str] = set()
@@ -202,7 +204,10 @@ class InteractiveRun(ShownRun):
         if self._script_of != (known := (self.timeline, len(self.timeline.actions))):
             self._script_of = known
             self.forecasts.follow(self._script().actions)
-        return self.forecasts.tick(self.timeline)
+        self.forecasts.tick(self.timeline)
+        for id in [id for id in self._dropped_unchecked if self.forecasts.has_forecast_without(id)]:
+            self._say_what_it_did(self._dropped_unchecked[id], {})
+        return None
 
     def tick(self, viewing_s: float, pace: Pace, budget_s: float) -> None:
         deadline_s = perf_counter() + budget_s
@@ -250,7 +255,7 @@ class InteractiveRun(ShownRun):
 
     def _leave_the_model(self, writes_results: bool) -> None:
         if (owner := self.owner) and self._lock:
-            self.owner = None
+            self.owner, self._dropped_unchecked = None, {}
             with self._lock:
                 owner.close()
                 if writes_results:
@@ -318,17 +323,23 @@ class InteractiveRun(ShownRun):
         """`under_way` has the moves as they were planned before the action."""
         match verdict:
             case Accepted(action):
-                self._rerouted, warnings = _rerouted(under_way, self.timeline, action.time_s), []
-                self.standing_room = None
-                box = self.timeline.places[action.target].states[-1].box if action.action in ("move", "add") else None
-                if box and (layout := self.layout()):
-                    warnings = Spoiling.of(self, layout, action.target, box).warnings()
-                told = wording.accepted(action, self._rerouted, self.timeline, warnings)
-                remarks.say(told, "warning" if warnings else "info")
+                self._rerouted, self.standing_room = _rerouted(under_way, self.timeline, action.time_s), None
+                self._say_what_it_did(action, self._rerouted)
             case Refused(_, reason):
                 remarks.say(reason, "error")
             case Menu(_, choices):
                 self.menu = choices
+
+    def _say_what_it_did(self, action: Action, rerouted: dict[Move, Move]) -> None:
+        self._dropped_unchecked.pop(action.target, None)
+        box = self.timeline.places[action.target].states[-1].box if action.action in ("move", "add") else None
+        warnings = []
+        if box and (layout := self.layout()):
+            warnings = Spoiling.of(self, layout, action.target, box).warnings()
+            if not (self.forecasts_for(action.target) or self.forecasts.has_forecast_without(action.target)):
+                self._dropped_unchecked[action.target] = action
+                warnings.append(wording.NO_FORECAST)
+        remarks.say(wording.accepted(action, rerouted, self.timeline, warnings), "warning" if warnings else "info")
 
     def _script(self) -> ReplayActions:
         return ReplayActions.of_run(self.folder, self.project, self.timeline.actions)

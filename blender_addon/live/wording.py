@@ -10,6 +10,7 @@ from simcore.results import action_words, other_model, qualified, this_model, tr
 
 MOST_NAMED = 4
 """How many things a remark names before it counts the rest."""
+NO_FORECAST = "Until there is a forecast, what it spoils later is not known"
 _DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 

@@ -75,7 +75,7 @@ def board_lines(run: ShownRun) -> Iterator[tuple[str, Colour]]:
         yield from ((warning, rgba(CAUTION)) for warning in owned.preview.warnings)
         if not owned.preview.warnings:
             is_known = owned.preview.knows_later_needs
-            yield "It spoils nothing here" if is_known else "With no forecast, later needs are not known", rgba(_KEY)
+            yield "It spoils nothing here" if is_known else wording.NO_FORECAST, rgba(_KEY)
     elif owned and owned.prompt:
         yield f"Paused. {owned.prompt.message}", rgba(CAUTION)
     elif remarks.is_fresh:

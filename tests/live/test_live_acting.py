@@ -37,7 +37,7 @@ def test_a_drop_on_a_route_is_previewed_and_reroutes_the_crane_from_where_it_is(
     assert run.timeline.pose("C1", 30).point == (70, 60)
     assert run.timeline.actions[0].time_s == 30
     assert move.distance_m > 200.5
-    assert planner.told == f"Trailer moved. C1 reaches B {move.end_s - 200} s later, and drives 1 m further."
+    assert planner.told.startswith(f"Trailer moved. C1 reaches B {move.end_s - 200} s later, and drives 1 m further.")
     assert run.preview is None
     assert planner.finish().lifts["M1"].start_s == move.end_s > 200
 
@@ -119,7 +119,7 @@ def test_a_module_waits_until_a_facility_is_off_its_place(planner):
     planner.hold("Trailer", 270, 80)
     assert run.preview.warnings == ["M2 waits until Trailer is off that place"]
     planner.let_go()
-    assert planner.told == "Trailer moved. M2 waits until Trailer is off that place."
+    assert planner.told.startswith("Trailer moved. M2 waits until Trailer is off that place.")
     planner.hurry()
     ops.play()
     planner.wait(lambda: (run.timeline.status == "blocked" and not run.is_waiting) or run.prompt, 0.1)

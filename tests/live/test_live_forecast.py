@@ -61,6 +61,14 @@ def test_a_drag_says_what_it_would_spoil_and_the_run_ends_as_forecast(planner):
     assert (summary["status"], run.time_s, summary["cost"]) == ("complete", foreseen.finish_s, foreseen.cost)
 
 
+def test_a_drop_before_the_first_forecast_is_judged_when_that_comes(planner):
+    planner.start(LATER)
+    planner.drop("Trailer", 236, 60)
+    assert planner.told == "Trailer moved. Until there is a forecast, what it spoils later is not known."
+    planner.forecast()
+    assert planner.told.startswith("Trailer moved. Blocks B, needed on 5 May for M1 and 1 more.")
+
+
 def test_a_need_after_the_facility_has_left_is_not_spoiled(planner):
     planner.start(replace(LATER, facilities=(sites.trailer(100, 15, until=START + timedelta(days=1)),)))
     planner.forecast()
