@@ -89,7 +89,7 @@ def missing(project: Project) -> list[str]:
     if not project.cranes:
         messages.append("No crane is hired: tick Hired for one, or make a plan" if has_cranes else _NO_CRANE)
     if not project.pads:
-        messages.append("The site has no pad for a crane to stand on: add one, or import a pad table")
+        messages.append("The site has no pad for a crane to stand on: add one, import a pad table, or make a plan")
     messages += _missing_data(project)
     messages += [f"Crane {crane.id} has no start pad: choose one" for crane in project.cranes if not crane.start]
     return messages + [f"Crane {crane.id}: {reason}" for crane, reason in _unmatched_booms(project) if not crane.boom_m]

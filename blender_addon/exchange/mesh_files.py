@@ -11,6 +11,7 @@ import numpy as np
 from mathutils import Matrix
 
 from bridge.errors import InputError
+from bridge.wording import how_many
 from simcore.importers import SHAPE_TABLES, Choices, Findings, ImportedMesh, Thing
 from simcore.importers.choices import matches
 from simcore.importers.findings import box_columns, unique_names
@@ -68,7 +69,7 @@ class Models:
         roots = sorted(found, key=lambda obj: obj.name)
         if not roots or not all(np.isfinite(shape.points).all() for shape in found.values()):
             raise InputError(f"{path.name} holds no mesh, or one whose coordinates are not numbers")
-        self.found.notes.append(f"{path.name}: read {len(roots):,} objects")
+        self.found.notes.append(f"{path.name}: read {how_many(len(roots), 'object')}")
         ids = unique_names([[names[obj]] for obj in roots])
         extents = ((id, found[obj].points) for obj, id in zip(roots, ids, strict=True))
         self.found.measure(path.name, extents, self.choices.unit_m or 1, unit_is_sure=bool(self.choices.unit))

@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 import bpy
 
+from bridge.wording import how_many
 from simcore.results import action_words
 
 from ..live import forecast_wording
@@ -41,4 +42,4 @@ def draw_actions_taken(layout: Layout, run: InteractiveRun) -> None:
         effect = forecast_wording.change(run.project, before, after) if before and after else "being worked out…"
         paragraph(layout, f"{run.project.day(action.time_s)}: {action_words(action)}. Effect: {effect}", "DOT")
     if (more := len(run.timeline.actions) - _ACTIONS_SHOWN) > 0:
-        paragraph(layout, f"The run's report lists {more} earlier ones.")
+        paragraph(layout, f"The run's report lists {how_many(more, 'earlier action')}.")

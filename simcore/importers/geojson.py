@@ -12,7 +12,7 @@ import shapely
 from shapely.geometry import shape
 
 from bridge.errors import InputError
-from bridge.wording import listed
+from bridge.wording import how_many, listed
 from simcore.tables import numbers
 from simcore.tables.sheets import decode, read_bytes
 from simcore.validate import MAX_COORDINATE_M
@@ -71,7 +71,7 @@ def read_footprints(path: Path, choices: Choices, origin: tuple[float, float] | 
             Thing(table, ids[number], where, values, {"height_m": HEIGHT_M}, extra, chosen=bool(choices.role))
         )
     found.things += things
-    found.notes.append(f"{path.name}: read {len(things):,} footprints")
+    found.notes.append(f"{path.name}: read {how_many(len(things), 'footprint')}")
     if count := sum("height_m" not in thing.values for thing in things):
         found.warnings.append(f"{path.name}: {count:,} have no height, so assumed {HEIGHT_M:g} m")
 

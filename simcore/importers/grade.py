@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bridge.project import Box, Project
+from bridge.wording import how_many
 from simcore.tables import Entry, units
 
 from .choices import SHAPE_TABLES
@@ -25,7 +26,8 @@ def lower_to_grade(found: Findings, grade_m: float) -> None:
     for values in elevations if grade_m else ():
         values["z_m"] = round(values["z_m"] - grade_m, 6) + 0.0
     if elevations and grade_m:
-        found.notes.append(f"Grade is at elevation {grade_m:g} m, so {len(elevations):,} levels were lowered by that")
+        levels = how_many(len(elevations), "level was", "levels were")
+        found.notes.append(f"Grade is at elevation {grade_m:g} m, so {levels} lowered by that")
 
 
 def suggest_grade(project: Project, found: Findings, grade_m: float) -> None:

@@ -12,7 +12,7 @@ from typing import Any, Final
 import numpy as np
 
 from bridge.errors import InputError
-from bridge.wording import listed
+from bridge.wording import how_many, listed
 from simcore.plausibility import WEIGHT_NOTE
 from simcore.tables.sheets import check_size
 
@@ -177,9 +177,9 @@ class _IfcReader:
             thing.values |= dates if self.choices.date_obstacles else {}
             count += bool(dates)
         if count:
-            undated = "have tasks, but stand for the whole run unless you choose to date obstacles"
-            fate = "appear or leave with their tasks" if self.choices.date_obstacles else undated
-            self.found.notes.append(f"{self.file}: {count:,} obstacles {fate}")
+            undated = "but obstacles stand for the whole run unless you choose to date them"
+            fate = "and took the dates from them" if self.choices.date_obstacles else undated
+            self.found.notes.append(f"{self.file}: found tasks for {how_many(count, 'obstacle')}, {fate}")
 
 
 def open_model(path: Path) -> Any:

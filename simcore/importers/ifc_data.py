@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from bridge.wording import listed
+from bridge.wording import how_many, listed
 from simcore.plausibility import WEIGHT_NOTE, weight_note
 from simcore.tables.contents import HOW_TO_MAP
 
@@ -99,7 +99,7 @@ def module_columns(
         found.warnings.append(f"{where}: only a baseline schedule dates these modules: {listed(outdated)}")
     if tasks:
         schedule = _schedule(model, where)
-        found.notes.append(f"{schedule.account()}; {len(tasks):,} modules have a task")
+        found.notes.append(f"{schedule.account()}; {how_many(len(tasks), 'module has', 'modules have')} a task")
         by_key = {activity.key: activity for activity in schedule.activities}
         activities = {id: by_key[task.GlobalId] for id, task in tasks.items()}
         for id, after in predecessors(schedule, activities, found).items():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bridge.errors import InputError
 from bridge.project import Project
-from bridge.wording import listed
+from bridge.wording import how_many, listed
 from simcore.plausibility import doubts
 from simcore.tables import Entry, merge, read_tables, reader
 from simcore.tables.merge import has_fitted_bounds
@@ -221,7 +221,7 @@ def _schedule(path: Path, choices: Choices) -> Schedule:
     projects = read_xer(path, choices.encoding)
     chosen = [each for name, each in projects.items() if choices.project.casefold() in ("", name.casefold())]
     if len(chosen) != 1:
-        names = ", ".join(f"{name} ({len(each.activities):,} activities)" for name, each in projects.items())
+        names = ", ".join(f"{name} ({how_many(len(each.activities), 'activity')})" for name, each in projects.items())
         cause = f'has no project "{choices.project}"' if choices.project else "holds several projects"
         raise InputError(f"{path.name} {cause}: set the project to one of {names}")
     return chosen[0]

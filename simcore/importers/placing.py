@@ -5,7 +5,7 @@ from typing import Any
 
 from bridge.errors import InputError
 from bridge.project import Project
-from bridge.wording import listed
+from bridge.wording import how_many, listed
 from simcore.tables import Entry
 from simcore.tables.columns import BOX, PLAN, ROWS
 
@@ -148,7 +148,8 @@ def _activities(
             found.warnings.append(f'{schedule.where}: no module has an "activity", {advice}')
         return activities
     alike = {id: activities_like(schedule, pattern, columns) for id, columns in modules.items() if id not in named}
-    found.notes.append(f'{schedule.where}: {sum(map(bool, alike.values())):,} modules were matched by "{pattern}"')
+    matched = how_many(sum(map(bool, alike.values())), "module was", "modules were")
+    found.notes.append(f'{schedule.where}: {matched} matched by "{pattern}"')
     if none := [id for id, each in alike.items() if not each]:
         found.warnings.append(f'{schedule.where} has no activity like "{pattern}" for these modules: {listed(none)}')
     if several := [id for id, each in alike.items() if len(each) > 1]:
@@ -168,4 +169,5 @@ def _date_obstacles(schedule: Schedule, obstacles: dict[str, dict[str, str]], pa
                 found.tables.setdefault("obstacles", []).append(entries[id])
             entries[id].values["from"] = alike[0].start
             count += 1
-    found.notes.append(f'{schedule.where}: {count:,} obstacles appear with their activities, found by "{pattern}"')
+    dated = how_many(count, "obstacle appears with its activity", "obstacles appear with their activities")
+    found.notes.append(f'{schedule.where}: {dated}, found by "{pattern}"')

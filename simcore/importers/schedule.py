@@ -8,7 +8,7 @@ from datetime import date, datetime, time
 from graphlib import CycleError, TopologicalSorter
 
 from bridge.errors import InputError
-from bridge.wording import listed
+from bridge.wording import how_many, listed
 from simcore.tables import Entry
 from simcore.tables.contents import rows_of
 
@@ -81,7 +81,8 @@ class Schedule:
         finishes = [activity.finish for activity in self.activities if activity.finish]
         span = f", from {min(starts).date()} to {max(finishes).date()}" if starts and finishes else ""
         kinds = f" ({counted(link.kind for link in self.links)})" if self.links else ""
-        return f"{self.where}: read {len(self.activities):,} activities and {len(self.links):,} links{kinds}{span}"
+        activities, links = how_many(len(self.activities), "activity"), how_many(len(self.links), "link")
+        return f"{self.where}: read {activities} and {links}{kinds}{span}"
 
 
 def activities_of(schedule: Schedule, named: Mapping[str, str], found: Findings) -> dict[str, Activity]:
@@ -105,7 +106,8 @@ def activities_of(schedule: Schedule, named: Mapping[str, str], found: Findings)
     if twice := [f"{id} ({named[id]})" for id, activities in chosen.items() if len(activities) > 1]:
         raise InputError(f"{schedule.where}: several activities have the {best} of these modules: {listed(twice)}")
     if chosen:
-        found.notes.append(f"{schedule.where}: {len(chosen):,} modules were matched by {best}, and dated and ordered")
+        modules = how_many(len(chosen), "module was", "modules were")
+        found.notes.append(f"{schedule.where}: {modules} matched by {best}, and dated and ordered")
     return {id: activities[0] for id, activities in chosen.items()}
 
 
@@ -178,7 +180,8 @@ def _tell_unused(schedule: Schedule, keys: Iterable[str], found: Findings) -> No
     if lags := [name(link) for link in between if link.kind == "FS" and link.lag_h]:
         found.warnings.append(f"{schedule.where}: links used without their lags: {listed(lags, 50)}")
     if rest := len(schedule.links) - len(between):
-        found.notes.append(f"{schedule.where}: {rest:,} links were not used, as they lead from no module to another")
+        unused = how_many(rest, "link was", "links were")
+        found.notes.append(f"{schedule.where}: {unused} not used, as only links from one module to another count")
 
 
 def _nested(schedule: Schedule) -> list[tuple[str, str]]:

@@ -157,7 +157,7 @@ def _parts(sheet: Sheet, line: int, corner: int) -> tuple[list[Line], list[Line]
             end = min(end, rest.index((number, outer)))
     for (number, cells), (_, following) in pairwise(rest[end:]):
         if not _has_length(cells, corner) and any(map(_is_length, cells)) and _has_length(following, corner):
-            raise InputError(f"{sheet.where}, row {number}: a second chart begins; give each a sheet of its own")
+            raise InputError(f"{sheet.where}, row {number}: a second chart begins; give each its own sheet or file")
     return above, [row for row in rest[:end] if row[1] not in repeats], rest[end:]
 
 
@@ -176,7 +176,7 @@ def _cells(sheet: Sheet, at: tuple[int, int], rows: list[Line], reading: Reading
     if strays:
         columns = listed(str(index + 1) for index in sorted({*strays, corner}))
         cause = f"columns {columns} hold numbers under no boom length, but only the radius may"
-        raise InputError(f"{sheet.where}, row {header_number}: {cause}; give each chart a sheet of its own")
+        raise InputError(f"{sheet.where}, row {header_number}: {cause}; give each chart its own sheet or file")
     remarks = [
         f'"{cell}" in row {number}'
         for number, row in rows

@@ -50,7 +50,7 @@ def test_other_links_and_lags_are_named(site, read):
     unused, lags = outcome.account.warnings
     assert unused.endswith(("A to B (SS)", "101 to 102 (SS)"))
     assert lags.endswith("(FS +16 h)")
-    assert any("1 links were not used" in note for note in outcome.account.notes)
+    assert any("1 link was not used" in note for note in outcome.account.notes)
 
 
 def test_a_revised_schedule_replaces_its_own_links_and_keeps_the_planners(site, read):

@@ -52,7 +52,7 @@ def test_what_follows_the_chart_is_quoted_and_not_used(read, footer):
     ],
 )
 def test_a_second_chart_on_the_sheet_is_refused(read, text):
-    with pytest.raises(InputError, match=r"LR 9.csv, row \d: .* a sheet of its own"):
+    with pytest.raises(InputError, match=r"LR 9.csv, row \d: .* its own sheet or file"):
         read(text)
 
 
