@@ -13,6 +13,8 @@ FILE_WIDTH_M, AXLE_PITCH_M, AXLE_LINE_T = 2.43, 1.4, 43.0
 """A self-propelled transporter is made of files side by side. Each axle line of a file carries so many tonnes."""
 TURN_DEG_MIN = 45.0
 _LEAST_LINES = 4
+_SUPPORTED_SHARE = 0.7
+"""However light a load is, the deck is under about this share of its length."""
 _WIDTH_STEP_M, _STEP_M = 0.25, 1.0
 """Outlines are rounded up to these, so that modules of about one size share their routes."""
 
@@ -20,7 +22,9 @@ _WIDTH_STEP_M, _STEP_M = 0.25, 1.0
 def vehicle_size_m(settings: Settings, module: Module) -> tuple[float, float]:
     """Return the length and the width of the transporter that carries the module."""
     weight_t, files = module.weight_t * (1 + settings.contingency_pct / 100), settings.transporter_files
-    return max(math.ceil(weight_t / (files * AXLE_LINE_T)), _LEAST_LINES) * AXLE_PITCH_M, files * FILE_WIDTH_M
+    for_weight = math.ceil(weight_t / (files * AXLE_LINE_T))
+    for_length = math.floor(as_hauled(module).length_m * _SUPPORTED_SHARE / AXLE_PITCH_M)
+    return max(for_weight, for_length, _LEAST_LINES) * AXLE_PITCH_M, files * FILE_WIDTH_M
 
 
 def as_hauled(module: Module) -> Box:

@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from bridge.events import Action
+from bridge.hauling import vehicle_size_m
 from bridge.kinematics import load_centre
 from tests.heavy.rigs import SUPERLIFT, column, main, tail, yard
 from tests.sites import HOUR, START, box, module, pad, problems, run, trailer, wall
@@ -67,3 +68,9 @@ def test_a_column_is_hauled_lying_down_between_its_two_cranes():
 @pytest.mark.parametrize("load", [module("M", box(100, 125, 3, 1, 2)), module("M", box(100, 125), weight_t=190)])
 def test_a_pick_point_is_found_where_the_transporter_clears_the_crane_and_its_tray(load):
     assert run(yard(GATED, configurations=[SUPERLIFT], modules=[load])).status == "complete"
+
+
+def test_a_transporter_has_the_axle_lines_for_its_loads_weight_and_length():
+    settings = yard().settings
+    assert vehicle_size_m(settings, column()) == pytest.approx((21, 4.86))
+    assert vehicle_size_m(settings, column(weight_t=1700)) == pytest.approx((28, 4.86))
