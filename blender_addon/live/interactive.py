@@ -12,7 +12,7 @@ from time import perf_counter
 import bpy
 
 from bridge.events import Action, Choice, Move, Problem
-from bridge.project import Project
+from bridge.project import Point, Project
 from bridge.recording import Header
 from bridge.replies import Accepted, Menu, Refused, Verdict
 from bridge.timeline import Timeline
@@ -397,9 +397,14 @@ class InteractiveRun(ShownRun):
 
 def _rerouted(under_way: Iterable[Move], timeline: Timeline, time_s: int) -> dict[Move, Move]:
     """Return each of these moves that now ends at another time, with the move that it has become."""
-    latest = {(move.crane, move.destination): move for move in timeline.moves.values() if move.end_s > time_s}
-    pairs = ((old, latest.get((old.crane, old.destination))) for old in under_way if old.destination)
+    latest = {_goal(move): move for move in timeline.moves.values() if move.end_s > time_s}
+    pairs = ((old, latest.get(_goal(old))) for old in under_way if old.destination or old.purpose == "lift")
     return {old: new for old, new in pairs if new and new.end_s != old.end_s}
+
+
+def _goal(move: Move) -> tuple[str, str | Point]:
+    """Return the crane with its pad, or else with its stand on open ground."""
+    return move.crane, move.destination or move.waypoints[-1].pose.point
 
 
 def _spend(viewing_s: float, pace: Pace, timeline: Timeline, time_s: float, next_s: int) -> tuple[float, float]:

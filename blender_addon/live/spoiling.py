@@ -123,7 +123,8 @@ def _sentence(project: Project, needs: list[Need], now_s: float) -> str:
     """Word needs of one kind. For a pad, its lifts count before the time that a crane merely stands on it."""
     first = next((need for need in needs if need.module), needs[0])
     when = _day(project, max(first.start_s, now_s))
-    modules = listed(dict.fromkeys(need.module for need in needs if need.module), 1)
+    ids = dict.fromkeys(need.module for need in needs if need.module)
+    modules, on = listed(ids, 1), "the first on" if len(ids) > 1 else "on"
     match first.kind:
         case "pad":
             return f"Blocks {first.pad}, needed on {when} " + (f"for {modules}" if modules else f"by {first.crane}")
@@ -133,11 +134,11 @@ def _sentence(project: Project, needs: list[Need], now_s: float) -> str:
             pads = listed(dict.fromkeys(need.pad for need in needs), MOST_NAMED)
             return f"Covers a pick point at {pads}, needed on {when} for {modules}"
         case "haul":
-            return f"Stands on the haul road of {modules}, the first on {when}"
+            return f"Stands on the haul road of {modules}, {on} {when}"
         case "boom":
             return f"Stands where {first.crane} lays its boom down on {when}"
         case "swing":
-            return f"Stands under the lift of {modules}, the first on {when}"
+            return f"Stands under the lift of {modules}, {on} {when}"
     more = len({need.move for need in needs}) - 1
     way = f"{first.crane}'s way" + f" to {first.pad}" * bool(first.pad)
     return f"Stands on {way}, needed on {when}" + f", and on {more} more" * bool(more)

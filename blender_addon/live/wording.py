@@ -40,7 +40,8 @@ def accepted(action: Action, rerouted: Mapping[Move, Move], timeline: Timeline, 
         driven = {move.id: move.distance_m for move in (timeline.moves.get(old.id), new) if move}
         later_s, further_m = new.end_s - old.end_s, sum(driven.values()) - old.distance_m
         further = f"{timeline.project.units.length.text(abs(further_m))} {'further' if further_m > 0 else 'less'}"
-        arrival = f"{new.crane} reaches {new.destination} {span(later_s)} {'later' if later_s > 0 else 'sooner'}"
+        goal = new.destination or "its stand"
+        arrival = f"{new.crane} reaches {goal} {span(later_s)} {'later' if later_s > 0 else 'sooner'}"
         sentences.append(arrival + f", and drives {further}" * (abs(further_m) >= 0.5))
     return " ".join(f"{sentence}." for sentence in (*sentences, *warnings))
 

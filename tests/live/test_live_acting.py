@@ -4,6 +4,7 @@ import math
 from dataclasses import astuple
 
 import bpy
+import numpy as np
 import pytest
 
 from blender_addon.live.current import state
@@ -14,12 +15,23 @@ from bridge.codec import encode
 from bridge.recording import FILE_NAME
 from tests import sites
 from tests.command import craneway
+from tests.heavy import rigs
 from tests.live.planner import GATE, YARD, ops
 from tests.sites import HOUR
 
 
 def box_of(run, id):
     return astuple(run.timeline.places[id].at(run.time_s).box)
+
+
+def test_a_drop_on_a_tail_cranes_way_to_its_stand_is_told_and_its_old_route_is_kept(planner):
+    tables = {"cranes": [rigs.main(), rigs.tail()], "modules": [rigs.column()], "facilities": [sites.trailer(20, 180)]}
+    run = planner.start(rigs.yard(**tables))
+    planner.go_to(5)
+    (old,) = run.timeline.moves.values()
+    planner.drop("Trailer", *np.mean([old.waypoints[0].pose.point, old.waypoints[-1].pose.point], axis=0))
+    assert planner.told.startswith("Trailer moved. C2 reaches its stand ")
+    assert run.routes_given_up == [old]
 
 
 def test_a_drop_on_a_route_is_previewed_and_reroutes_the_crane_from_where_it_is(planner):
