@@ -18,7 +18,8 @@ from .paint import MARGIN_PX, PANEL, Rectangle, fill, fill_triangles, open_width
 
 _REDO_PANEL_PX = 240
 """Blender's own redo panel takes the left corner."""
-_NAMES_PX, _PAD_PX, _DATES_PX, _FLAGS_PX, _ROW_PX, _MOST_ROWS_PX = 44, 8, 18, 14, 12, 96
+_PAD_PX, _DATES_PX, _FLAGS_PX, _ROW_PX, _MOST_ROWS_PX, _LEAST_BARS_PX = 8, 18, 14, 12, 96, 44
+_NAME_LETTERS = 12
 _GREY = "#9aa0a6"
 _STEPS_H = (1, 2, 4, 12, 24, 48, 168, 336, 672, 2016, 8064)
 _ROOM_AFTER = 1.03
@@ -31,10 +32,11 @@ class Strip:
         self._run, project, unit = run, run.project, scale()
         self._row_px = min(_ROW_PX, _MOST_ROWS_PX / len(project.cranes)) * unit
         left, rows_px = _REDO_PANEL_PX * unit, self._row_px * len(project.cranes)
-        width = max(open_width() - left - MARGIN_PX * unit, 2 * _NAMES_PX * unit)
+        names_px = max(width_of(_short(crane.id), 10) for crane in project.cranes) + 2 * _PAD_PX * unit
+        width = max(open_width() - left - MARGIN_PX * unit, names_px + _LEAST_BARS_PX * unit)
         self.panel = Rectangle(left, MARGIN_PX * unit, width, rows_px + (_DATES_PX + _FLAGS_PX) * unit)
         self._bars = Rectangle(
-            left + _NAMES_PX * unit, self.panel.y + _DATES_PX * unit, width - (_NAMES_PX + _PAD_PX) * unit, rows_px
+            left + names_px, self.panel.y + _DATES_PX * unit, width - names_px - _PAD_PX * unit, rows_px
         )
         self._begin_s, end_s = project.begin_s, max(run.foreseen.end_s, run.front_s, run.planned_finish_s or 0)
         self._length_s = max(end_s - project.begin_s, 3600) * _ROOM_AFTER
@@ -69,8 +71,8 @@ class Strip:
             bottoms, heights = bars.y + bars.height - (rows + 0.9) * row_px, np.full(len(rows), 0.8 * row_px)
             fill(np.column_stack([lefts, bottoms, np.maximum(rights - lefts, 1), heights]), colour)
         for row, crane in enumerate(timeline.project.cranes if row_px >= 9 * scale() else ()):
-            name = crane.id if width_of(crane.id, 10) < (_NAMES_PX - _PAD_PX) * scale() else f"…{crane.id[-3:]}"
-            write(name, self.panel.x + _PAD_PX * scale(), bars.y + bars.height - (row + 0.8) * row_px, 10, rgba(WHITE))
+            y = bars.y + bars.height - (row + 0.8) * row_px
+            write(_short(crane.id), self.panel.x + _PAD_PX * scale(), y, 10, rgba(WHITE))
 
     def _draw_flags(self, timeline: Timeline) -> None:
         """Over the bars, a white triangle is an action, and a red or amber square is where a problem begins."""
@@ -97,6 +99,11 @@ class Strip:
     def _rule(self, time_s: float, colour: Colour, width_px: float = 1) -> None:
         width, height = width_px * scale(), self._bars.height + (_FLAGS_PX - 2) * scale()
         fill(Rectangle(float(self.x_of(time_s)) - width / 2, self._bars.y, width, height), colour)
+
+
+def _short(id: str) -> str:
+    """The ids of a fleet usually differ at their ends, so a long one loses its beginning."""
+    return id if len(id) <= _NAME_LETTERS else f"…{id[1 - _NAME_LETTERS :]}"
 
 
 @lru_cache(maxsize=1)
