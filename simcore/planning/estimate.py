@@ -80,8 +80,10 @@ class Estimator:
         cost, due_s = self.cost(order, ways, hires, finish_s, waited_s), problem.due_s
         missed_s = sum(max(ends_s[each] - due_s[each], 0) for each in self._dated)
         late_s = max(finish_s - problem.finish_by_s, 0) + missed_s
-        # Every late crane counts, so that the search can gain by hurrying one at a time.
-        overrun_s = sum(max(hire.end_s - problem.finish_by_s, 0) for hire in hires) / len(problem.machines)
+        # Every late crane counts, so that the search can gain by hurrying one at a time. The latest counts for more,
+        # so that it also gains by sharing the work out.
+        overruns_s = [max(hire.end_s - problem.finish_by_s, 0) for hire in hires]
+        overrun_s = (sum(overruns_s) / len(problem.machines) + max(overruns_s)) / 2
         value = self.value(cost, finish_s, overrun_s + missed_s + self._spoiling_s * len(spoiled))
         penalty = value - self.value(cost, finish_s, 0)
         return ScheduleEstimate(value, penalty, cost, finish_s, late_s, spoiled, hires, starts_s, ends_s, previous)

@@ -1,11 +1,14 @@
 """The outcome of a plan search in a planner's words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bridge.project import Project
 from bridge.wording import how_many, listed
 
 from .results import Outcome, Score
+
+_WORTH_TELLING = 0.95
+"""A later plan is mentioned if it costs less than this share of the best."""
 
 
 def headline(site: Project, outcome: Outcome) -> str:
@@ -39,6 +42,8 @@ def cautions(outcome: Outcome) -> Iterator[str]:
         yield f"{score.unchecked:,} of the lifts are not checked against a load chart."
     if outcome.moved:
         yield f"It moves {listed(outcome.moved, 6)}."
+    if savings := list(_savings_if_later(project, score, (plan.score for plan in outcome.others))):
+        yield f"A later finish would cost less: {listed(savings)}."
     if not outcome.is_finished:
         yield "The search was stopped early, so there may be a better plan."
         if outcome.best is not outcome.given and score.runs > 1:
@@ -47,6 +52,12 @@ def cautions(outcome: Outcome) -> Iterator[str]:
 
 def money(site: Project, amount: float) -> str:
     return f"{amount:,.0f} {site.settings.currency}".strip()
+
+
+def _savings_if_later(site: Project, best: Score, others: Iterable[Score]) -> Iterator[str]:
+    for other in sorted(others, key=lambda each: each.finish_s):
+        if other.finish_s > best.finish_s and other.cost < _WORTH_TELLING * best.cost:
+            yield f"{1 - other.cost / best.cost:.0%} less by {site.day(other.finish_s)}"
 
 
 def _against(new: Score, old: Score) -> str:

@@ -1,10 +1,11 @@
 """`craneway optimise` at the default effort: python -m tests.benchmarks.plans [NAME ...]
 
-It needs an idle machine, and ../shared for all but `demo` and `thousand`. docs/planning.md gives the method.
+It needs an idle machine, and ../shared for all but `demo`, `bundled` and `thousand`. docs/planning.md gives the method.
 """
 
 import csv
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -33,6 +34,7 @@ OPTIONS = {
     "plan-fleet": [],
     "revamp": ["--finish-by", "2027-06-23"],
     "demo": ["--finish-by", "2027-08-14"],
+    "bundled": ["--finish-by", "2027-08-28"],
     "thousand": [],
 }
 UNSEEN_SEEDS = 20
@@ -50,6 +52,8 @@ def made_sites(names):
         for name, site in sites.items():
             if name == "demo":
                 site.write_bytes(subprocess.check_output(["git", "show", f"{RELEASE}:assets/site.blend"], cwd=ROOT))
+            elif name == "bundled":
+                shutil.copy(ROOT / "assets/site.blend", site)
             elif name == "revamp":
                 craneway("import", SHARED / "inputs/revamp", "--grade", "100 ft", "-o", site)
             elif name == "thousand":
@@ -98,6 +102,6 @@ if __name__ == "__main__":
                 each and f"{each['cost']:,.0f}, {each['finish']}, {each['travel_m']:,.0f} m, {each['set_ups']:g} stands"
                 for each in (summary["given"], summary["plans"][0])
             )
-            unseen = on_unseen_seeds(plan) if name in ("demo", "revamp") else ""
+            unseen = on_unseen_seeds(plan) if name in ("demo", "bundled", "revamp") else ""
             table.add_row(name, given, best, unseen, f"{took_s:.0f} s", f"{gigabytes:.2f} GB")
     Console().print(table)

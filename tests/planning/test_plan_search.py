@@ -45,6 +45,21 @@ def test_the_cheaper_crane_is_hired_unless_the_date_needs_both():
     assert hurried.is_in_time
 
 
+def test_what_a_later_finish_would_save_is_said(outcome):
+    def other(days, share):
+        score = outcome.best.score
+        return replace(outcome.best, score=replace(score, finish_s=days * 24 * HOUR, cost=share * score.cost))
+
+    told = cautions(replace(outcome, others=[other(20, 0.6), other(10, 0.8), other(5, 0.99), other(0, 1.5)]))
+    assert list(told) == ["A later finish would cost less: 20% less by 13 May 2027 and 40% less by 23 May 2027."]
+
+
+def test_a_fleet_that_cannot_keep_the_date_shares_the_work_out():
+    project = two_groups(cranes=[on_offer("Dear", cost_per_h=150, set_up_h="0"), on_offer("Cheap", set_up_h="0")])
+    stands = search(project, finish_by=START + timedelta(hours=1)).best.score.stands
+    assert sum(len(stand.modules) for stand in stands if stand.crane == "Dear") == 3
+
+
 @pytest.mark.slow
 def test_the_p80_of_a_plan_left_to_chance_holds_on_seeds_that_the_search_has_not_seen():
     project = two_groups()
