@@ -9,6 +9,10 @@ _NONE = Duration("")
 LEAST_SEEDS, _MOST_SEEDS = 3, 8
 
 
+def _without_wind(project: Project) -> Project:
+    return replace(project, settings=replace(project.settings, weather="record"), wind=None)
+
+
 def _without_late_deliveries(project: Project) -> Project:
     settings = replace(project.settings, delivery_delay_h=Duration("0"))
     modules = tuple(replace(module, delivery_delay_h=_NONE) for module in project.modules)
@@ -21,7 +25,7 @@ def _without_crew_limit(project: Project) -> Project:
 
 
 WITHOUT: dict[str, Callable[[Project], Project]] = {
-    "wind": lambda project: replace(project, wind=None),
+    "wind": _without_wind,
     "late deliveries": _without_late_deliveries,
     "breakdowns": lambda project: replace(project, cranes=tuple(replace(c, failure_h=_NONE) for c in project.cranes)),
     "the limit on crews": _without_crew_limit,

@@ -84,7 +84,7 @@ def optimised(site, options):
 
 
 def on_unseen_seeds(plan):
-    craneway("study", plan / "site.blend", "-n", UNSEEN_SEEDS, "-o", plan / "study")
+    craneway("study", plan / "site.blend", "-n", UNSEEN_SEEDS, "--causes", 0, "--sampled", 0, "-o", plan / "study")
     with (plan / "study/replications.csv").open() as file:
         runs = list(csv.DictReader(file))
     finishes = sorted(run["finish"][:16] for run in runs if run["status"] == "complete")

@@ -1,14 +1,18 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from blender_addon.cli import entry
 from bridge.codec import decode
 from bridge.project import Box, Facility
+from simcore import validate
 from simcore.folders import FolderLock
 from simcore.model import REVISION
 from simcore.study import Replication, headlines
+from simcore.study.causes import WITHOUT, causes_in
+from simcore.tables import read_site
 from tests.results.browser import page_faults_at_390_px
 from tests.results.yard import table
 from tests.studies import avenue
@@ -45,6 +49,14 @@ def test_a_study_and_its_report(study, visit):
     assert page_faults_at_390_px(page) == []
     drawn = page.eval_on_selector_all(".js-plotly-plot", "charts => charts.map(chart => chart.id)")
     assert drawn == ["finishes", "costs", "cdf", "pp", "trend"]
+
+
+def test_the_demo_can_be_run_without_each_cause_of_delay():
+    demo = read_site(Path(__file__).parents[2] / "assets/site")
+    assert causes_in(demo) == list(WITHOUT)
+    assert [[*validate.missing(site), *validate.faults(site)] for site in (f(demo) for f in WITHOUT.values())] == [
+        []
+    ] * 4
 
 
 def test_what_drives_delay_is_found_by_taking_each_cause_away(tmp_path, capsys):
