@@ -54,9 +54,8 @@ def test_a_study_and_its_report(study, visit):
 def test_the_demo_can_be_run_without_each_cause_of_delay():
     demo = read_site(Path(__file__).parents[2] / "assets/site")
     assert causes_in(demo) == list(WITHOUT)
-    assert [[*validate.missing(site), *validate.faults(site)] for site in (f(demo) for f in WITHOUT.values())] == [
-        []
-    ] * 4
+    for site in (without(demo) for without in WITHOUT.values()):
+        assert not validate.missing(site) and not validate.faults(site)
 
 
 def test_what_drives_delay_is_found_by_taking_each_cause_away(tmp_path, capsys):
