@@ -13,6 +13,8 @@ from .problem import Assignment, FleetProblem, Machine
 
 _LATENESS = 4
 """Being late costs this many times what the whole fleet does in that time."""
+_FAR_TOO_LATE = 1.05
+"""A finish at this many times the working time until the date."""
 _TIE_BREAK = 1e-3
 
 
@@ -80,10 +82,10 @@ class Estimator:
         cost, due_s = self.cost(order, ways, hires, finish_s, waited_s), problem.due_s
         missed_s = sum(max(ends_s[each] - due_s[each], 0) for each in self._dated)
         late_s = max(finish_s - problem.finish_by_s, 0) + missed_s
-        # Every late crane counts, so that the search can gain by hurrying one at a time. The latest counts for more,
-        # so that it also gains by sharing the work out.
-        overruns_s = [max(hire.end_s - problem.finish_by_s, 0) for hire in hires]
-        overrun_s = (sum(overruns_s) / len(problem.machines) + max(overruns_s)) / 2
+        # Every late crane counts, so that the search can gain by hurrying one at a time. One that is far too late for
+        # that counts for more, so that it also gains by sharing the work out.
+        overrun_s = sum(max(hire.end_s - problem.finish_by_s, 0) for hire in hires) / len(problem.machines)
+        overrun_s += max(finish_s - _FAR_TOO_LATE * problem.finish_by_s, 0) / 2
         value = self.value(cost, finish_s, overrun_s + missed_s + self._spoiling_s * len(spoiled))
         penalty = value - self.value(cost, finish_s, 0)
         return ScheduleEstimate(value, penalty, cost, finish_s, late_s, spoiled, hires, starts_s, ends_s, previous)

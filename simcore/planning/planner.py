@@ -61,8 +61,14 @@ class Planner:
         yield from self._score_given()
         yield from self._knowledge.learn()
         contenders = yield from self._compare_fleets()
-        tried = yield from self._try_finalists(contenders)
-        yield from self._confirm(tried)
+        yield from self._try_finalists(contenders)
+        confirmed = yield from self._confirm(contenders)
+        self._choose(confirmed, contenders)
+        if not any(self._ranking.is_in_time(plan.score) for plan in confirmed):
+            # The date may have been kept only by the luck of a few seeds, so the fleets in reserve have their turn.
+            reserve = _fastest([each for each in contenders if not (each.plan or each.is_hopeless)])
+            yield from self._try_briefly(reserve)
+            self._choose([*confirmed, *(yield from self._confirm(reserve))], contenders)
         self.outcome.is_finished = True
 
     def run_on(self, worksite: Worksite) -> Outcome:
@@ -122,8 +128,8 @@ class Planner:
         ranked = sorted(contenders, key=promise)
         return ranked[:1] + [each for each in ranked[1:] if each.uses_every_crane]
 
-    def _try_finalists(self, contenders: list[Contender]) -> Generator[Round, list[Any], list[Contender]]:
-        """Search the best few fleets at length and run them, and return them with the best first."""
+    def _try_finalists(self, contenders: list[Contender]) -> Steps:
+        """Search the best few fleets at length, and run them."""
         finalists, rest = contenders[:_FINALISTS], contenders[_FINALISTS:]
         yield from self._improve(finalists, 0.25, 0.56, chains=2)
         for share in (0.67, 0.78):
@@ -132,13 +138,15 @@ class Planner:
         yield from self._fit(finalists, 0.86)
         if not any(each.plan and self._ranking.is_in_time(each.plan.score) for each in finalists):
             # The estimate was too hopeful for the cheap fleets, so the fastest have their turn.
-            others = sorted(rest, key=lambda each: each.best.found.estimate.finish_s)[:2]
+            others = _fastest(rest)
         else:  # the least late of the cheaper fleets shows what the date costs
             least = min(each.best.found.estimate.cost for each in finalists)
             others = [each for each in rest if each.is_hopeless and each.best.found.estimate.cost < least][:1]
-        yield from self._improve(others, 0.05 * len(others), 0.88, chains=1)
-        yield from self._fit(others, 0.92)
-        return sorted([*finalists, *others], key=lambda each: self._ranking.of(each.plan.score) if each.plan else ())
+        yield from self._try_briefly(others)
+
+    def _try_briefly(self, contenders: Sequence[Contender]) -> Steps:
+        yield from self._improve(contenders, 0.05 * len(contenders), 0.88, chains=1)
+        yield from self._fit(contenders, 0.92)
 
     def _improve(self, contenders: Sequence[Contender], work: float, share: float, chains: int) -> Steps:
         """Search on from each fleet's best schedule, several times over, and keep what does best in rehearsal.
@@ -190,17 +198,22 @@ class Planner:
             yield from self._improve(corrected, 0.1 * len(corrected), so_far + 0.01, chains=2)
             yield from self._fit(corrected, share, corrections - 1)
 
-    def _confirm(self, contenders: Sequence[Contender]) -> Steps:
-        """Run the plans on fresh seeds, the most promising first, until one holds. The given plan had these too."""
-        outcome, ranking = self.outcome, self._ranking
-        confirmed = [outcome.given] if outcome.given and outcome.given.score.completes else []
-        for contender in contenders:
-            if contender.plan and contender.plan.score.completes and not (confirmed[1:] and contender.is_hopeless):
+    def _confirm(self, contenders: Sequence[Contender]) -> Generator[Round, list[Any], list[Plan]]:
+        """Run the plans on fresh seeds, the most promising first, until one holds. Return those that complete."""
+        ranking, confirmed = self._ranking, list[Plan]()
+        for contender in sorted(contenders, key=lambda each: ranking.of(each.plan.score) if each.plan else ()):
+            if contender.plan and contender.plan.score.completes and not (confirmed and contender.is_hopeless):
                 yield from self._run_on_fresh_seeds(contender)
                 confirmed += [contender.plan] * contender.plan.score.completes
                 if ranking.is_in_time(contender.plan.score):
                     break
-        outcome.best = best = min(confirmed, key=lambda plan: ranking.of(plan.score), default=None)
+        return confirmed
+
+    def _choose(self, confirmed: Sequence[Plan], contenders: Sequence[Contender]) -> None:
+        """Offer the best of the confirmed plans and the given one, which was run on the same seeds."""
+        outcome, ranking = self.outcome, self._ranking
+        given = [outcome.given] if outcome.given and outcome.given.score.completes else []
+        outcome.best = best = min([*given, *confirmed], key=lambda plan: ranking.of(plan.score), default=None)
         if not best:
             outcome.failure = outcome.failure or next((each.why_not for each in outcome.fleets if each.why_not), "")
             return
@@ -263,6 +276,10 @@ class Planner:
     def _judge(self, verdict: FleetVerdict) -> None:
         self._verdicts[verdict.name] = verdict
         self.outcome.fleets = sorted(self._verdicts.values(), key=lambda each: (bool(each.why_not), each.cost or 0))
+
+
+def _fastest(contenders: Sequence[Contender]) -> list[Contender]:
+    return sorted(contenders, key=lambda each: each.best.found.estimate.finish_s)[:2]
 
 
 def _name(site: Project) -> str:

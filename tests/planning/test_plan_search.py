@@ -4,7 +4,8 @@ from datetime import timedelta
 import pytest
 
 from bridge.errors import InputError
-from simcore.planning import cautions, from_here, headline, read_finish_by
+from simcore.planning import Planner, Request, cautions, from_here, headline, read_finish_by
+from simcore.planning.trials import Trial
 from simcore.results import total_cost
 from tests import sites
 from tests.planning.searching import on_offer, search, two_groups, with_module
@@ -67,6 +68,22 @@ def test_the_p80_of_a_plan_left_to_chance_holds_on_seeds_that_the_search_has_not
     plan = search(project).best
     finishes_s = [sites.run(plan.project, seed=seed).end_s for seed in range(1, 61)]
     assert 0.65 <= sum(finish_s <= plan.score.finish_s for finish_s in finishes_s) / 60 <= 0.95
+
+
+def test_a_dearer_fleet_has_its_turn_when_the_finalists_are_late_on_fresh_seeds(monkeypatch):
+    def unlucky_for_the_cheap(trial, worksite, run=Trial.run):
+        score = run(trial, worksite)
+        is_unlucky = trial.seed in fresh_seeds and trial.plan.as_hired().cranes[0].id != "Dear"
+        return replace(score, finish_s=score.finish_s + is_unlucky * 1000 * HOUR)
+
+    cranes = [on_offer(f"C{number}", cost_per_h=100 + number, mobilisation_cost=50_000) for number in range(3)]
+    cranes.append(on_offer("Dear", set_up_h="1", mobilisation_cost=80_000))
+    project = with_module(two_groups(cranes=cranes), "M1", lift_h="triangular(2, 4, 6)")
+    fresh_seeds = Planner(project, Request())._seeds("final", 16)
+    monkeypatch.setattr(Trial, "run", unlucky_for_the_cheap)
+    outcome = search(project, finish_by=START + timedelta(days=10))
+    assert outcome.is_in_time
+    assert [crane.id for crane in outcome.best.project.as_hired().cranes] == ["Dear"]
 
 
 def test_what_the_user_stated_is_kept():
