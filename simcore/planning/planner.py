@@ -35,6 +35,8 @@ _WORK = 30_000_000
 """At an effort of 1: the steps of all searches together, times the modules, for up to `_USUAL_MODULES` of them."""
 _USUAL_MODULES, _MOST_STEPS_PER_MODULE = 200, 6000
 _FINALISTS = 3
+_FURTHER_TRIES = 4
+"""Whether a schedule just keeps a date or just misses it is partly luck, and the next fleet may cost far more."""
 _REHEARSED_LIFTS, _MOST_REHEARSALS = 14_000, 100
 """A schedule is rehearsed on as many seeds as make this many lifts, up to that many."""
 _FITTING_SEEDS, _FINAL_SEEDS = 6, 16
@@ -170,6 +172,14 @@ class Planner:
         for (each, attempt), rehearsed in zip(attempts, results, strict=True):
             each.best = min(each.best, replace(attempt, rehearsed=rehearsed), key=lambda attempt: attempt.rank)
 
+    def _catch_up(self, late: Sequence[Contender], share: float) -> Steps:
+        """Search on for fleets that have missed a date. The best of them goes on until it keeps it in rehearsal."""
+        yield from self._improve(late, 0.1 * len(late), share, chains=2)
+        leader = min(late, key=lambda each: each.best.value)
+        for _ in range(_FURTHER_TRIES):
+            if leader.best.rehearsed and leader.best.rehearsed.late_s:
+                yield from self._improve([leader], 0.1, share, chains=2)
+
     def _search(self, problem: FleetProblem, work: float, start: LiftSchedule | None = None) -> Search:
         self._searches += 1
         steps = min(_WORK / min(self._count, _USUAL_MODULES), _MOST_STEPS_PER_MODULE * self._count)
@@ -195,7 +205,7 @@ class Planner:
             and contender.learn_from(plan.score)
         ]
         if corrected:
-            yield from self._improve(corrected, 0.1 * len(corrected), so_far + 0.01, chains=2)
+            yield from self._catch_up(corrected, so_far + 0.01)
             yield from self._fit(corrected, share, corrections - 1)
 
     def _confirm(self, contenders: Sequence[Contender]) -> Generator[Round, list[Any], list[Plan]]:
@@ -231,7 +241,7 @@ class Planner:
         (plan,) = yield from self._run([contender], [contender.plan.project], "final", doing, 0.97)
         contender.keep(plan)
         if not ranking.is_in_time(plan.score) and contender.learn_from(plan.score):
-            yield from self._improve([contender], 0.1, 0.98, chains=2)
+            yield from self._catch_up([contender], 0.98)
             sites = yield from self._sites([contender])
             (corrected,) = yield from self._run([contender], sites, "final", doing, 0.99)
             contender.keep(min(plan, corrected, key=lambda each: ranking.of(each.score)))
